@@ -1,0 +1,1 @@
+"""What the page may call. `door` is the way in; every other module here offers `@exposed` functions."""

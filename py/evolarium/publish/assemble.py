@@ -1,0 +1,78 @@
+"""Puts the site together.
+
+    index.html, NAME/index.html    the pages
+    assets/HASH/                   our scripts, styles, data and Python package, and vendor/
+    python/HASH/                   Pyodide and the wheels
+
+Hosts cache files for some minutes, so without the hashes a new page could meet old scripts.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+from evolarium.errors import InputError
+from evolarium.publish.files import PACKAGE, SITE, Files, digest, read_folder, under, write_folder, zipped
+from evolarium.publish.interpreter import interpreter_files
+from evolarium.publish.pages import page_files
+from evolarium.publish.vendor import licences_text, vendor_files
+
+ASSET_FOLDERS = ("runtime", "views", "widgets", "styles", "data")
+NOT_FOR_THE_BROWSER = ("cli/", "publish/", "site/", "__main__.py")
+RECEIPT = ".evolarium-site"
+"""Lists what a build put in its folder, which is all that the next build may remove."""
+
+
+def build_site(out: Path, extra_modules: Files | None = None) -> None:
+    """Write the site into `out`, in place of an earlier build there.
+
+    `extra_modules` join the Python package, by their path within it. Tests add a door module this way.
+    """
+    earlier = _earlier_build(out)
+    files = _site_files(extra_modules or {})
+    entries = {name.partition("/")[0] for name in files}
+    for path in out.iterdir():
+        if path.name in entries and path not in earlier:
+            raise InputError(f"{path} is not from an earlier build, and the site needs its name.")
+    for path in earlier:
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+    write_folder(out, {RECEIPT: "\n".join(sorted(entries)).encode()} | files)
+
+
+def _earlier_build(out: Path) -> list[Path]:
+    out.mkdir(parents=True, exist_ok=True)
+    receipt = out / RECEIPT
+    names = receipt.read_text("utf-8").splitlines() if receipt.exists() else []
+    return [path for path in out.iterdir() if path.name in names]
+
+
+def _site_files(extra_modules: Files) -> Files:
+    interpreter = interpreter_files()
+    interpreter_folder = f"python/{digest(interpreter)[:12]}"
+
+    package = {
+        name: data for name, data in read_folder(PACKAGE).items() if not name.startswith(NOT_FOR_THE_BROWSER)
+    }
+    assets = under("vendor", vendor_files())
+    for folder in ASSET_FOLDERS:
+        assets |= under(folder, read_folder(SITE / folder))
+    assets["evolarium.zip"] = zipped(under("evolarium", package | extra_modules))
+    # A host that compresses hides a file's length, and the progress bar needs it.
+    sizes = {name: len(data) for name, data in interpreter.items()} | {
+        "evolarium.zip": len(assets["evolarium.zip"])
+    }
+    assets["python.json"] = json.dumps(
+        {"interpreter": f"../../{interpreter_folder}/", "sizes": sizes}
+    ).encode()
+    assets_folder = f"assets/{digest(assets)[:12]}"
+
+    return {
+        ".nojekyll": b"",
+        "licences.txt": licences_text(),
+        **page_files(SITE, f"{assets_folder}/"),
+        **under(assets_folder, assets),
+        **under(interpreter_folder, interpreter),
+    }

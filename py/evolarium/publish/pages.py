@@ -1,0 +1,91 @@
+"""Wraps each fragment of site/pages in site/layout.html. docs/development.md gives the format."""
+
+import json
+import re
+from html import escape
+from pathlib import Path
+
+import msgspec
+
+from evolarium.errors import InputError
+from evolarium.publish.files import Files
+from evolarium.publish.formulas import with_mathml
+from evolarium.publish.pins import IMPORT_MAP
+
+HEADER = re.compile(r"\s*<!--(.*?)-->\s*", re.DOTALL)
+PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
+
+
+class Header(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What a page says of itself, as TOML in its opening comment."""
+
+    title: str
+    description: str
+    order: float | None = None
+    label: str | None = None
+    card: str | None = None
+
+
+def page_files(site: Path, assets: str) -> Files:
+    """The finished pages. `assets` is the assets' folder from the site's root, ending in a slash."""
+    sources = {path.stem: _read_page(path) for path in sorted((site / "pages").glob("*.html"))}
+    names = sorted(sources, key=lambda name: (sources[name][0].order is None, sources[name][0].order))
+    headers = {name: sources[name][0] for name in names}
+    files = {}
+    for name, body in with_mathml({name: sources[name][1] for name in names}).items():
+        root = "../" if _address(name) else "./"
+        imports = {module: root + assets + path for module, path in IMPORT_MAP.items()}
+        values = {
+            "title": escape(headers[name].title),
+            "description": escape(headers[name].description),
+            "page": escape(name),
+            "root": root,
+            "assets": root + assets,
+            "importmap": f'<script type="importmap">{json.dumps({"imports": imports})}</script>',
+            "nav": _navigation(headers, root, name),
+            "cards": _cards(headers, root),
+        }
+        values["body"] = _fill(body, values, f"pages/{name}.html")
+        layout = (site / "layout.html").read_text("utf-8-sig")
+        files[_address(name) + "index.html"] = _fill(layout, values, "layout.html").encode()
+    return files
+
+
+def _read_page(path: Path) -> tuple[Header, str]:
+    text = path.read_text("utf-8-sig")
+    comment = HEADER.match(text)
+    if comment is None:
+        raise InputError(f"pages/{path.name} must open with a comment that gives its title and description.")
+    try:
+        return msgspec.toml.decode(comment[1], type=Header), text[comment.end() :]
+    except msgspec.DecodeError as error:
+        raise InputError(f"pages/{path.name}: in the opening comment: {error}") from None
+
+
+def _address(name: str) -> str:
+    return "" if name == "home" else f"{name}/"
+
+
+def _fill(template: str, values: dict[str, str], source: str) -> str:
+    try:
+        return PLACEHOLDER.sub(lambda match: values[match[1]], template)
+    except KeyError as error:
+        raise InputError(f"{source}: {error} is not a placeholder. There are: {', '.join(values)}.") from None
+
+
+def _navigation(headers: dict[str, Header], root: str, current: str) -> str:
+    links = []
+    for name, header in headers.items():
+        if header.order is not None:
+            mark = ' aria-current="page"' if name == current else ""
+            links.append(f'<a href="{root}{_address(name)}"{mark}>{escape(header.label or header.title)}</a>')
+    return "\n".join(links)
+
+
+def _cards(headers: dict[str, Header], root: str) -> str:
+    return "\n".join(
+        f'<a class="card" data-page="{name}" href="{root}{_address(name)}">'
+        f"<h3>{escape(header.title)}</h3><p>{escape(header.card)}</p></a>"
+        for name, header in headers.items()
+        if header.card
+    )

@@ -1,0 +1,77 @@
+"""Everything of other people's that the site ships, with the hash that it must have.
+
+The versions of the npm packages are in site/package.json. After changing a version, build once: the refusal
+prints the new hash.
+"""
+
+from typing import NamedTuple
+
+PYTHON_VERSION = "3.14"
+WHEEL_PLATFORM = "pyemscripten_2026_0_wasm32"
+
+
+class Wheel(NamedTuple):
+    name: str
+    version: str
+    sha256: str
+    at_start: bool = True
+    """False for a wheel that is downloaded only when a page calls `python.install`."""
+
+
+class NpmPackage(NamedTuple):
+    name: str
+    sha256: str
+    """Of all the package's files, as `files.digest` takes it."""
+    vendored: dict[str, str]
+    """Path under vendor/ -> path in the package. A pattern's matches go into the folder named."""
+
+
+WHEELS = (
+    Wheel("numpy", "2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"),
+    Wheel("msgspec", "0.23.0", "1836f50ad87e7c56600b648a1b75c3bbcce62835cb1f489435fc5fee8d068831"),
+    Wheel("micropip", "0.11.1", "768de165adb8e66906039d8fec4127a57f522dfdf8e6fbff877a4616941ecfd3", False),
+)
+
+NPM_PACKAGES = (
+    NpmPackage("pyodide", "c8f774af92fa229106aaf4e7bbb7d46f57c749b2a38d02edb9956c2d245899fe", {}),
+    NpmPackage(
+        "idb",
+        "e13e6287ccee09c3231689fbebdc6d1289373b0fc6791f2df0591a62cf13fca5",
+        {"idb.js": "build/index.js"},
+    ),
+    NpmPackage(
+        "lit-html",
+        "632920866d5ec0b2b8c653cba715b2987da6d831ac3bafc48721d1855788d160",
+        {"lit-html/": "*.js", "lit-html/directives/": "directives/*.js"},
+    ),
+    NpmPackage(
+        "uplot",
+        "4c8b2c5ec3ef00878b703c518563d010157b0e7716c9debc5c7fbbd297e6ab12",
+        {"uplot.js": "dist/uPlot.esm.js", "uplot.css": "dist/uPlot.min.css"},
+    ),
+    NpmPackage(
+        "temml",
+        "215f763cfc1faf313a7c36f22128ff68ae00c605b777d2fe287ad9cc7c9b7463",
+        {"temml.css": "dist/Temml-Local.css", "Temml.woff2": "dist/Temml.woff2"},
+    ),
+    NpmPackage(
+        "@fontsource-variable/inter",
+        "7c38ff7a6c1e74de0a56ae2f587c3e538580cd668e51a5d45505b3c036bc10bf",
+        {"fonts/inter.woff2": "files/inter-latin-wght-normal.woff2"},
+    ),
+    NpmPackage(
+        "@fontsource-variable/source-serif-4",
+        "92070e5d2c3dab110994b24c806275d3497f4e5dcad96ee0ce2cc8830ae5dc63",
+        {
+            "fonts/source-serif.woff2": "files/source-serif-4-latin-wght-normal.woff2",
+            "fonts/source-serif-italic.woff2": "files/source-serif-4-latin-wght-italic.woff2",
+        },
+    ),
+)
+
+IMPORT_MAP = {
+    "idb": "vendor/idb.js",
+    "lit-html": "vendor/lit-html/lit-html.js",
+    "lit-html/": "vendor/lit-html/",
+    "uplot": "vendor/uplot.js",
+}

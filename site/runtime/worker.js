@@ -1,0 +1,46 @@
+/** The worker that holds one Python. It answers the messages of python.js, in the order they came. */
+
+import { boot } from "./boot.js";
+import { transferring } from "./wire.js";
+
+/** @param {import("pyodide").PyodideAPI} pyodide */
+function listen(pyodide) {
+  const answer = pyodide.pyimport("evolarium.browser.door.answer");
+
+  /**
+   * @param {string} name
+   * @param {import("./wire.js").Packet} packet
+   * @returns {import("./wire.js").Packet}
+   */
+  function call(name, packet) {
+    const given = pyodide.toPy(packet.buffers);
+    const reply = answer(name, packet.text, given);
+    const [text, buffers] = reply.toJs({ create_pyproxies: false });
+    reply.destroy();
+    given.destroy();
+    return { text, buffers };
+  }
+
+  /** @param {string[]} names */
+  async function install(names) {
+    await pyodide.loadPackage("micropip", { messageCallback() {} });
+    await pyodide.runPythonAsync(
+      `import micropip; await micropip.install(${JSON.stringify(names)}, deps=False)`,
+    );
+  }
+
+  self.onmessage = async ({ data: { id, name, packet, wheels } }) => {
+    try {
+      if (wheels) await install(wheels);
+      const reply = wheels ? { text: "{}", buffers: [] } : call(name, packet);
+      postMessage({ id, packet: reply }, transferring(reply));
+    } catch (error) {
+      // The door catches Python's exceptions, so this is the interpreter itself failing.
+      postMessage({ failure: `Python stopped: ${error}` });
+    }
+  };
+}
+
+boot((progress) => postMessage({ progress })).then(listen, (error) =>
+  postMessage({ failure: `Python could not start: ${error.message}. Check the connection and try again.` }),
+);

@@ -1,0 +1,1 @@
+"""What tests and benchmarks share: the built site, Chromium, and a way into Python in a worker."""

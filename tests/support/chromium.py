@@ -1,0 +1,43 @@
+"""Finds and starts Chromium. Run as a script, it installs one if there is none."""
+
+import contextlib
+import os
+import platform
+import shutil
+import subprocess
+import sys
+
+from playwright.sync_api import sync_playwright
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+
+
+def on_path():
+    return next(filter(None, map(shutil.which, NAMES)), None)
+
+
+@contextlib.contextmanager
+def chromium():
+    """The browser on PATH, or else Playwright's own."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=on_path(), args=["--disable-gpu"])
+        with contextlib.closing(browser):
+            yield browser
+
+
+def is_root_on_debian():
+    return (
+        sys.platform == "linux" and os.geteuid() == 0 and platform.freedesktop_os_release()["ID"] == "debian"
+    )
+
+
+def install():
+    if is_root_on_debian():
+        subprocess.call(["apt-get", "update", "-qq"])
+        command = ["apt-get", "install", "-qq", "--yes", "--no-install-recommends", "chromium"]
+        return subprocess.call(command, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"})
+    return subprocess.call([sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"])
+
+
+if __name__ == "__main__" and not on_path():
+    sys.exit(install())
