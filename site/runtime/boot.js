@@ -8,8 +8,15 @@
  */
 
 const ASSETS = new URL("../", import.meta.url);
-const PYODIDE_DOWNLOADS = ["pyodide.asm.wasm", "python_stdlib.zip"];
-const MODULES = ["pyodide.mjs", "pyodide.asm.mjs"];
+const SITE_PACKAGES = "import site; site.getsitepackages()[0]";
+const COUNTED_FILES = [
+  "pyodide.asm.wasm",
+  "stdlib.zip.zlib",
+  "libraries.zip.zlib",
+  "evolarium.zip",
+  "pyodide.mjs",
+  "pyodide.asm.mjs",
+];
 
 /**
  * @param {(progress: Progress) => void} report
@@ -19,8 +26,7 @@ export async function boot(report) {
   /** @type {{interpreter: string, sizes: Record<string, number>}} */
   const { interpreter, sizes } = await (await get(new URL("python.json", ASSETS))).json();
   const indexURL = new URL(interpreter, ASSETS).href;
-  const names = [...PYODIDE_DOWNLOADS, ...MODULES, "libraries.zip", "evolarium.zip"];
-  const total = names.reduce((sum, name) => sum + sizes[name], 0);
+  const total = COUNTED_FILES.reduce((sum, name) => sum + sizes[name], 0);
   let loaded = 0;
   const count = (/** @type {number} */ bytes) => {
     loaded += bytes;
@@ -38,8 +44,8 @@ export async function boot(report) {
   const [wasm, stdlib, libraries, evolarium, { loadPyodide }, { default: createPyodideModule }, lock] =
     await Promise.all([
       fetchFile("pyodide.asm.wasm"),
-      fetchFile("python_stdlib.zip"),
-      fetchFile("libraries.zip"),
+      fetchFile("stdlib.zip.zlib").then(inflate),
+      fetchFile("libraries.zip.zlib").then(inflate),
       fetchFile("evolarium.zip", ASSETS),
       importFile("pyodide.mjs"),
       importFile("pyodide.asm.mjs"),
@@ -67,8 +73,6 @@ export async function boot(report) {
   report({ stage: "ready", loaded, total });
   return pyodide;
 }
-
-const SITE_PACKAGES = "import site; site.getsitepackages()[0]";
 
 /** @param {URL} url */
 async function get(url) {
@@ -99,6 +103,13 @@ async function download(url, size, count) {
   }
   if (length !== size) throw new Error(`the download of ${fileName(url)} was cut off or damaged`);
   return bytes;
+}
+
+/** @param {Uint8Array<ArrayBuffer>} bytes */
+function inflate(bytes) {
+  return new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")),
+  ).arrayBuffer();
 }
 
 /** @param {URL} url */

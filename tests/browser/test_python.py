@@ -110,7 +110,7 @@ def start(page, site, body):
 
 def test_a_retry_after_a_failed_download_reports_real_progress_and_can_be_terminated(open_page, site):
     page = open_page(BLANK)
-    page.context.route("**/libraries.zip", lambda route: route.fulfill(status=503), times=1)
+    page.context.route("**/libraries.zip.zlib", lambda route: route.fulfill(status=503), times=1)
     body = """
         const first = await runPython().call("probe.call").catch((error) => error.message);
         const python = runPython(), events = [];

@@ -112,4 +112,4 @@ def _fields(value: Any) -> Mapping[Any, object]:
         return tag | dict(zip(value.__struct_encode_fields__, msgspec.structs.astuple(value), strict=True))
     if dataclasses.is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    raise TypeError(f"A {type(value).__name__} cannot be sent to the page")
+    raise TypeError(f"Cannot send the page a value of type {type(value).__name__}")

@@ -5,21 +5,32 @@ It is most of the site's bytes and seldom changes, so it has an address of its o
 
 import hashlib
 import json
+import re
+import sys
+import zlib
 from pathlib import Path
 
-from evolarium.publish.downloads import cached, node_modules, wheel_file
+from evolarium.publish.downloads import cached, node_modules, run_tool, wheel_file
 from evolarium.publish.files import Files, read_folder, unzipped, write_folder, zipped
 from evolarium.publish.pins import WHEELS
 
-PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
-# Tests, type stubs, and what only a C or Fortran compiler needs.
-UNUSED_FOLDERS = {"tests", "f2py", "include", "_examples", "_pyinstaller"}
-UNUSED_SUFFIXES = (".pyi", ".pxd", ".a")
+PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
+COMPILER = Path(__file__).with_name("bytecode.mjs")
+UNUSED = re.compile(
+    r"""
+      \.(pyi|pxd|a)$ | /RECORD$
+    | ^numpy/(.*/)?(tests|testing|f2py|include|_examples|_pyinstaller)/  # for developers
+    | ^(_pyrepl/|pdb\.py|bdb\.py|doctest\.py)                                       # for a terminal
+    | ^(wsgiref/|xmlrpc/|(imap|pop|smtp|ftp)lib\.py|mailbox\.py|http/server\.py)    # for sockets
+    | ^encodings/(cp(?!437|1252)|iso|mac_|koi8|big5|euc|gb|shift)                   # old character sets
+    """,
+    re.VERBOSE,
+)
 
 
 def interpreter_files() -> Files:
     pyodide = node_modules() / "pyodide"
-    recipe = (pyodide, WHEELS, Path(__file__).read_bytes())
+    recipe = (pyodide, WHEELS, Path(__file__).read_bytes(), COMPILER.read_bytes())
     return read_folder(cached("interpreter", recipe, lambda folder: _prepare(pyodide, folder)))
 
 
@@ -30,7 +41,7 @@ def _prepare(pyodide: Path, folder: Path) -> None:
     for wheel in WHEELS:
         path = wheel_file(wheel)
         if wheel.at_start:
-            libraries |= trimmed(unzipped(path))
+            libraries |= unzipped(path)
             continue
         files[path.name] = path.read_bytes()
         on_demand[wheel.name] = {
@@ -46,13 +57,22 @@ def _prepare(pyodide: Path, folder: Path) -> None:
     # Pyodide's own list names hundreds of packages that this site does not carry.
     lock = json.loads((pyodide / "pyodide-lock.json").read_bytes()) | {"packages": on_demand}
     files["pyodide-lock.json"] = json.dumps(lock).encode()
-    files["libraries.zip"] = zipped(libraries)
     write_folder(folder, files)
+    _precompile(
+        pyodide, folder, {"stdlib.zip": unzipped(pyodide / "python_stdlib.zip"), "libraries.zip": libraries}
+    )
 
 
-def trimmed(wheel: Files) -> Files:
-    return {
-        name: data
-        for name, data in wheel.items()
-        if not name.endswith(UNUSED_SUFFIXES) and UNUSED_FOLDERS.isdisjoint(name.split("/"))
-    }
+def _precompile(pyodide: Path, folder: Path, archives: dict[str, Files]) -> None:
+    """Write each archive as NAME.zlib. Compiling in the browser would take most of the time to start."""
+    print("Compiling Python's libraries for the browser...", file=sys.stderr)
+    write_folder(folder, {name: zipped(trimmed(files)) for name, files in archives.items()})
+    run_tool("node", COMPILER, (pyodide / "pyodide.mjs").as_uri(), *archives, cwd=folder)
+    for name in archives:
+        # Compressed whole, many small files take less room than compressed one by one.
+        (folder / f"{name}.zlib").write_bytes(zlib.compress((folder / name).read_bytes(), 9))
+        (folder / name).unlink()
+
+
+def trimmed(files: Files) -> Files:
+    return {name: data for name, data in files.items() if not UNUSED.search(name)}

@@ -28,6 +28,7 @@ class Header(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def page_files(site: Path, assets: str) -> Files:
     """The finished pages. `assets` is the assets' folder from the site's root, ending in a slash."""
+    layout = (site / "layout.html").read_text("utf-8-sig")
     sources = {path.stem: _read_page(path) for path in sorted((site / "pages").glob("*.html"))}
     names = sorted(sources, key=lambda name: (sources[name][0].order is None, sources[name][0].order))
     headers = {name: sources[name][0] for name in names}
@@ -46,7 +47,6 @@ def page_files(site: Path, assets: str) -> Files:
             "cards": _cards(headers, root),
         }
         values["body"] = _fill(body, values, f"pages/{name}.html")
-        layout = (site / "layout.html").read_text("utf-8-sig")
         files[_address(name) + "index.html"] = _fill(layout, values, "layout.html").encode()
     return files
 

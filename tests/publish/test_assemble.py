@@ -1,0 +1,96 @@
+import io
+import socket
+import zipfile
+import zlib
+from urllib.request import urlopen
+
+import pytest
+
+from evolarium.errors import InputError
+from evolarium.publish import build_site, downloads, site_server
+from evolarium.publish.files import unzipped
+from evolarium.publish.pins import WHEELS
+from support.site import serving
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    out = tmp_path_factory.mktemp("publish") / "site"
+    build_site(out)
+    return out
+
+
+def only(folder, pattern):
+    (path,) = folder.glob(pattern)
+    return path
+
+
+def test_a_change_of_code_moves_the_assets_but_not_python_and_spares_other_files(built, tmp_path):
+    build_site(tmp_path, {"extra.py": b""})
+    assert only(tmp_path, "assets/*").name != only(built, "assets/*").name
+    assert only(tmp_path, "python/*").name == only(built, "python/*").name
+
+    (tmp_path / "CNAME").write_text("example.org")
+    build_site(tmp_path)
+    assert only(tmp_path, "assets/*").name == only(built, "assets/*").name
+    assert (tmp_path / "CNAME").read_text() == "example.org"
+
+
+def test_a_file_from_elsewhere_is_never_replaced(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(InputError, match=r"index\.html is not from an earlier build"):
+        build_site(tmp_path)
+    assert only(tmp_path, "*").read_text() == "mine"
+
+
+def test_only_what_a_page_can_use_is_shipped(built):
+    libraries = zlib.decompress(only(built, "python/*/libraries.zip.zlib").read_bytes())
+    names = zipfile.ZipFile(io.BytesIO(libraries)).namelist()
+    assert {"numpy/__init__.pyc", "msgspec/__init__.pyc"} <= set(names)
+    assert [name for name in names if "/tests/" in name or name.endswith((".py", ".pyi"))] == []
+
+    package = unzipped(only(built, "assets/*/evolarium.zip"))
+    assert "evolarium/browser/door.py" in package
+    assert [name for name in package if "/cli/" in name or "/publish/" in name or "probe" in name] == []
+
+
+def test_the_site_carries_the_licences_of_what_it_ships(built):
+    text = (built / "licences.txt").read_text("utf-8").lower()
+    versions = downloads.npm_versions() | {wheel.name: wheel.version for wheel in WHEELS}
+    assert [name for name, version in versions.items() if f"\n{name} {version}" not in text] == []
+
+
+def test_a_download_with_another_hash_is_refused_and_not_kept(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr(
+        downloads, "run_tool", lambda *command: (command[-1] / "numpy.whl").write_text("other")
+    )
+    with pytest.raises(InputError, match="The download of numpy has the hash"):
+        downloads.wheel_file(WHEELS[0])
+    assert list(only(tmp_path, "*").iterdir()) == []
+
+
+def test_builds_that_overlap_share_one_cached_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+
+    def overtaken(folder):
+        (folder / "slow").touch()
+        downloads.cached("tool", 1, lambda other: (other / "quick").touch())
+
+    assert only(downloads.cached("tool", 1, overtaken), "*").name == "quick"
+
+
+def test_pages_are_always_fresh_and_hashed_files_are_cached(built):
+    with (
+        serving(built) as site,
+        urlopen(site.url) as page,
+        urlopen(site.assets + "runtime/boot.js") as script,
+    ):
+        assert page.headers["Cache-Control"] == "no-cache"
+        assert script.headers["Cache-Control"] == "max-age=600"
+        assert script.headers["Content-Type"] == "text/javascript"
+
+
+def test_a_port_in_use_is_named(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(InputError, match="it is in use"):
+        site_server(tmp_path, taken.getsockname()[1])

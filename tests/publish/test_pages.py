@@ -1,0 +1,70 @@
+import re
+
+import pytest
+
+from evolarium.errors import InputError
+from evolarium.publish.pages import page_files
+
+LAYOUT = "<title>{{title}}</title>{{importmap}}<nav>{{nav}}</nav><main>{{body}}</main>"
+HEADER = '<!--\ntitle = "T"\ndescription = "D"\n-->'
+
+
+@pytest.fixture
+def render(tmp_path):
+    def render(**pages):
+        (tmp_path / "pages").mkdir(exist_ok=True)
+        (tmp_path / "layout.html").write_text(LAYOUT)
+        for name, text in pages.items():
+            (tmp_path / "pages" / f"{name}.html").write_bytes(text.encode())
+        return {name: data.decode() for name, data in page_files(tmp_path, "assets/abc/").items()}
+
+    return render
+
+
+def test_every_address_is_relative_to_its_page(render):
+    files = render(home=HEADER + "{{root}} {{assets}}", neat=HEADER + "{{root}} {{assets}}")
+    assert "<main>./ ./assets/abc/</main>" in files["index.html"]
+    assert "<main>../ ../assets/abc/</main>" in files["neat/index.html"]
+    assert '"uplot": "../assets/abc/vendor/uplot.js"' in files["neat/index.html"]
+
+
+def test_navigation_and_cards_follow_the_order_and_keep_text_as_text(render):
+    files = render(
+        home=HEADER + "{{cards}}",
+        alpha='<!-- title = "A & <b>"\ndescription = ""\norder = 10\ncard = "x < y" -->',
+        zeta='<!-- title = "Zeta"\ndescription = ""\norder = 2\nlabel = "Z" -->',
+    )
+    navigation = '<a href="../zeta/" aria-current="page">Z</a>\n<a href="../alpha/">A &amp; &lt;b&gt;</a>'
+    assert f"<nav>{navigation}</nav>" in files["zeta/index.html"]
+    card = '<a class="card" data-page="alpha" href="./alpha/"><h3>A &amp; &lt;b&gt;</h3><p>x &lt; y</p></a>'
+    assert f"<main>{card}</main>" in files["index.html"]
+
+
+def test_formulas_become_mathml_but_code_is_left_alone(render):
+    code = r"<script>/\(a\)/</script><code>\[b\]</code>"
+    page = render(home=HEADER + r"\(x &lt; \sqrt{{n}}\)" + code + r"\[\sigma\]")["index.html"]
+    inline, block = re.findall("<math.*?</math>", page)
+    assert "<mo>&lt;</mo><msqrt>" in inline
+    assert 'display="block"' in block
+    assert "σ" in block
+    assert code in page
+
+
+def test_a_page_saved_on_windows_builds_the_same(render):
+    page = HEADER + "\n<p>é</p>\n"
+    assert render(home="\ufeff" + page.replace("\n", "\r\n")) == render(home=page)
+
+
+@pytest.mark.parametrize(
+    ("page", "cause"),
+    [
+        ("<p>No header</p>", "must open with a comment"),
+        ('<!-- title = "T" -->', "description"),
+        (HEADER.replace("-->", "ordre = 1 -->"), "ordre"),
+        (HEADER + "{{asset}}", "'asset' is not a placeholder"),
+        (HEADER + r"\(\sqr{n}\)", "sqr"),
+    ],
+)
+def test_a_faulty_page_is_named_with_the_cause(render, page, cause):
+    with pytest.raises(InputError, match=f"(?s)pages/neat.html.*{cause}"):
+        render(neat=page)
