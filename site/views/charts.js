@@ -1,0 +1,285 @@
+/** Charts on uPlot: lines, stacked shares, bars and histograms. Each is a function for a template. */
+import { html, nothing, render } from "lit-html";
+import uPlot from "uplot";
+import { legend, number } from "./text.js";
+import { colour, font, theme, useStyles } from "./theme.js";
+
+/**
+ * @typedef {object} Series
+ * @property {string} label
+ * @property {string} colour A name from the palette.
+ * @property {ArrayLike<number | null>} values
+ * @property {number} [width]
+ * @property {boolean} [dashed]
+ * @property {boolean} [dots] Points, and no line between them.
+ *
+ * @typedef {object} Chart
+ * @property {string} label What the chart shows, for those who cannot see it.
+ * @property {ArrayLike<number>} x Ascending.
+ * @property {Series[]} series
+ * @property {string} [xLabel]
+ * @property {string} [yLabel]
+ * @property {[number, number]} [xRange]
+ * @property {[number, number]} [yRange]
+ * @property {number} [height] In pixels.
+ * @property {string[]} [names] Words to write in place of x = 0, 1, 2...
+ * @property {{x: number, label?: string}[]} [marks] Vertical rules.
+ * @property {boolean} [legend] Shown unless false.
+ * @property {(x: number) => void} [onPick] Called with the x nearest to a click.
+ *
+ * @typedef {Chart & {kind: "lines" | "shares" | "bars"}} Spec
+ */
+
+const WHOLE_STEPS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((ten) => [ten, 2 * ten, 5 * ten]);
+
+useStyles("../vendor/uplot");
+
+/** Each series as the running total of shares, last first, so that each is painted over the one above. @param {Spec} spec */
+function stacked({ x, series }) {
+  const totals = Array.from(x, (_, i) => series.reduce((sum, { values }) => sum + (values[i] ?? 0), 0));
+  let below = totals.map(() => 0);
+  const layers = series.map(({ values }) => {
+    below = below.map((share, i) => share + (values[i] ?? 0) / (totals[i] || 1));
+    return below;
+  });
+  return layers.reverse();
+}
+
+/** @param {Spec} spec @returns {uPlot.Series[]} */
+function styles({ kind, series }) {
+  const points = { show: false };
+  if (kind === "shares")
+    return series.map((one) => ({ fill: () => colour(one.colour), width: 0, points })).reverse();
+  return series.map((one, place) => {
+    const stroke = () => colour(one.colour);
+    if (kind === "bars") return { fill: stroke, width: 0, points, paths: bars(place, series.length) };
+    if (one.dots) return { stroke, paths: () => null, points: { show: true, size: 5, fill: stroke } };
+    const dash = one.dashed ? [2 * devicePixelRatio, 3 * devicePixelRatio] : undefined;
+    // A line of one point has no length, so that point is drawn.
+    const lone = { show: (/** @type {uPlot} */ plot) => plot.data[0].length === 1, fill: stroke };
+    return { stroke, width: one.width ?? 1.5, dash, spanGaps: true, points: lone };
+  });
+}
+
+/** The distance between neighbouring bars. @param {ArrayLike<number>} x */
+const spacing = (x) => (x.length > 1 ? x[1] - x[0] : 1);
+
+/** Bars that stand at `place` in each group of `count`. @param {number} place @param {number} count */
+function bars(place, count) {
+  /** @param {uPlot} plot */
+  const width = (plot) => (0.86 * spacing(plot.data[0])) / count;
+  return uPlot.paths.bars?.({
+    disp: {
+      x0: {
+        unit: 1,
+        values: (plot) => Array.from(plot.data[0], (x) => x + (place - count / 2) * width(plot)),
+      },
+      size: { unit: 1, values: (plot) => [width(plot)] },
+    },
+  });
+}
+
+class ChartElement extends HTMLElement {
+  #spec = /** @type {Spec} */ ({});
+  /** @type {uPlot | undefined} */
+  #plot;
+  /** What the plot was built for; new data alone does not rebuild it. */
+  #shape = "";
+  #width = 0;
+  #area = Object.assign(document.createElement("div"), { className: "plot", role: "img" });
+  #resizes = new ResizeObserver(([{ contentRect }]) => {
+    if (contentRect.width === this.#width) return;
+    this.#width = contentRect.width;
+    requestAnimationFrame(this.#refresh);
+  });
+
+  connectedCallback() {
+    this.#resizes.observe(this);
+    theme.addEventListener("change", this.#refresh);
+    this.#refresh();
+  }
+
+  disconnectedCallback() {
+    this.#resizes.disconnect();
+    theme.removeEventListener("change", this.#refresh);
+    this.#plot?.destroy();
+    this.#shape = "";
+  }
+
+  /** @param {Spec} spec */
+  set spec(spec) {
+    this.#spec = spec;
+    this.#refresh();
+  }
+
+  #refresh = () => {
+    if (!this.isConnected) return;
+    const { kind, x, series, height = 200, label, xLabel, yLabel } = this.#spec;
+    this.#area.ariaLabel = label;
+    this.#area.style.height = `${height}px`;
+    this.#renderLegend();
+    if (!this.#width) return;
+    const columns = kind === "shares" ? stacked(this.#spec) : series.map(({ values }) => Array.from(values));
+    const data = /** @type {uPlot.AlignedData} */ ([Array.from(x), ...columns]);
+    const looks = series.map((one) => ({ ...one, values: null, label: null }));
+    const shape = JSON.stringify([kind, this.#width, height, xLabel, yLabel, looks]);
+    if (shape === this.#shape) return this.#plot?.setData(data);
+    if (this.#shape) this.#plot?.destroy();
+    this.#shape = shape;
+    this.#plot = new uPlot(this.#options(height), data, this.#area);
+    this.#plot.over.addEventListener("click", () => {
+      const index = this.#plot?.cursor.idx;
+      if (index != null) this.#spec.onPick?.(this.#spec.x[index]);
+    });
+  };
+
+  /** The legend reads out the values under the pointer, or else the latest of a line. */
+  #renderLegend() {
+    const { kind, x, series, xLabel, names, legend: shown = series.length > 1 } = this.#spec;
+    const hovered = this.#plot?.cursor.idx;
+    const index = hovered ?? (kind === "lines" ? x.length - 1 : -1);
+    const keys = series.map(({ label, colour, dashed, dots, values }) => ({
+      label,
+      colour,
+      mark: kind === "lines" && !dots ? `stroke ${dashed ? "dashed" : ""}` : "",
+      value: index < 0 ? "" : number(values[index]),
+    }));
+    this.#area.title = hovered == null ? "" : `${xLabel ?? ""} ${names?.[hovered] ?? number(x[hovered])}`;
+    render(html`${this.#area}${shown ? legend(keys) : nothing}`, this);
+  }
+
+  /** @param {number} height @returns {uPlot.Options} */
+  #options(height) {
+    const { kind, x, xLabel, yLabel, names } = this.#spec;
+    const axis = {
+      stroke: () => colour("muted"),
+      font: font(11),
+      labelFont: font(11, 500),
+      labelSize: 16,
+      ticks: { show: false },
+      gap: 4,
+    };
+    const whole = Array.from(x).every(Number.isInteger);
+    /** @param {number} share */
+    const yText = (share) => (kind === "shares" ? `${Math.round(share * 100)}%` : number(share));
+    return {
+      width: this.#width,
+      height,
+      padding: [10, 12, 0, 0],
+      legend: { show: false },
+      cursor: { y: false, drag: { x: false, y: false }, points: { show: false } },
+      series: [{}, ...styles(this.#spec)],
+      scales: {
+        x: { time: false, range: () => this.#xRange() },
+        y: { range: (_, low, high) => this.#yRange(low, high) },
+      },
+      axes: [
+        {
+          ...axis,
+          label: xLabel,
+          size: 22,
+          grid: { show: false },
+          ...(whole && { incrs: WHOLE_STEPS }),
+          ...(names && { space: 1 }),
+          values: (_, ticks) =>
+            ticks.map((tick) => (names ? (this.#spec.names?.[tick] ?? "") : number(tick))),
+        },
+        {
+          ...axis,
+          label: yLabel,
+          size: 42,
+          grid: { stroke: () => colour("line"), width: 1 },
+          values: (_, ticks) => ticks.map(yText),
+        },
+      ],
+      hooks: { setCursor: [() => this.#renderLegend()], draw: [(plot) => this.#drawMarks(plot)] },
+    };
+  }
+
+  /** @returns {[number, number]} */
+  #xRange() {
+    const { kind, x, xRange } = this.#spec;
+    if (xRange) return xRange;
+    if (!x.length) return [0, 10];
+    const margin = kind === "bars" || x.length === 1 ? 0.6 * spacing(x) : 0;
+    return [x[0] - margin, x[x.length - 1] + margin];
+  }
+
+  /** @param {number | null} low @param {number | null} high @returns {uPlot.Range.MinMax} */
+  #yRange(low, high) {
+    const { kind, yRange } = this.#spec;
+    if (yRange) return yRange;
+    if (kind === "shares" || low === null || high === null) return [0, 1];
+    if (kind === "bars") return uPlot.rangeNum(Math.min(0, low), Math.max(0, high), 0.1, true);
+    return uPlot.rangeNum(low, high, 0.1, true);
+  }
+
+  /** @param {uPlot} plot */
+  #drawMarks(plot) {
+    const { ctx: context, bbox } = plot;
+    const ratio = devicePixelRatio;
+    context.save();
+    context.font = font(11 * ratio, 500);
+    context.textBaseline = "top";
+    context.fillStyle = colour("ink", 0.75);
+    for (const { x, label = "" } of this.#spec.marks ?? []) {
+      const left = Math.round(plot.valToPos(x, "x", true));
+      const side = left > bbox.left + bbox.width / 2 ? -1 : 1;
+      context.fillRect(left, bbox.top, ratio, bbox.height);
+      context.textAlign = side < 0 ? "right" : "left";
+      context.fillText(label, left + 5 * ratio * side, bbox.top);
+    }
+    context.restore();
+  }
+}
+customElements.define("ui-chart", ChartElement);
+
+/** @param {Spec} spec */
+const chartOf = (spec) => html`<ui-chart .spec=${spec}></ui-chart>`;
+
+/** @param {Chart} chart */
+export const lineChart = (chart) => chartOf({ ...chart, kind: "lines" });
+
+/** Counts as stacked shares of their total, such as the sizes of species. @param {Chart} chart */
+export const sharesChart = (chart) => chartOf({ ...chart, kind: "shares" });
+
+/** Bars at evenly spaced `x`, or over `names`. @param {Omit<Chart, "x"> & {x?: ArrayLike<number>}} chart */
+export const barChart = (chart) =>
+  chartOf({ x: chart.names?.map((_, i) => i) ?? [], ...chart, kind: "bars" });
+
+/**
+ * How many of `values` fall in each bin. A bin is centred on a multiple of `binWidth`.
+ * @param {Omit<Chart, "x" | "series"> & {values: ArrayLike<number>, binWidth?: number, colour?: string}} chart
+ */
+export function histogram({ values, binWidth = 1, colour = "mean", ...chart }) {
+  const bins = Array.from(values, (value) => Math.round(value / binWidth)).sort((a, b) => a - b);
+  const counts = Array(bins.length ? bins[bins.length - 1] - bins[0] + 1 : 0).fill(0);
+  for (const bin of bins) counts[bin - bins[0]] += 1;
+  const x = counts.map((_, i) => (bins[0] + i) * binWidth);
+  return barChart({ ...chart, x, series: [{ label: "Count", colour, values: counts }] });
+}
+
+/** @typedef {{generation: number, best: number, mean: number, worst: number, unseen: number | null}} Scores */
+
+/**
+ * A run's history. Thin lines are the scores that selection saw; the thick one is the honest score.
+ * @param {Scores[]} records @param {Partial<Chart>} [options]
+ */
+export function fitnessChart(records, options) {
+  /** @param {keyof Scores} key */
+  const column = (key) => records.map((record) => record[key]);
+  return lineChart({
+    label: "Fitness by generation",
+    xLabel: "Generation",
+    yLabel: "Fitness",
+    x: records.map((record) => record.generation),
+    xRange: [1, Math.max(10, records.at(-1)?.generation ?? 0)],
+    series: [
+      { label: "Best", colour: "best", values: column("best"), width: 1 },
+      { label: "Mean", colour: "mean", values: column("mean") },
+      { label: "Worst", colour: "worst", values: column("worst"), dashed: true },
+      { label: "Champion on unseen episodes", colour: "unseen", values: column("unseen"), width: 2.75 },
+    ],
+    ...options,
+  });
+}

@@ -1,0 +1,51 @@
+/** Numbers, legends and icons, set the same way everywhere. */
+import { html } from "lit-html";
+
+/**
+ * A number for reading: three figures or `digits` decimals, a true minus sign, a dash for none.
+ * @param {number | null | undefined} value @param {number} [digits]
+ */
+export function number(value, digits) {
+  if (value == null || Number.isNaN(value)) return "–";
+  const figures = Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 };
+  const fixed = { minimumFractionDigits: digits, maximumFractionDigits: digits };
+  return (value + 0).toLocaleString("en", digits === undefined ? figures : fixed).replace("-", "−");
+}
+
+/** Large figures under small labels. @param {Record<string, unknown>} figures */
+export function stats(figures) {
+  const items = Object.entries(figures).map(
+    ([label, value]) =>
+      html`<div><dt>${label}</dt><dd>${typeof value === "number" ? number(value) : value}</dd></div>`,
+  );
+  return html`<dl class="stats">${items}</dl>`;
+}
+
+/** @typedef {{label: string, colour: string, mark?: string, value?: string}} Key `mark` is "stroke" or "stroke dashed". */
+
+/** @param {Key[]} keys */
+export function legend(keys) {
+  const items = keys.map(
+    ({ label, colour, mark = "", value }) =>
+      html`<li><i class="swatch ${mark}" style="--key: var(--${colour})"></i>${label} <b>${value}</b></li>`,
+  );
+  return html`<ul class="legend">${items}</ul>`;
+}
+
+const ICONS = {
+  play: "M6 4v12l10-6z",
+  pause: "M7 4v12M13 4v12",
+  step: "M5 5v10l7-5zM15 5v10",
+  fast: "M3 5v10l7-5zM11 5v10l7-5z",
+  reset: "M4 4v4h4M4.5 8A6 6 0 1 1 4.3 12",
+  code: "M7 6l-4 4 4 4M13 6l4 4-4 4",
+  embed: "M9 4H4v12h12v-5M12 3h5v5M17 3l-7 7",
+  close: "M5 5l10 10M15 5 5 15",
+  dice: "M4 4h12v12H4zM7.5 7.5h.01M12.5 12.5h.01M10 10h.01",
+};
+
+/** @typedef {keyof typeof ICONS} IconName */
+
+/** @param {IconName} name */
+export const icon = (name) =>
+  html`<svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d=${ICONS[name]} /></svg>`;

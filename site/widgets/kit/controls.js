@@ -1,0 +1,203 @@
+/** Controls for templates: buttons, choices, and fields that show their own errors. */
+import { html, nothing, render } from "lit-html";
+import { live } from "lit-html/directives/live.js";
+import { repeat } from "lit-html/directives/repeat.js";
+import { icon } from "../../views/text.js";
+import { latest } from "./latest.js";
+
+/**
+ * A field is a checkbox for a boolean value, a menu if it has choices, and else a text box, with a slider if it has
+ * both limits. `onChange` gets typed text as it is, for Python to read; if it rejects, the field shows the message.
+ * @typedef {import("./inputs.js").Input & FieldParts} Field
+ * @typedef {object} FieldParts
+ * @property {(value: any) => unknown} onChange
+ * @property {string} [name]
+ * @property {any} [initial] What the reset button gives. Without it there is no button.
+ * @property {boolean} [disabled]
+ */
+
+const SLIDER_STOPS = 100;
+let fieldCount = 0;
+
+/** A value as it would be typed. Twelve figures hide the last bits of a binary fraction. @param {unknown} value */
+function typed(value) {
+  if (Array.isArray(value)) return value.join(", ");
+  return typeof value === "number" && !Number.isInteger(value)
+    ? String(Number(value.toPrecision(12)))
+    : String(value ?? "");
+}
+
+class FieldElement extends HTMLElement {
+  #id = `field-${++fieldCount}`;
+  #field = /** @type {Field} */ ({});
+  /** @type {unknown} What the reader has entered and the owner has not accepted. It outlives renders. */
+  #draft;
+  #problem = "";
+  #send = latest((/** @type {unknown} */ value) => this.#field.onChange(value));
+
+  /** @param {Field} field */
+  set field(field) {
+    // An error is about one attempt, and goes when the value is changed some other way.
+    if (this.#problem && typed(field.value) !== typed(this.#field.value)) this.#forget();
+    this.#field = field;
+    this.#render();
+  }
+
+  #forget() {
+    this.#draft = undefined;
+    this.#problem = "";
+  }
+
+  /** @param {unknown} value */
+  async #commit(value) {
+    this.#draft = value;
+    this.#render();
+    try {
+      await this.#send(value);
+      if (this.#draft === value) this.#forget();
+    } catch (error) {
+      this.#problem = /** @type {Error} */ (error).message;
+    }
+    this.#render();
+  }
+
+  #render() {
+    const { label, unit, help, initial, value, disabled } = this.#field;
+    const id = this.#id;
+    const untouched = disabled || (typed(value) === typed(initial) && !this.#problem);
+    const reset = html`<button class="quiet" aria-label="Reset ${label}" title="Back to ${typed(initial)}"
+      ?disabled=${untouched} @click=${() => this.#commit(initial)}>${icon("reset")}</button>`;
+    render(
+      html`<div class="field-head">
+          <label for=${id}>${label}${unit ? html` <span class="unit">(${unit})</span>` : nothing}</label>
+          ${initial === undefined ? nothing : reset}${this.#entry()}
+        </div>
+        ${this.#slider()}
+        <div id="${id}-notes">
+          ${this.#problem ? html`<p class="problem" role="alert">${this.#problem}</p>` : nothing}
+          ${help ? html`<p class="help">${help}</p>` : nothing}
+        </div>`,
+      this,
+    );
+  }
+
+  #entry() {
+    const { name, choices, disabled, value } = this.#field;
+    const id = this.#id;
+    const shown = this.#draft ?? value;
+    /** @param {{target: HTMLInputElement}} event */
+    const change = ({ target }) => this.#commit(target.type === "checkbox" ? target.checked : target.value);
+    if (typeof value === "boolean") {
+      return html`<input type="checkbox" id=${id} name=${name ?? id} aria-describedby="${id}-notes"
+        ?disabled=${disabled} .checked=${live(shown)} @change=${change}>`;
+    }
+    if (choices) {
+      const options = Object.entries(choices).map(
+        ([key, label]) =>
+          html`<option value=${key} .selected=${live(key === String(shown))}>${label}</option>`,
+      );
+      return html`<select id=${id} name=${name ?? id} aria-describedby="${id}-notes" ?disabled=${disabled}
+        @change=${change}>${options}</select>`;
+    }
+    /** @param {{target: HTMLInputElement}} event */
+    const keep = ({ target }) => {
+      this.#draft = target.value;
+    };
+    return html`<input type="text" id=${id} name=${name ?? id} aria-describedby="${id}-notes" autocomplete="off"
+      spellcheck="false" aria-invalid=${Boolean(this.#problem)} ?disabled=${disabled} .value=${live(typed(shown))}
+      @input=${keep} @change=${change} @blur=${() => this.#draft === typed(this.#field.value) && this.#forget()}>`;
+  }
+
+  #slider() {
+    const { label, min, max, step, log, disabled, value } = this.#field;
+    if (min == null || max == null || typeof value !== "number") return nothing;
+    const shown = typeof this.#draft === "number" ? this.#draft : value;
+    const share = log ? Math.log(shown / min) / Math.log(max / min) : (shown - min) / (max - min);
+    /** @param {number} stop */
+    const fromLogStop = (stop) => {
+      const rough = Number((min * (max / min) ** (stop / SLIDER_STOPS)).toPrecision(2));
+      return Math.max(min, Math.min(max, step === 1 ? Math.round(rough) : rough));
+    };
+    /** @param {{target: HTMLInputElement}} event */
+    const slide = ({ target }) =>
+      this.#commit(log ? fromLogStop(target.valueAsNumber) : target.valueAsNumber);
+    const stride = step ?? 10 ** Math.floor(Math.log10((max - min) / SLIDER_STOPS));
+    const [low, high, by, at] = log ? [0, SLIDER_STOPS, 1, share * SLIDER_STOPS] : [min, max, stride, shown];
+    // Several stops of a log slider can round to one value; putting its thumb back would trap the arrow keys.
+    return html`<input type="range" aria-label="${label}, slider" aria-valuetext=${typed(shown)} min=${low} max=${high}
+      step=${by} style="--filled: ${100 * share}%" ?disabled=${disabled} .value=${log ? String(at) : live(String(at))}
+      @input=${slide}>`;
+  }
+}
+customElements.define("ui-field", FieldElement);
+
+/** @param {Field} spec */
+export const field = (spec) => html`<ui-field .field=${spec}></ui-field>`;
+
+/**
+ * @param {string} label @param {() => unknown} onClick
+ * @param {{icon?: import("../../views/text.js").IconName, primary?: boolean, disabled?: boolean, pressed?: boolean}} [options]
+ *   With `pressed`, it is a toggle.
+ */
+export function button(label, onClick, { icon: name, primary, disabled, pressed } = {}) {
+  return html`<button type="button" class=${primary ? "primary" : ""} ?disabled=${disabled}
+    aria-pressed=${pressed ?? nothing} @click=${() => onClick()}>${name ? icon(name) : nothing}${label}</button>`;
+}
+
+/**
+ * One of a few, side by side.
+ * @param {string} label @param {Record<string, string>} choices @param {string} value @param {(value: string) => unknown} onChange
+ */
+export function choice(label, choices, value, onChange) {
+  const buttons = Object.entries(choices).map(([key, text]) =>
+    button(text, () => onChange(key), { pressed: key === value }),
+  );
+  return html`<div class="segments" role="group" aria-label=${label}>${buttons}</div>`;
+}
+
+/**
+ * @typedef {object} Setting As evolarium.settings describes it.
+ * @property {string} key
+ * @property {string} label
+ * @property {string} help
+ * @property {string} unit
+ * @property {any} value
+ * @property {any} default
+ * @property {number | null} min
+ * @property {number | null} max
+ * @property {boolean} whole
+ * @property {string[] | null} choices
+ * @property {boolean} live Whether it may change in a run that has begun.
+ * @property {boolean} used Whether it has an effect, given the other settings.
+ */
+
+/** A range of this ratio or more gets a slider that moves by ratios. */
+const LOG_RATIO = 200;
+
+/**
+ * A field for each setting that is in use. Once a run has `begun`, only live settings can be changed.
+ * @param {Setting[]} settings @param {(key: string, value: unknown) => unknown} onChange @param {{begun?: boolean}} [options]
+ */
+export function settingsForm(settings, onChange, { begun = false } = {}) {
+  /** @param {Setting} setting */
+  const fieldOf = ({ key, label, help, unit, value, min, max, whole, choices, live, ...rest }) =>
+    field({
+      name: key,
+      label,
+      help,
+      unit,
+      value,
+      initial: rest.default,
+      min: min ?? undefined,
+      max: max ?? undefined,
+      step: whole ? 1 : undefined,
+      log: Boolean(min && max && min > 0 && max / min >= LOG_RATIO),
+      choices: choices?.length
+        ? Object.fromEntries(choices.map((name) => [name, name.replaceAll("_", " ")]))
+        : undefined,
+      disabled: begun && !live,
+      onChange: (entry) => onChange(key, entry),
+    });
+  const inUse = settings.filter(({ used }) => used);
+  return html`<div class="fields">${repeat(inUse, ({ key }) => key, fieldOf)}</div>`;
+}

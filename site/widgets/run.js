@@ -1,0 +1,285 @@
+/** <evo-run>: evolution in any world, with its champion on show and its settings open to change. */
+import { runPython } from "../runtime/python.js";
+import {
+  button,
+  choice,
+  fitnessChart,
+  html,
+  nothing,
+  number,
+  player,
+  settingsForm,
+  stats,
+  Widget,
+} from "./kit/index.js";
+import { latest } from "./kit/latest.js";
+
+/** Flat out, Python evolves for this long before it answers, so Pause never waits much longer. */
+const SLICE_SECONDS = 0.25;
+/** A champion stays on show for the shorter time if the run has doubled in length since, and else for the longer. */
+const [SHORT_SHOW_SECONDS, LONG_SHOW_SECONDS] = [4, 15];
+
+export default class Run extends Widget {
+  static heading = "Evolution, live";
+  static sources = ["runs.run.Run.step"];
+  /** @type {typeof Widget.inputs} */
+  static inputs = {
+    world: { value: "pellets" },
+    seed: { value: 1, label: "Seed", min: 0, step: 1, help: "The same seed and settings give the same run." },
+    preset: { value: "" },
+    settings: { value: {} },
+    generations: { value: 0, min: 0, step: 1 },
+    show: { value: "mutation." },
+    pace: { value: 20, min: 0.1 },
+    autostart: { value: false },
+  };
+
+  /** @type {number | undefined} Names the run in calls to evolarium.browser.runs. */
+  run;
+  /** @type {any[]} One for each generation so far. */
+  records = [];
+  /** @type {import("./kit/controls.js").Setting[]} */
+  settings = [];
+  /** @type {import("../views/player.js").Replay | undefined} */
+  replay;
+  /** The generation whose champion `replay` shows. */
+  shown = 1;
+  flatOut = false;
+
+  /** @type {number | undefined} The generation that the reader chose to watch, in place of the latest. */
+  #pinned;
+  #shownAt = 0;
+  /** @type {Record<string, unknown>} Mid-run changes, which a reset keeps. */
+  #edits = {};
+  #rate = Number.NaN;
+
+  get generation() {
+    return this.records.length;
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    if (this.hasAttribute("autostart")) this.begin();
+  }
+
+  connect() {
+    return runPython();
+  }
+
+  async setup() {
+    // After a retry this may be another Python, where the old number would name someone else's run.
+    this.run = undefined;
+  }
+
+  /** Any change of the inputs starts a new run. */
+  async compute() {
+    const { world, seed, preset, settings, autostart } = this.values;
+    const first = this.run === undefined;
+    const started = await this.call("runs.start", { world, seed, preset, settings, replacing: this.run });
+    Object.assign(this, { run: started.run, settings: started.settings, records: [] });
+    this.#pinned = undefined;
+    this.#edits = {};
+    this.#rate = Number.NaN;
+    this.dataset.generation = "0";
+    delete this.dataset.digest;
+    if (!first) this.state = "ready";
+    this.emit("run-reset");
+    await this.#fetchReplay(1);
+    if (first && autostart) this.start();
+  }
+
+  start() {
+    if (this.state === "done" || this.state === "running") return;
+    this.state = "running";
+    if (!this.generation) this.#shownAt = performance.now();
+    return this.attempt(this.#evolve);
+  }
+
+  pause() {
+    if (this.state === "running") this.state = "paused";
+  }
+
+  /** One generation. */
+  step() {
+    if (this.state === "done") return;
+    this.state = "paused";
+    return this.attempt(async () => {
+      await this.#advance(1);
+      await this.#catchUp();
+    });
+  }
+
+  /** Back to generation 0, with the settings as they are now. */
+  reset() {
+    this.pause();
+    return this.set({ settings: { ...this.values.settings, ...this.#edits } });
+  }
+
+  /** Change a setting to a value or to typed text. It rejects if Python refuses. @param {string} key @param {unknown} entry */
+  async edit(key, entry) {
+    if (this.state === "ready") return this.change({ settings: { ...this.values.settings, [key]: entry } });
+    this.settings = await this.call("runs.change", { run: this.run, changes: { [key]: entry } });
+    this.#edits[key] = this.settings.find((setting) => setting.key === key)?.value;
+    this.emit("run-change", { key, value: this.#edits[key] });
+    this.update();
+  }
+
+  /** Show the champion of one generation or, with none, follow the latest. @param {number} [generation] */
+  watch(generation) {
+    this.#pinned = generation;
+    return this.attempt(() => this.#catchUp());
+  }
+
+  embedAttributes() {
+    const settings = { ...this.values.settings, ...this.#edits };
+    return {
+      ...super.embedAttributes(),
+      ...(Object.keys(settings).length > 0 && { settings: JSON.stringify(settings) }),
+    };
+  }
+
+  /** Each answer from the worker sends the next call. A hidden tab slows timers and frames, but not messages. */
+  #evolve = latest(async () => {
+    while (this.state === "running" && this.isConnected) {
+      const began = performance.now();
+      const count = await this.#advance(this.flatOut ? 1000 : 1);
+      if (this.#showIsOver()) await this.#catchUp();
+      const spare = began + 1000 / this.values.pace - performance.now();
+      if (spare > 0 && !this.flatOut && !document.hidden)
+        await new Promise((wake) => setTimeout(wake, spare));
+      const rate = (1000 * count) / (performance.now() - began);
+      this.#rate = Number.isNaN(this.#rate) ? rate : 0.8 * this.#rate + 0.2 * rate;
+    }
+    this.pause();
+    await this.#catchUp();
+  });
+
+  /** Evolve for at most `count` generations or one slice, and return how many it was. @param {number} count */
+  async #advance(count) {
+    const { run } = this;
+    const until = this.values.generations || null;
+    const records = await this.call("runs.step", { run, count, until, seconds: SLICE_SECONDS });
+    if (run !== this.run || !records.length) return 0;
+    this.records.push(...records);
+    const { generation, digest, solved } = records.at(-1);
+    Object.assign(this.dataset, { generation, digest });
+    if (solved || generation === until) this.state = "done";
+    this.emit("run-generation", { records });
+    this.update();
+    return records.length;
+  }
+
+  #showIsOver() {
+    const stage = /** @type {import("../views/player.js").Player | null} */ (this.querySelector("ui-player"));
+    const watched = this.onScreen && !document.hidden && !this.flatOut && stage?.playing;
+    const seconds = this.generation >= 2 * this.shown ? SHORT_SHOW_SECONDS : LONG_SHOW_SECONDS;
+    return watched && performance.now() - this.#shownAt > 1000 * seconds;
+  }
+
+  async #catchUp() {
+    const wanted = this.#pinned ?? Math.max(1, this.generation);
+    if (wanted !== this.shown) await this.#fetchReplay(wanted);
+  }
+
+  /** @param {number} generation */
+  async #fetchReplay(generation) {
+    const { run } = this;
+    const replay = await this.call("runs.replay", { run, generation });
+    if (run !== this.run) return;
+    Object.assign(this, { replay, shown: generation });
+    this.#shownAt = performance.now();
+    this.emit("run-replay", { replay, generation });
+    this.update();
+  }
+
+  view() {
+    return html`${this.toolbar()}
+      <div class="split">
+        <div class="stack">${this.stage()}</div>
+        <div class="stack">${stats(this.figures())}${this.charts()}</div>
+      </div>
+      ${this.extras()} ${this.form()}`;
+  }
+
+  toolbar() {
+    const { state } = this;
+    const disabled = state === "done" || state === "error";
+    const main =
+      state === "running"
+        ? button("Pause", () => this.pause(), { icon: "pause", primary: true })
+        : button(state === "paused" ? "Resume" : "Start", () => this.start(), {
+            icon: "play",
+            primary: true,
+            disabled,
+          });
+    const toggleFlatOut = () => {
+      this.flatOut = !this.flatOut;
+      this.update();
+    };
+    const pinned = this.#pinned;
+    const watchable = {
+      first: "Generation 1",
+      ...(pinned && pinned > 1 && { picked: `Generation ${pinned}` }),
+      latest: "Latest",
+    };
+    /** @param {string} key */
+    const watch = (key) => this.watch({ first: 1, picked: pinned }[key]);
+    return html`<div class="row">
+      ${main}
+      ${button("Step", () => this.step(), { icon: "step", disabled })}
+      ${button("Reset", () => this.reset(), { icon: "reset", disabled: state === "ready" || state === "error" })}
+      ${button("Flat out", toggleFlatOut, { icon: "fast", pressed: this.flatOut })}
+      <span class="row end">
+        <span class="muted">Watch</span>
+        ${choice("Champion to watch", watchable, !pinned ? "latest" : pinned === 1 ? "first" : "picked", watch)}
+      </span>
+    </div>`;
+  }
+
+  /** @param {import("../views/player.js").Options} [options] For the player, such as a subclass's `onFrame`. */
+  stage(options) {
+    return player(this.values.world, this.replay, {
+      label: `The champion of generation ${this.shown}`,
+      status: { "Champion of generation": this.shown },
+      paused: this.flatOut && this.state === "running",
+      onEnd: () => this.watch(this.#pinned),
+      ...options,
+    });
+  }
+
+  /** @returns {Record<string, unknown>} */
+  figures() {
+    const record = this.records.at(-1);
+    return {
+      [record?.solved ? "Solved in generation" : "Generation"]: this.generation,
+      "Champion, unseen": number(record?.unseen),
+      ...(record?.species > 1 && { Species: record.species }),
+      "Generations a second": number(this.#rate, 1),
+    };
+  }
+
+  /** @returns {unknown} */
+  charts() {
+    const marks = this.generation > 1 ? [{ x: this.shown, label: "On show" }] : [];
+    return html`${fitnessChart(this.records, { height: 270, marks, onPick: (generation) => this.watch(generation) })}
+      <p class="help">Thin lines are the scores that selection saw, luck included. The thick line scores the champion
+        again on episodes that played no part in choosing it. Click the chart to watch any generation.</p>`;
+  }
+
+  /** What a subclass adds between the pictures and the settings. @returns {unknown} */
+  extras() {
+    return nothing;
+  }
+
+  form() {
+    /** @type {string[]} */
+    const wanted = this.values.show.split(/[\s,]+/);
+    const shown = wanted.flatMap((name) =>
+      this.settings.filter(({ key }) => (name.endsWith(".") ? key.startsWith(name) : key === name)),
+    );
+    const begun = this.state !== "ready";
+    return html`<div class="fields panel">
+      ${settingsForm(shown, (key, entry) => this.edit(key, entry), { begun })} ${this.control("seed", { disabled: begun })}
+    </div>`;
+  }
+}
