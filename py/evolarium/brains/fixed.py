@@ -1,0 +1,124 @@
+"""Genome kinds whose wiring follows from the ports, so that only a row of weights evolves.
+
+Each weight has a label made of the lasting ids at its two ends. Labels line weights up when bodies differ.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from ..kernel import Doubles, Floats, Ints, kernel, sqrt, zeros
+from ..randomness import Random
+from ..settings import Section, Settings
+from .kind import MAX_PORT_ID, Kind, Ports
+from .weights import CROSSOVERS, WEIGHT_LIMIT, WeightCrossover, WeightMutation, nudge, redraw
+
+UNSHARED_GAP = 2.0
+INNER = MAX_PORT_ID  # Ids from here up name what is not a port: the bias, a hidden neuron, a phase.
+Ids = tuple[int, ...]
+Labels = np.ndarray[Any, np.dtype[np.int64]]
+
+
+class Weights(NamedTuple):
+    inputs: Ids
+    outputs: Ids
+    values: Floats
+
+
+def label(sources: Sequence[int], targets: Sequence[int]) -> Labels:
+    """The labels of all links from the sources to the targets, one target after another."""
+    labels: Labels = np.array(targets, np.int64)[:, None] << 32 | np.array(sources, np.int64)
+    return labels.ravel()
+
+
+def line_up(labels: Labels, values: Floats, wanted: Labels, otherwise: Floats) -> Floats:
+    """For each wanted label its value, or `otherwise` where it has none."""
+    order = labels.argsort(kind="stable")
+    nearest = order[labels.searchsorted(wanted, sorter=order) % len(labels)]
+    return np.where(labels[nearest] == wanted, values[nearest], otherwise)
+
+
+class Sorted(NamedTuple):
+    labels: Ints
+    values: Floats
+
+
+@kernel
+def _root_mean_square_gaps(rows: list[Sorted], columns: list[Sorted]) -> Doubles:
+    gaps = zeros(Doubles, len(rows) * len(columns))
+    for row in range(len(rows)):
+        for column in range(len(columns)):
+            a, b = rows[row], columns[column]
+            i, j, shared, squares = 0, 0, 0, 0.0
+            while i < len(a.labels) and j < len(b.labels):
+                ahead = a.labels[i] - b.labels[j]
+                if ahead == 0:
+                    gap = a.values[i] - b.values[j]
+                    squares += gap * gap
+                    shared += 1
+                i, j = i + int(ahead <= 0), j + int(ahead >= 0)
+            unshared = len(a.labels) + len(b.labels) - 2 * shared
+            squares += unshared * UNSHARED_GAP * UNSHARED_GAP
+            gaps[row * len(columns) + column] = sqrt(squares / (shared + unshared))
+    return gaps
+
+
+class FixedKind(Kind[Weights]):
+    genome_type = Weights
+    sections: ClassVar[tuple[type[Section], ...]] = (WeightMutation, WeightCrossover)
+
+    def __init__(self, settings: Settings, memory: Any = None) -> None:
+        super().__init__(settings, memory)
+        self.mutation = settings.section(WeightMutation)
+        self.mix = CROSSOVERS[settings.section(WeightCrossover).method]
+
+    @abstractmethod
+    def labels(self, inputs: Ids, outputs: Ids) -> Labels: ...
+
+    @abstractmethod
+    def fresh(self, inputs: Ids, outputs: Ids, rng: Random) -> Floats:
+        """Weights as at birth."""
+
+    def create(self, ports: Ports, rng: Random) -> Weights:
+        return Weights(ports.inputs, ports.outputs, self.fresh(ports.inputs, ports.outputs, rng))
+
+    def mutate(self, genome: Weights, boldness: float, rng: Random) -> Weights:
+        inputs, outputs, values = genome
+        values = nudge(values, self.mutation.weight_rate, self.mutation.weight_size * boldness, rng)
+        if self.mutation.replace_rate:
+            values = redraw(values, self.mutation.replace_rate, self.fresh(inputs, outputs, rng), rng)
+        return Weights(inputs, outputs, np.minimum(np.maximum(values, -WEIGHT_LIMIT), WEIGHT_LIMIT))
+
+    def cross(self, fitter: Weights, other: Weights, tie: bool, rng: Random) -> Weights:
+        theirs = other.values
+        if other[:2] != fitter[:2]:
+            theirs = line_up(self.labels(*other[:2]), theirs, self.labels(*fitter[:2]), fitter.values)
+        return Weights(fitter.inputs, fitter.outputs, self.mix(fitter.values, theirs, rng))
+
+    def adapt(self, genome: Weights, ports: Ports, rng: Random) -> Weights:
+        if genome[:2] == ports[:2]:
+            return genome
+        had, wanted = self.labels(*genome[:2]), self.labels(*ports[:2])
+        # A new link starts at 0, and so changes nothing, unless it leads to a new output.
+        new = np.zeros(len(wanted), np.float32)
+        for output in ports.outputs:
+            if output not in genome.outputs:
+                new = np.where(wanted >> 32 == output, self.fresh(*ports[:2], rng), new)
+        return Weights(ports.inputs, ports.outputs, line_up(had, genome.values, wanted, new))
+
+    def distances(self, rows: Sequence[Weights], columns: Sequence[Weights]) -> Doubles:
+        """The root mean square gap between weights. One that only one genome has is a gap of 2."""
+        genomes = [*rows, *columns]
+        layouts = {ids: self.labels(*ids) for ids in dict.fromkeys(genome[:2] for genome in genomes)}
+        known = np.unique(np.concatenate([np.empty(0, np.int64), *layouts.values()]))
+        orders = {ids: labels.argsort(kind="stable") for ids, labels in layouts.items()}
+        ranks = {
+            ids: known.searchsorted(layouts[ids][order]).astype(np.int32) for ids, order in orders.items()
+        }
+        lined_up = [Sorted(ranks[genome[:2]], genome.values[orders[genome[:2]]]) for genome in genomes]
+        gaps = _root_mean_square_gaps(lined_up[: len(rows)], lined_up[len(rows) :])
+        return gaps.reshape(len(rows), len(columns))

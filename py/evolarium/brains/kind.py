@@ -1,0 +1,71 @@
+"""What a world asks of a brain (Ports), and what evolution asks of a kind of genome (Kind)."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from ..kernel import Doubles
+from ..parts import Part, Registry
+from ..randomness import Random
+from .network import Activation, Network
+
+MAX_PORT_ID = 1 << 30
+MAX_LINKS = 100_000
+
+
+class Port(NamedTuple):
+    name: str
+    position: tuple[float, float, float]
+    """Where it lies on the body or the board, each coordinate in [-1, 1]."""
+
+
+class Ports(NamedTuple):
+    """The inputs and outputs of one individual, in the order that its world uses.
+
+    Ids are below MAX_PORT_ID and last through mutation and crossover. An input and an output may share one.
+    """
+
+    inputs: tuple[int, ...]
+    outputs: tuple[int, ...]
+    activation: Activation
+    """Of the outputs, which gives their range."""
+    period: float
+    """Seconds between two forward passes."""
+    describe: Callable[[], list[Port]]
+    """The inputs and then the outputs. It is a function because breeding seldom needs it."""
+
+
+G = TypeVar("G")
+
+
+class Kind(Part, ABC, Generic[G]):
+    """A kind of genome with its operators. Genomes are immutable records of numbers and arrays."""
+
+    genome_type: ClassVar[type]
+
+    @abstractmethod
+    def create(self, ports: Ports, rng: Random) -> G: ...
+
+    @abstractmethod
+    def mutate(self, genome: G, boldness: float, rng: Random) -> G:
+        """`boldness` scales the size of the noise: it is 1 unless mutation has decayed or is boosted."""
+
+    @abstractmethod
+    def cross(self, fitter: G, other: G, tie: bool, rng: Random) -> G:
+        """A child with the ports of `fitter`."""
+
+    @abstractmethod
+    def adapt(self, genome: G, ports: Ports, rng: Random) -> G:
+        """The genome for a body that may have gained or lost ports. A gain changes no other output."""
+
+    @abstractmethod
+    def distances(self, rows: Sequence[G], columns: Sequence[G]) -> Doubles:
+        """Shape (rows, columns)."""
+
+    @abstractmethod
+    def express(self, genome: G, ports: Ports) -> Network: ...
+
+
+KINDS: Registry[Kind[Any]] = Registry("evolarium.brains.kinds")

@@ -1,0 +1,1 @@
+"""A module a genome kind: `brain.kind` names one of these."""

@@ -1,0 +1,145 @@
+"""The one form that every brain takes to be run. Topology is data, so nothing is padded or recompiled."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from enum import IntEnum
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kernel import (
+    Floats,
+    Ints,
+    LaneArray,
+    Lanes,
+    clamp,
+    exp,
+    flush,
+    kernel,
+    logistic,
+    sin,
+    tanh,
+    where,
+    zeros,
+)
+
+LIMIT = 1e6  # Unbounded activations are held within this, so that a loop cannot overflow.
+
+
+class Activation(IntEnum):
+    TANH = 0
+    IDENTITY = 1
+    LOGISTIC = 2
+    STEEP_LOGISTIC = 3
+    """1 / (1 + exp(-4.9 x)), as in Stanley & Miikkulainen 2002."""
+    GATED_LOGISTIC = 4
+    """The logistic of a positive sum, else 0."""
+    RELU = 5
+    SINE = 6
+    GAUSSIAN = 7
+    PRODUCT = 8
+    """The product of the weighted sources, in place of their sum."""
+
+
+class Network(NamedTuple):
+    """Values live in slots: first the inputs, then a constant 1 (the bias), then each neuron in order.
+
+    Neurons are evaluated in order and in place. So a link from an earlier slot carries this step's value,
+    and one from the same or a later slot carries the last step's: that is recurrence. To delay a forward
+    link, take it from a copy (an IDENTITY neuron) placed last.
+    """
+
+    inputs: int
+    activations: Ints
+    """(neurons,)"""
+    first_link: Ints
+    """(neurons + 1,) Neuron n has the links from first_link[n] up to first_link[n + 1]."""
+    sources: Ints
+    """(links,) The slot that each link reads."""
+    weights: Floats
+    """(links,)"""
+    outputs: Ints
+    """(outputs,) The slot of each."""
+
+
+class Neuron(NamedTuple):
+    activation: int
+    links: list[tuple[int, float]]
+    """The slot and the weight of each source."""
+
+
+def assemble(inputs: int, neurons: list[Neuron], outputs: Iterable[int]) -> Network:
+    """A Network from its neurons in evaluation order; the first has the slot `inputs + 1`."""
+    links = [link for neuron in neurons for link in neuron.links]
+    return Network(
+        inputs,
+        np.array([neuron.activation for neuron in neurons], np.int32),
+        np.array([0, *accumulate(len(neuron.links) for neuron in neurons)], np.int32),
+        np.array([source for source, _ in links], np.int32),
+        np.array([weight for _, weight in links], np.float32),
+        np.array(list(outputs), np.int32),
+    )
+
+
+def activate(activation: int, x: Lanes) -> Lanes:
+    if activation == Activation.TANH:
+        return tanh(x)
+    if activation == Activation.LOGISTIC:
+        return logistic(x)
+    if activation == Activation.STEEP_LOGISTIC:
+        return logistic(4.9 * x)
+    if activation == Activation.GATED_LOGISTIC:
+        return where(x > 0.0, logistic(x), 0.0)
+    if activation == Activation.RELU:
+        return clamp(x, 0.0, LIMIT)
+    if activation == Activation.SINE:
+        return sin(x)
+    if activation == Activation.GAUSSIAN:
+        return exp(-(x * x))
+    return clamp(x, -LIMIT, LIMIT)
+
+
+def blank_mind(network: Network) -> LaneArray:
+    """The slots of a network that has not yet thought."""
+    mind = zeros(LaneArray, network.inputs + 1 + len(network.activations))
+    mind[network.inputs] = Lanes(1.0)
+    return mind
+
+
+def think(network: Network, mind: LaneArray) -> None:
+    """One forward pass. Write input i to `mind[i]` before it; read `mind[network.outputs[j]]` after it."""
+    for neuron in range(len(network.activations)):
+        activation = network.activations[neuron]
+        first, last = network.first_link[neuron], network.first_link[neuron + 1]
+        if activation == Activation.PRODUCT:
+            total = Lanes(1.0)
+            for link in range(first, last):
+                total *= mind[network.sources[link]] * network.weights[link]
+        else:
+            total = Lanes(0.0)
+            for link in range(first, last):
+                total += mind[network.sources[link]] * network.weights[link]
+        mind[network.inputs + 1 + neuron] = flush(activate(activation, total))
+
+
+@kernel
+def _trace(network: Network, inputs: Floats, steps: int) -> Floats:
+    mind = blank_mind(network)
+    slots = zeros(Floats, steps * len(mind))
+    for step in range(steps):
+        for i in range(network.inputs):
+            mind[i] = inputs[step * network.inputs + i]
+        think(network, mind)
+        for slot in range(len(mind)):
+            slots[step * len(mind) + slot] = mind[slot, 0]
+    return slots
+
+
+def trace(network: Network, inputs: Iterable[Iterable[float]]) -> Floats:
+    """Every slot after each step, (steps, slots), for inputs of shape (steps, inputs) and a blank mind."""
+    rows = np.array(inputs, np.float32)
+    if rows.ndim != 2 or rows.shape[1] != network.inputs:
+        raise ValueError(f"expected inputs of shape (steps, {network.inputs}), not {rows.shape}")
+    return _trace(network, rows.ravel(), len(rows)).reshape(len(rows), -1)

@@ -1,0 +1,1 @@
+"""Selection, species and sharing, as strategies that ask for individuals and are told their scores."""

@@ -1,0 +1,39 @@
+"""Who gets to be a parent. Each method picks a rank among the survivors, where rank 0 is the fittest."""
+
+import math
+
+import numpy as np
+
+from ..kernel import Doubles
+from ..randomness import Random
+
+TOURNAMENT_SIZE = 3
+
+
+def ranking(fitness: Doubles) -> list[int]:
+    """Places from the fittest to the least fit. Equals keep their order."""
+    places: list[int] = np.argsort(-fitness, kind="stable").tolist()
+    return places
+
+
+def survivor_count(size: int, share: float) -> int:
+    return max(1, round(size * share))
+
+
+def truncation(survivors: int, rng: Random) -> int:
+    """Every survivor is as likely as any other."""
+    return rng.below(survivors)
+
+
+def rank(survivors: int, rng: Random) -> int:
+    """The least fit survivor holds one ticket, the next two, and so on up."""
+    ticket = rng.below(survivors * (survivors + 1) // 2)
+    return survivors - 1 - (math.isqrt(8 * ticket + 1) - 1) // 2
+
+
+def tournament(survivors: int, rng: Random) -> int:
+    """The fittest of three drawn at random."""
+    return min(rng.below(survivors) for _ in range(TOURNAMENT_SIZE))
+
+
+METHODS = {"truncation": truncation, "rank": rank, "tournament": tournament}

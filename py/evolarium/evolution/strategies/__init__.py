@@ -1,0 +1,1 @@
+"""A module a strategy: the setting `strategy` names one of these."""

@@ -1,0 +1,81 @@
+"""The genetic algorithm: sort, cull, keep the elite, and refill with the survivors' children."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+import numpy as np
+
+from ...kernel import Doubles, Ints
+from ...randomness import Random
+from ...settings import About, Section, Settings, when
+from ..breeder import Anyone, Breeder
+from ..breeding import Boldness, Mating, Schedule, breed
+from ..selection import METHODS, ranking, survivor_count
+from ..sharing import share
+from ..strategy import MAX_POPULATION, Cohort, Strategy
+
+
+class Selection(Section, frozen=True):
+    prefix = "selection"
+    method: Annotated[
+        Literal["truncation", "rank", "tournament"],
+        About("Selection", "How a parent is picked from the survivors."),
+    ] = "truncation"
+    survival: Annotated[float, About("Survivors", "The share of a generation that may breed.", 0, 1)] = 0.2
+    elites: Annotated[
+        int, About("Elites", "How many of the best survivors go on unchanged.", 0, MAX_POPULATION)
+    ] = 10
+    sharing_radius: Annotated[
+        float, About("Sharing radius", "Genomes nearer than this share their fitness; 0 is off.", 0, 100)
+    ] = 0.0
+    sharing_alpha: Annotated[
+        float,
+        About(
+            "Sharing shape",
+            "Higher keeps sharing strong out to the radius.",
+            0.1,
+            10,
+            when=when("selection.sharing_radius"),
+        ),
+    ] = 1.0
+
+
+class Genetic(Strategy):
+    name = "genetic"
+    sections = (Selection, Mating, Schedule)
+    memory_type = Boldness
+
+    def __init__(self, settings: Settings, memory: Any = None) -> None:
+        super().__init__(settings, memory)
+        self.selection = settings.section(Selection)
+        self.mating = settings.section(Mating)
+        self.schedule = settings.section(Schedule)
+
+    def survivors(self, last: Cohort, breeder: Breeder) -> list[int]:
+        """The places of those that may breed, the most favoured first."""
+        fitness, selection = last.fitness, self.selection
+        if selection.sharing_radius:
+            distances = breeder.distances(last.individuals, last.individuals)
+            fitness = share(fitness, distances, selection.sharing_radius, selection.sharing_alpha)
+        return ranking(fitness)[: survivor_count(len(fitness), selection.survival)]
+
+    def ask(self, last: Cohort | None, breeder: Breeder, rng: Random) -> list[Anyone]:
+        if last is None:
+            return [breeder.founder(rng) for _ in range(self.size)]
+        survivors = self.survivors(last, breeder)
+        # Elites go by plain fitness, so that sharing never loses the best. There is always room for a child.
+        elites = ranking(last.fitness)[: min(self.selection.elites, len(survivors), self.size - 1)]
+        individuals = [last.individuals[place] for place in elites]
+        pick, boldness = METHODS[self.selection.method], self.memory.now(self.schedule)
+        while len(individuals) < self.size:
+            parent = survivors[pick(len(survivors), rng)]
+            mate = survivors[pick(len(survivors), rng)] if rng.chance(self.mating.rate) else None
+            individuals.append(breed(last, parent, mate, breeder, boldness, rng))
+        return individuals
+
+    def tell(
+        self, individuals: list[Anyone], fitness: Doubles, last: Cohort | None, breeder: Breeder, rng: Random
+    ) -> Ints:
+        self.memory.update(float(fitness.max()), self.schedule)
+        return np.zeros(len(individuals), np.int32)

@@ -1,0 +1,49 @@
+"""A strategy is asked for a generation's individuals, and is told their scores."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import Annotated, Any, NamedTuple
+
+from ..kernel import Doubles, Ints
+from ..parts import Part, Registry
+from ..randomness import Random
+from ..settings import About, Section, Settings
+from .breeder import Anyone, Breeder
+
+MAX_POPULATION = 10_000
+
+
+class Population(Section, frozen=True):
+    population: Annotated[int, About("Population", "Individuals in a generation.", 2, MAX_POPULATION)] = 150
+
+
+class Cohort(NamedTuple):
+    """One generation, scored and sorted into species."""
+
+    individuals: list[Anyone]
+    fitness: Doubles
+    """(individuals,) Finite: a score that was not has been put below all others."""
+    species: Ints
+    """(individuals,) The lasting id of each one's species."""
+
+
+class Strategy(Part, ABC):
+    """Its memory names individuals by id or by place in the last cohort, which is saved beside it."""
+
+    def __init__(self, settings: Settings, memory: Any = None) -> None:
+        super().__init__(settings, memory)
+        self.size = settings.section(Population).population
+
+    @abstractmethod
+    def ask(self, last: Cohort | None, breeder: Breeder, rng: Random) -> list[Anyone]:
+        """Exactly `size` individuals."""
+
+    @abstractmethod
+    def tell(
+        self, individuals: list[Anyone], fitness: Doubles, last: Cohort | None, breeder: Breeder, rng: Random
+    ) -> Ints:
+        """Take in the scores, and give each individual's species."""
+
+
+STRATEGIES: Registry[Strategy] = Registry("evolarium.evolution.strategies")

@@ -1,0 +1,54 @@
+"""Compiles a small subset of Python to WebAssembly SIMD, and runs it. See docs/kernels.md."""
+
+from .kernel import Kernel, kernel
+from .maths import clamp, cos, exp, flush, log, logistic, sin, tanh
+from .types import KernelError
+from .values import (
+    LANES,
+    Doubles,
+    Floats,
+    Ints,
+    LaneArray,
+    Lanes,
+    Mask,
+    Number,
+    any,
+    floor,
+    maximum,
+    minimum,
+    sqrt,
+    where,
+    zeros,
+)
+from .vector import Vec3, Vectors
+
+__all__ = [
+    "LANES",
+    "Doubles",
+    "Floats",
+    "Ints",
+    "Kernel",
+    "KernelError",
+    "LaneArray",
+    "Lanes",
+    "Mask",
+    "Number",
+    "Vec3",
+    "Vectors",
+    "any",
+    "clamp",
+    "cos",
+    "exp",
+    "floor",
+    "flush",
+    "kernel",
+    "log",
+    "logistic",
+    "maximum",
+    "minimum",
+    "sin",
+    "sqrt",
+    "tanh",
+    "where",
+    "zeros",
+]

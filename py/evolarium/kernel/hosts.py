@@ -1,0 +1,68 @@
+"""Runs a compiled module: in the browser's own WebAssembly under Pyodide, and in wasmtime elsewhere.
+
+A host is a function from a kernel's memory before to its memory after.
+"""
+
+import sys
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from .wasm import PAGE_BYTES
+
+Host = Callable[[bytearray], bytes]
+
+
+class Trap(Exception):
+    """Compiled code stopped: it divided an int by zero, left its memory, or asked for too much."""
+
+
+def _pages_lacking(image: bytearray, size: int) -> int:
+    return max(0, -((size - len(image)) // PAGE_BYTES))
+
+
+def _browser(binary: bytes) -> Host:
+    js, ffi = import_module("js"), import_module("pyodide.ffi")
+    exports = js.WebAssembly.Instance.new(js.WebAssembly.Module.new(ffi.to_js(binary))).exports
+    memory, run, view = exports.memory, exports.run, js.Uint8Array.new
+
+    def host(image: bytearray) -> bytes:
+        if lacking := _pages_lacking(image, memory.buffer.byteLength):
+            memory.grow(lacking)
+        view(memory.buffer, 0, len(image)).assign(image)
+        try:
+            top = run(len(image))
+        except ffi.JsException as error:
+            raise Trap(error.message) from None
+        after: bytes = view(memory.buffer, 0, top).to_bytes()
+        return after
+
+    return host
+
+
+@cache
+def _engine() -> Any:
+    return import_module("wasmtime").Engine()
+
+
+def _wasmtime(binary: bytes) -> Host:
+    wasmtime = import_module("wasmtime")
+    store = wasmtime.Store(_engine())
+    exports = wasmtime.Instance(store, wasmtime.Module(_engine(), binary), []).exports(store)
+    memory, run = exports["memory"], exports["run"]
+
+    def host(image: bytearray) -> bytes:
+        if lacking := _pages_lacking(image, memory.data_len(store)):
+            memory.grow(store, lacking)
+        memory.write(store, image, 0)
+        try:
+            top = run(store, len(image))
+        except wasmtime.Trap as error:
+            raise Trap(error.trap_code.name.lower().replace("_", " ")) from None
+        return bytes(memory.read(store, 0, top))
+
+    return host
+
+
+load = _browser if sys.platform == "emscripten" else _wasmtime

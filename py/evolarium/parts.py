@@ -1,0 +1,59 @@
+"""What the three parts of a run (world, genome kind, strategy) have in common, and how they are found."""
+
+from __future__ import annotations
+
+import pkgutil
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from importlib import import_module
+from typing import Any, ClassVar, TypeVar
+
+import msgspec
+
+from .settings import Section, Settings
+
+
+class NoMemory(msgspec.Struct):
+    pass
+
+
+class Part:
+    """Whatever a part carries from one generation to the next is in `memory`, which is saved with the run.
+
+    When settings change, a new part is made around the same memory.
+    """
+
+    name: ClassVar[str]
+    sections: ClassVar[tuple[type[Section], ...]] = ()
+    memory_type: ClassVar[type[msgspec.Struct]] = NoMemory
+
+    def __init__(self, settings: Settings, memory: Any = None) -> None:
+        self.memory: Any = self.memory_type() if memory is None else memory
+
+
+P = TypeVar("P", bound=Part)
+
+
+class Registry(Mapping[str, type[P]]):
+    """The parts in a package, imported on demand. The module `name` holds the part of that name."""
+
+    def __init__(self, package: str, folders_only: bool = False) -> None:
+        self.package = package
+        self.folders_only = folders_only
+
+    @cached_property
+    def _names(self) -> list[str]:
+        modules = pkgutil.iter_modules(import_module(self.package).__path__)
+        return sorted(module.name for module in modules if module.ispkg or not self.folders_only)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __getitem__(self, name: str) -> type[P]:
+        if name not in self._names:
+            raise KeyError(name)
+        members = vars(import_module(f"{self.package}.{name}")).values()
+        return next(part for part in members if isinstance(part, type) and vars(part).get("name") == name)

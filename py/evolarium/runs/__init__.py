@@ -1,0 +1,1 @@
+"""A Run (world + genome kind + strategy + seed), its history, its file, and its champion's export."""

@@ -1,0 +1,103 @@
+"""Every setting that a run in a world can have, and the one place where given values are checked."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from ..brains.kind import KINDS
+from ..errors import InputError
+from ..evolution.strategy import STRATEGIES, Population
+from ..settings import Section, Setting, Settings, Value, settings_of
+from ..worlds.world import WORLDS, World
+
+MAX_SEED = 2**32 - 1
+SEED = Setting(
+    "Seed", "The same seed and settings give the same run.", 0, MAX_SEED, key="seed", type="int", default=1
+)
+
+
+def unknown(what: str, name: object, known: Iterable[str], key: str | None = None) -> InputError:
+    names = list(known)
+    close = difflib.get_close_matches(str(name)[:100], names, 1)
+    hint = f"did you mean {close[0]}?" if close else f"there are {', '.join(names)}"
+    if not close and len(names) > 12:
+        hint = "`evolarium settings` lists them"
+    return InputError(f"there is no {what} {repr(name)[:60]}; {hint}", key)
+
+
+def find_world(name: str) -> type[World[Any]]:
+    if name not in WORLDS:
+        raise unknown("world", name, WORLDS)
+    return WORLDS[name]
+
+
+class Catalogue:
+    def __init__(self, world: type[World[Any]]) -> None:
+        self.world = world
+        kind = Setting(
+            "Brain", "The kind of genome.", live=False, key="brain.kind", type="choice", default="layered",
+            choices=tuple(KINDS),
+        )  # fmt: skip
+        strategy = Setting(
+            "Strategy", "How a generation leads to the next.", live=False, key="strategy", type="choice",
+            default="genetic", choices=tuple(STRATEGIES),
+        )  # fmt: skip
+        parts = (world, *KINDS.values(), *STRATEGIES.values())
+        listed = [*settings_of(Population).values(), kind, strategy]
+        listed += [s for part in parts for section in part.sections for s in settings_of(section).values()]
+        by_key: dict[str, Setting] = {}
+        for setting in listed:
+            if by_key.setdefault(setting.key, setting) is not setting:
+                raise TypeError(f"two sections declare {setting.key}")
+        defaults = world.presets["default"]
+        self.settings = {
+            key: msgspec.structs.replace(setting, default=setting.read(defaults.get(key, setting.default)))
+            for key, setting in by_key.items()
+        }
+
+    def read(self, given: Mapping[str, object]) -> dict[str, Value]:
+        """Each value as its setting reads it, whether it is typed text or already a number."""
+        for key in given:
+            if key not in self.settings:
+                raise unknown(f"{self.world.name} setting", key, self.settings, key)
+        return {key: self.settings[key].read(value) for key, value in given.items()}
+
+    def resolve(self, given: Mapping[str, object], preset: str = "default") -> Settings:
+        """The defaults, with a preset and then the given values laid over them."""
+        if preset not in self.world.presets:
+            raise unknown(f"{self.world.name} preset", preset, self.world.presets)
+        defaults = {key: setting.default for key, setting in self.settings.items()}
+        settings = Settings(defaults | self.read(self.world.presets[preset]) | self.read(given))
+        for section in self._sections(settings):
+            settings.section(section).check()
+        self.world(settings)
+        return settings
+
+    def amend(self, settings: Settings, given: Mapping[str, object]) -> dict[str, Value]:
+        """Those of the given values that differ from a run's own, once sure that the run can take them."""
+        changed = {key: value for key, value in self.read(given).items() if value != settings[key]}
+        for key in changed:
+            if not self.settings[key].live:
+                raise InputError(f"{key} cannot change once a run has begun", key)
+        self.resolve({**settings, **changed})
+        return changed
+
+    def _sections(self, settings: Settings) -> list[type[Section]]:
+        parts = (self.world, KINDS[settings["brain.kind"]], STRATEGIES[settings["strategy"]])
+        return [Population, *(section for part in parts for section in part.sections)]
+
+    def in_use(self, settings: Settings) -> list[str]:
+        """The keys that have an effect, given the others."""
+        chosen = {"brain.kind", "strategy"}
+        chosen |= {s.key for section in self._sections(settings) for s in settings_of(section).values()}
+        return [key for key, setting in self.settings.items() if key in chosen and setting.applies(settings)]
+
+
+@cache
+def catalogue(world: str) -> Catalogue:
+    return Catalogue(find_world(world))

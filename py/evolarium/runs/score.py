@@ -1,0 +1,51 @@
+"""Honest figures: scores on episodes that neither selection nor the choice of champion ever saw."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from ..randomness import Random
+from ..settings import Setting, Settings
+from ..worlds.world import MAX_EPISODES, SCORING, episode_seeds
+from .catalogue import SEED, catalogue
+from .run import Run, column_means
+from .stage import Play, Stage, scores_by_player
+
+EPISODES = Setting(
+    "Episodes", "How many to score on.", 1, MAX_EPISODES, key="episodes", type="int", default=100
+)
+EPISODES_A_BATCH = 4000
+
+
+def score(
+    run: Run,
+    episodes: int = 100,
+    seed: int = 0,
+    overrides: Mapping[str, object] | None = None,
+    progress: Callable[[float], None] | None = None,
+    play: Play | None = None,
+) -> dict[str, dict[str, float]]:
+    """The mean fitness and measures of the champion and of the last population.
+
+    `overrides` may change what could change mid-run, such as `world.substeps`.
+    `progress` is told the share that is done.
+    """
+    EPISODES.read(episodes)
+    SEED.read(seed)
+    champion, own = run.champion.individual, run.stage.settings
+    settings = Settings({**own, **catalogue(run.recipe.world).amend(own, overrides or {})})
+    stage = Stage(run.recipe.world, settings, *run.memories[:2])
+    seeds = episode_seeds(SCORING, episodes, Random(seed, "score"))
+    trials = stage.world.examine([stage.player(one) for one in run.individuals], seeds)
+    batch, rows = max(1, EPISODES_A_BATCH // episodes), []
+    for first in range(0, len(trials), batch):
+        rows.append((play or stage.world.play)(trials[first : first + batch]))
+        if progress:
+            progress(min(1.0, (first + batch) / len(trials)))
+    population = scores_by_player(trials, np.concatenate(rows), len(run.individuals))
+    return {
+        "champion": stage.world.named(column_means(stage.examine([champion], seeds, play))),
+        "population": stage.world.named(column_means(population)),
+    }

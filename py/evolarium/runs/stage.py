@@ -1,0 +1,53 @@
+"""A world and a genome kind under one set of settings: all that it takes to score or replay individuals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..brains.kind import KINDS
+from ..evolution.breeder import Anyone
+from ..kernel import Doubles, Ints
+from ..settings import Settings
+from ..worlds.world import Player, Replay, Trial
+from .catalogue import find_world
+
+Play = Callable[[list[Trial[Any]]], Doubles]
+
+
+def scores_by_player(trials: list[Trial[Any]], rows: Doubles, players: int) -> Doubles:
+    """Each player's mean over the trials that scored it: shape (players, 1 + measures)."""
+    places = np.array([place for trial in trials for place in trial.scored], np.int32)
+    totals = np.zeros((players, rows.shape[1]), np.float64)
+    with np.errstate(invalid="ignore"):
+        np.add.at(totals, places, rows)
+    return totals / np.bincount(places, minlength=players)[:, None]
+
+
+class Stage:
+    def __init__(
+        self, world: str, settings: Settings, world_memory: Any = None, kind_memory: Any = None
+    ) -> None:
+        self.settings = settings
+        self.world = find_world(world)(settings, world_memory)
+        self.kind = KINDS[settings["brain.kind"]](settings, kind_memory)
+
+    @property
+    def types(self) -> tuple[Any, Any]:
+        """Of a genome and of a body, for the codec."""
+        return self.kind.genome_type, self.world.body_type
+
+    def player(self, individual: Anyone) -> Player[Any]:
+        return Player(
+            self.kind.express(individual.genome, self.world.ports(individual.body)), individual.body
+        )
+
+    def examine(self, individuals: Sequence[Anyone], seeds: Ints, play: Play | None = None) -> Doubles:
+        """Scores against the world's fixed standard: shape (individuals, 1 + measures)."""
+        trials = self.world.examine([self.player(one) for one in individuals], seeds)
+        return scores_by_player(trials, (play or self.world.play)(trials), len(individuals))
+
+    def replay(self, individual: Anyone, seeds: Ints, episode: int = 0) -> Replay:
+        return self.world.replay(self.world.examine([self.player(individual)], seeds)[0], episode)

@@ -1,0 +1,158 @@
+"""Typed settings. Validation, form controls, links, command options and the reference derive from them."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any, ClassVar, Literal, NoReturn, TypeVar, get_args, get_origin, get_type_hints
+
+import msgspec
+
+from .errors import InputError
+
+Value = bool | int | float | str | tuple[int, ...]
+MAX_LIST_LENGTH = 8
+TRUTHS = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
+NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?", re.ASCII)
+THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+class About(msgspec.Struct, frozen=True):
+    """What a field of a Section says of itself: `rate: Annotated[float, About("Rate", "...", 0, 1)] = 0.1`.
+
+    `live` is whether it may change during a run. `when` holds the conditions under which it has an effect.
+    """
+
+    label: str
+    help: str
+    low: float | None = None
+    high: float | None = None
+    unit: str = ""
+    live: bool = True
+    when: tuple[tuple[str, tuple[Value, ...]], ...] = ()
+
+
+def when(key: str, *values: Value) -> tuple[tuple[str, tuple[Value, ...]], ...]:
+    """A condition for `About`: the key has one of these values or, given none, is neither 0 nor false."""
+    return ((key, values),)
+
+
+class Section(msgspec.Struct, frozen=True, kw_only=True):
+    """A group of settings, whose keys are `prefix.field`. A kernel can take one as an argument."""
+
+    prefix: ClassVar[str] = ""
+
+    def check(self) -> None:
+        """Raise InputError if values that are each in range do not go together."""
+
+
+class Setting(About, frozen=True, kw_only=True):
+    key: str
+    type: Literal["bool", "int", "float", "choice", "ints"]
+    default: Value
+    choices: tuple[Value, ...] = ()
+
+    def read(self, given: object) -> Value:
+        """The value that a person means, from a file, a link, a command or a field."""
+        text = given.strip().lower() if isinstance(given, str) else None
+        if self.type == "bool":
+            truth = TRUTHS.get(text or str(given).lower())
+            return truth if truth is not None else self._refuse(given, "must be true or false")
+        if self.type == "choice":
+            choices = {str(choice): choice for choice in self.choices}
+            choice = choices.get(text or str(given))
+            return (
+                choice if choice is not None else self._refuse(given, f"must be one of {', '.join(choices)}")
+            )
+        if self.type == "ints":
+            items = given if isinstance(given, list | tuple) else [given]
+            if text is not None:
+                items = [] if text == "none" else re.findall(r"[^\s,;\[\]()]+", text)
+            if len(items) > MAX_LIST_LENGTH:
+                self._refuse(given, f"must have at most {MAX_LIST_LENGTH} numbers")
+            return tuple(int(self._number(item)) for item in items)
+        return self._number(given)
+
+    def _number(self, given: object) -> float:
+        number = self._parse(given) if isinstance(given, str) else given
+        if isinstance(number, bool) or not isinstance(number, int | float):
+            self._refuse(given, "must be a number")
+        low, high = (
+            (-math.inf if self.low is None else self.low),
+            (math.inf if self.high is None else self.high),
+        )
+        if not low <= number <= high:
+            self._refuse(given, f"must be from {low:.10g} to {high:.10g}")
+        if self.type == "float":
+            return float(number) + 0.0  # The sum turns -0.0 into 0.0.
+        return int(number) if number == int(number) else self._refuse(given, "must be a whole number")
+
+    def _parse(self, given: str) -> float:
+        text = given.strip().lower().replace("\N{MINUS SIGN}", "-")
+        digits = text.removesuffix("%").rstrip()
+        if not NUMBER.fullmatch(digits) or len(digits) > 40:
+            self._refuse(given, "must be a number")
+        if digits != text and not (self.type == "float" and self.high is not None and self.high <= 1):
+            self._refuse(given, "must be a number without a percent sign")
+        if THOUSANDS.fullmatch(digits) and ("," in digits or self.type != "float"):
+            whole, fraction = re.sub("[.,]", "", digits), float(digits.replace(",", "."))
+            self._refuse(given, f"must be written as {whole} or as {fraction:g}, whichever is meant")
+        mantissa, _, exponent = digits.replace(",", ".").partition("e")
+        return float(f"{mantissa}e{int(exponent or 0) - (2 if digits != text else 0)}")
+
+    def _refuse(self, given: object, reason: str) -> NoReturn:
+        raise InputError(f"{self.key} {reason}, not {repr(given)[:60]}", self.key)
+
+    def applies(self, values: Mapping[str, Value]) -> bool:
+        return all(values[key] in wanted if wanted else values[key] for key, wanted in self.when)
+
+
+@cache
+def settings_of(section: type[Section]) -> dict[str, Setting]:
+    """A section's settings, by the name of the field."""
+    hints = get_type_hints(section, include_extras=True)
+    found = {}
+    for field in msgspec.structs.fields(section):
+        python, about = get_args(hints[field.name])
+        origin = get_origin(python)
+        found[field.name] = Setting(
+            **msgspec.structs.asdict(about),
+            key=f"{section.prefix}.{field.name}".lstrip("."),
+            type="choice" if origin is Literal else "ints" if origin is tuple else python.__name__,
+            default=field.default,
+            choices=get_args(python) if origin is Literal else (),
+        )
+    return found
+
+
+S = TypeVar("S", bound=Section)
+
+
+class Settings(Mapping[str, Any]):
+    """Valid values by dotted key. A key that is left out has its section's default."""
+
+    def __init__(self, values: Mapping[str, Value] | None = None) -> None:
+        self._values = dict(values or {})
+
+    def __getitem__(self, key: str) -> Any:
+        return self._values[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def section(self, section: type[S]) -> S:
+        return section(**{name: self.get(s.key, s.default) for name, s in settings_of(section).items()})

@@ -1,0 +1,1 @@
+"""A folder a world: its settings, rules, senses and fitness."""

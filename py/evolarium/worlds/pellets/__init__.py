@@ -1,0 +1,5 @@
+"""Creatures of spheres and springs that learn to walk to pellets. See docs/worlds/pellets.md."""
+
+from .world import Pellets
+
+__all__ = ["Pellets"]

@@ -1,0 +1,146 @@
+"""How bodies are born, mutate and cross. A body is always in one piece, with one muscle to a pair at most."""
+
+from __future__ import annotations
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from ...brains.kind import MAX_PORT_ID
+from ...randomness import Random
+from .body import MUSCLE_GENES, NODE_GENES, Body
+from .settings import Bodies, BodyMutation
+
+LEAST_NODES = 3
+MUSCLES_TO_HOLD_A_NODE = 3
+IDS_A_PART = 8  # Each id is a multiple of this, which leaves room for the ids of the part's senses.
+Genes = list[float]
+
+
+class Muscle(NamedTuple):
+    a: int
+    b: int
+    genes: Genes
+
+
+class Plan:
+    """A body taken apart, to change its structure. Parts are held by id, and muscles name nodes by id."""
+
+    def __init__(self, body: Body) -> None:
+        genes, ids, ends = body.genes.tolist(), body.node_ids.tolist(), body.ends.tolist()
+        self.nodes: dict[int, Genes] = {
+            id: genes[NODE_GENES * n : NODE_GENES * (n + 1)] for n, id in enumerate(ids)
+        }
+        rest = genes[NODE_GENES * len(ids) :]
+        self.muscles = {
+            id: Muscle(
+                ids[ends[2 * m]], ids[ends[2 * m + 1]], rest[MUSCLE_GENES * m : MUSCLE_GENES * (m + 1)]
+            )
+            for m, id in enumerate(body.muscle_ids.tolist())
+        }
+        self.clock: float = genes[-1]
+
+    def body(self) -> Body:
+        place = {id: n for n, id in enumerate(self.nodes)}
+        parts = [*self.nodes.values(), *(muscle.genes for muscle in self.muscles.values()), [self.clock]]
+        return Body(
+            np.array(list(self.nodes), np.int32),
+            np.array(list(self.muscles), np.int32),
+            np.array([place[end] for muscle in self.muscles.values() for end in muscle[:2]], np.int32),
+            np.array([gene for part in parts for gene in part], np.float32),
+        )
+
+    def _new_id(self, rng: Random) -> int:
+        """A random id, so that only parts of common descent share one."""
+        while True:
+            id = IDS_A_PART * (2 + rng.below(MAX_PORT_ID // IDS_A_PART - 2))
+            if id not in self.nodes and id not in self.muscles:
+                return id
+
+    def join(self, a: int, b: int, rng: Random) -> None:
+        self.muscles[self._new_id(rng)] = Muscle(a, b, [rng.uniform() for _ in range(MUSCLE_GENES)])
+
+    def add_node(self, muscles: int, rng: Random) -> None:
+        """A node anywhere in the cube, joined to this many of the nearest."""
+        genes = [rng.uniform() for _ in range(NODE_GENES)]
+
+        def squared_distance(node: int) -> float:
+            x, y, z = (theirs - ours for theirs, ours in zip(self.nodes[node][:3], genes, strict=False))
+            return x * x + y * y + z * z
+
+        nearest, id = sorted(self.nodes, key=squared_distance)[:muscles], self._new_id(rng)
+        self.nodes[id] = genes
+        for node in nearest:
+            self.join(node, id, rng)
+
+    def add_muscle(self, rng: Random) -> bool:
+        taken = {muscle[:2] for muscle in self.muscles.values()}
+        free = [(a, b) for a, b in combinations(self.nodes, 2) if (a, b) not in taken and (b, a) not in taken]
+        if free:
+            self.join(*rng.pick(free), rng)
+        return bool(free)
+
+    def remove(self, part: int) -> None:
+        """Take away a muscle, or a node with its muscles, unless the body would fall apart."""
+        nodes = {id: genes for id, genes in self.nodes.items() if id != part}
+        muscles = {id: muscle for id, muscle in self.muscles.items() if part not in (id, muscle.a, muscle.b)}
+        if in_one_piece(list(nodes), [muscle[:2] for muscle in muscles.values()]):
+            self.nodes, self.muscles = nodes, muscles
+
+
+def in_one_piece(nodes: list[int], pairs: list[tuple[int, int]]) -> bool:
+    reached = nodes[:1]
+    for node in reached:
+        reached += [a + b - node for a, b in pairs if node in (a, b) and a + b - node not in reached]
+    return len(reached) == len(nodes)
+
+
+def new_body(limits: Bodies, rng: Random) -> Body:
+    nothing = np.empty(0, np.int32)
+    plan = Plan(Body(nothing, nothing, nothing, rng.uniforms(1)))
+    nodes = LEAST_NODES + rng.below(limits.max_nodes - LEAST_NODES + 1)
+    most = min(limits.max_muscles, nodes * (nodes - 1) // 2)
+    muscles = most if limits.birth == "braced" else nodes - 1 + rng.below(most - nodes + 2)
+    for to_come in reversed(range(nodes)):
+        plan.add_node(min(MUSCLES_TO_HOLD_A_NODE, muscles - len(plan.muscles) - to_come), rng)
+    while len(plan.muscles) < muscles:
+        plan.add_muscle(rng)
+    return plan.body()
+
+
+def mutate_body(body: Body, limits: Bodies, rates: BodyMutation, boldness: float, rng: Random) -> Body:
+    count = len(body.genes)
+    moves = (rng.uniforms(count) - 0.5) * (2.0 * rates.body_size * boldness)
+    genes = body.genes + moves * (rng.uniforms(count) < rates.body_rate)
+    body = Body(body.node_ids, body.muscle_ids, body.ends, np.minimum(np.maximum(genes, 0.0), 1.0))
+
+    lose_node = rng.chance(rates.remove_node) and len(body.node_ids) > LEAST_NODES
+    lose_muscle = rng.chance(rates.remove_muscle)
+    gain_node, gain_muscle = rng.chance(rates.add_node), rng.chance(rates.add_muscle)
+    has_room = len(body.muscle_ids) < limits.max_muscles
+    if not (lose_node or lose_muscle or (has_room and (gain_node or gain_muscle))):
+        return body
+    plan = Plan(body)
+    if lose_node:
+        plan.remove(rng.pick(list(plan.nodes)))
+    if lose_muscle:
+        plan.remove(rng.pick(list(plan.muscles)))
+    if gain_node and len(plan.nodes) < limits.max_nodes and len(plan.muscles) < limits.max_muscles:
+        plan.add_node(min(MUSCLES_TO_HOLD_A_NODE, limits.max_muscles - len(plan.muscles)), rng)
+    if gain_muscle and len(plan.muscles) < limits.max_muscles:
+        plan.add_muscle(rng)
+    return plan.body()
+
+
+def cross_bodies(fitter: Body, other: Body, rng: Random) -> Body:
+    """The fitter parent's structure. A part that both inherited takes its genes from either."""
+    child, theirs = Plan(fitter), Plan(other)
+    for id in child.nodes:
+        if id in theirs.nodes and rng.chance(0.5):
+            child.nodes[id] = theirs.nodes[id]
+    for id, muscle in child.muscles.items():
+        if id in theirs.muscles and rng.chance(0.5):
+            child.muscles[id] = muscle._replace(genes=theirs.muscles[id].genes)
+    child.clock = rng.pick((child.clock, theirs.clock))
+    return child.body()

@@ -1,0 +1,108 @@
+"""What a creature's brain is told, and the ports that name it."""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+
+from ...brains.kind import Port, Ports
+from ...brains.network import Activation
+from ...kernel import LaneArray, Lanes, Vec3, cos, sin
+from ..springs import Motion, mass_mean, span, touching
+from .body import NODE_GENES, Body, Build
+from .settings import Control
+
+AXES = ("ahead", "up", "right")
+BASIC = (*(f"pellet {axis}" for axis in AXES), *(f"moving {axis}" for axis in AXES), "pellet distance")
+CLOCKS = {"none": (), "sine": ("clock",), "circle": ("clock sine", "clock cosine"), "elapsed": ("time used",)}
+FAR = 10.0  # The distance that is sensed as 1.
+FAST = 5.0  # The speed of a node that is sensed as 1.
+
+
+def ports(body: Body, control: Control) -> Ports:
+    muscles = tuple(body.muscle_ids.tolist())
+    inputs = tuple(range(len(BASIC) + len(CLOCKS[control.clock])))
+    if control.strain:
+        inputs += muscles
+    if control.velocities:
+        inputs += tuple(node + axis for node in body.node_ids.tolist() for axis in range(len(AXES)))
+    if control.contact:
+        inputs += tuple(node + len(AXES) for node in body.node_ids.tolist())
+    return Ports(
+        inputs, muscles, Activation.TANH, 1.0 / control.update_rate, partial(_describe, body, control)
+    )
+
+
+def _describe(body: Body, control: Control) -> list[Port]:
+    places = 2.0 * body.genes[: NODE_GENES * len(body.node_ids)].reshape(-1, NODE_GENES)[:, :3] - 1.0
+    nodes = [(f"node {n}", tuple(place)) for n, place in enumerate(places.tolist(), 1)]
+    middles = (places[body.ends[0::2]] + places[body.ends[1::2]]) / 2.0
+    muscles = [Port(f"muscle {m}", tuple(middle)) for m, middle in enumerate(middles.tolist(), 1)]
+    poles = [
+        (1.0, 0.0, 0.0),
+        (0.0, 1.0, 0.0),
+        (0.0, 0.0, 1.0),
+        (-1.0, 0.0, 0.0),
+        (0.0, -1.0, 0.0),
+        (0.0, 0.0, -1.0),
+    ]
+    poles += [(0.0, 0.0, 0.0), (0.5, 0.5, 0.5), (-0.5, -0.5, -0.5)]
+    return [
+        *map(Port, BASIC + CLOCKS[control.clock], poles),
+        *(Port(f"{name} strain", place) for name, place in muscles if control.strain),
+        *(Port(f"{name} {axis}", place) for name, place in nodes for axis in AXES if control.velocities),
+        *(Port(f"{name} contact", place) for name, place in nodes if control.contact),
+        *muscles,
+    ]
+
+
+def heading(build: Build, motion: Motion) -> Vec3:
+    """Where the rest pose's x axis now points, along the ground. All nodes vote, which steadies it."""
+    ahead = Vec3(Lanes(0.0), Lanes(0.0), Lanes(0.0))
+    for node in range(len(build.pose)):
+        ahead += motion.positions[node] * (build.pose[node].x * build.springs.masses[node])
+    return ahead.flat().unit()
+
+
+def _write(mind: LaneArray, slot: int, vector: Vec3, ahead: Vec3) -> int:
+    mind[slot] = vector.x * ahead.x + vector.z * ahead.z
+    mind[slot + 1] = vector.y
+    mind[slot + 2] = vector.z * ahead.x - vector.x * ahead.z
+    return slot + 3
+
+
+def sense(
+    build: Build,
+    motion: Motion,
+    to_pellet: Vec3,
+    seconds: float,
+    used: float,
+    control: Control,
+    mind: LaneArray,
+) -> None:
+    """Fill the inputs, in the order of `ports`. `used` is the share of the episode that has passed."""
+    springs = build.springs
+    ahead = heading(build, motion) if control.frame == "body" else Vec3(Lanes(1.0), Lanes(0.0), Lanes(0.0))
+    slot = _write(mind, 0, to_pellet.unit(), ahead)
+    velocity = mass_mean(springs, motion.velocities)
+    # The direction of a crawl too slow to matter would be noise, so it fades out.
+    slot = _write(mind, slot, velocity * (1.0 / (velocity.length() + 0.1)), ahead)
+    mind[slot] = to_pellet.length() * (1.0 / FAR)
+    slot += 1
+    angle = 2.0 * math.pi * build.clock_hz * seconds
+    if control.clock != "none":
+        mind[slot] = used if control.clock == "elapsed" else sin(angle)
+        slot += 1
+    if control.clock == "circle":
+        mind[slot] = cos(angle)
+        slot += 1
+    if control.strain:
+        for muscle in range(len(build.rest_lengths)):
+            mind[slot] = span(springs, motion, muscle).length() / build.rest_lengths[muscle] - 1.0
+            slot += 1
+    if control.velocities:
+        for node_velocity in motion.velocities:
+            slot = _write(mind, slot, node_velocity * (1.0 / FAST), ahead)
+    if control.contact:
+        for node in range(len(build.pose)):
+            mind[slot + node] = touching(springs, motion, node)

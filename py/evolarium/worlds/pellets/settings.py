@@ -1,0 +1,136 @@
+"""The pellet world's settings and presets."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from ...errors import InputError
+from ...settings import About, Section, Value, when
+
+
+class Task(Section, frozen=True):
+    """The defaults are the problem as it is set. A figure taken with others is not comparable."""
+
+    prefix = "world"
+    seconds: Annotated[int, About("Episode length", "How long a creature has.", 1, 120, "s")] = 20
+    substeps: Annotated[int, About("Physics steps", "How many there are in a frame of 1/30 s.", 1, 64)] = 4
+    pellet_distance: Annotated[
+        float,
+        About(
+            "Pellet distance",
+            "A pellet lies up to 2 units farther than this beyond the edge.",
+            0.1,
+            20,
+            "units",
+        ),
+    ] = 5.0
+    travel_cap: Annotated[float, About("Travel cap", "The most fitness that mere travel earns.", 0, 1000)] = (
+        20.0
+    )
+    effort_weight: Annotated[float, About("Effort cost", "Fitness lost for a mean output of 1.", 0, 100)] = (
+        1.0
+    )
+    energy: Annotated[
+        float,
+        About("Energy budget", "The work muscles can do before going slack; 0 is no limit.", 0, 100_000, "J"),
+    ] = 0.0
+
+
+class Control(Section, frozen=True):
+    prefix = "world"
+    frame: Annotated[
+        Literal["body", "world"],
+        About("Frame", "Whether directions are sensed from the body's heading or the map's."),
+    ] = "body"
+    clock: Annotated[
+        Literal["none", "sine", "circle", "elapsed"],
+        About(
+            "Clock", "A sine of evolved frequency, a sine with its cosine, or the time used up.", live=False
+        ),
+    ] = "circle"
+    strain: Annotated[bool, About("Sense strain", "How stretched each muscle is.", live=False)] = False
+    velocities: Annotated[bool, About("Sense velocities", "How each node moves.", live=False)] = False
+    contact: Annotated[bool, About("Sense contact", "Which nodes touch the ground.", live=False)] = False
+    update_rate: Annotated[Literal[10, 15], About("Update rate", "How often the brain runs.", unit="Hz")] = 10
+    dead_zone: Annotated[float, About("Dead zone", "An output nearer to 0 than this counts as 0.", 0, 1)] = (
+        0.1
+    )
+    smoothing: Annotated[
+        float,
+        About(
+            "Smoothing", "The share of a new output that gets through at once; 1 is no smoothing.", 0.01, 1
+        ),
+    ] = 1.0
+
+
+class Bodies(Section, frozen=True):
+    prefix = "body"
+    max_nodes: Annotated[
+        int, About("Most nodes", "A body has from 3 up to this many.", 3, 20, live=False)
+    ] = 8
+    max_muscles: Annotated[int, About("Most muscles", "No body has more.", 2, 50, live=False)] = 15
+    birth: Annotated[
+        Literal["braced", "sparse"],
+        About("Bodies at birth", "With as many muscles as allowed, or with any number.", live=False),
+    ] = "braced"
+
+    def check(self) -> None:
+        if self.max_muscles < self.max_nodes - 1:
+            least = self.max_nodes - 1
+            raise InputError(
+                f"body.max_muscles must be at least {least}, to join {self.max_nodes} nodes",
+                "body.max_muscles",
+            )
+
+
+class BodyMutation(Section, frozen=True):
+    prefix = "mutation"
+    body_rate: Annotated[
+        float, About("Change a body gene", "The chance, for each gene, that it moves.", 0, 1)
+    ] = 0.05
+    body_size: Annotated[
+        float,
+        About(
+            "Size of a body change",
+            "The most a gene moves, as a share of its range.",
+            0,
+            1,
+            when=when("mutation.body_rate"),
+        ),
+    ] = 0.15
+    add_node: Annotated[float, About("Add a node", "The chance, for each child.", 0, 1)] = 0.02
+    remove_node: Annotated[float, About("Remove a node", "The chance, for each child.", 0, 1)] = 0.02
+    add_muscle: Annotated[float, About("Add a muscle", "The chance, for each child.", 0, 1)] = 0.05
+    remove_muscle: Annotated[float, About("Remove a muscle", "The chance, for each child.", 0, 1)] = 0.02
+
+
+PRESETS: Mapping[str, Mapping[str, Value]] = {
+    "default": {
+        "population": 200,
+        "selection.survival": 0.1,
+        "selection.elites": 20,
+        "mutation.weight_rate": 0.04,
+        "mutation.weight_size": 0.3,
+    },
+    "original": {
+        "population": 100,
+        "world.frame": "world",
+        "world.clock": "none",
+        "world.smoothing": 0.15,
+        "episodes.count": 1,
+        "episodes.shared": False,
+        "body.birth": "sparse",
+        "brain.hidden": (8,),
+        "selection.method": "rank",
+        "selection.survival": 0.5,
+        "selection.elites": 50,
+        "crossover.rate": 0.5,
+        "mutation.weight_rate": 0.2,
+        "mutation.weight_size": 0.05,
+        "mutation.body_rate": 0.2,
+        "mutation.body_size": 0.3,
+        "mutation.add_node": 0.1,
+        "mutation.remove_node": 0.1,
+        "mutation.add_muscle": 0.1,
+        "mutation.remove_muscle": 0.1,
+    },
+}

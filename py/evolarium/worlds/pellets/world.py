@@ -1,0 +1,182 @@
+"""The pellet world: scoring a population, and filming one creature."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...brains.kind import Ports
+from ...brains.network import Network
+from ...errors import InputError
+from ...kernel import LANES, Doubles, Ints, LaneArray, Vectors, kernel, minimum, where, zeros
+from ...randomness import Random
+from ...settings import Settings
+from ..springs import longest_step
+from ..world import Episodes, Player, Replay, Trial, World
+from . import heredity, senses
+from .body import DAMPING, LEAST_MASS, STIFFNESS, Body
+from .episode import BLEW_UP, FLEW_OFF, FRAMES_A_SECOND, Creature, Tally, advance, begin, score
+from .fitness import Terms
+from .settings import PRESETS, Bodies, BodyMutation, Control, Task
+
+MEASURES = (*Terms._fields[1:], "disqualified")
+COLUMNS = 1 + len(MEASURES)
+FAULTS = {BLEW_UP: "Disqualified: its state stopped being finite.", FLEW_OFF: "Disqualified: it flew off."}
+
+
+class Entry(NamedTuple):
+    network: Network
+    body: Body
+    seeds: Ints
+
+
+class Film(NamedTuple):
+    """Frames end to end."""
+
+    positions: Vectors
+    targets: LaneArray
+    neurons: LaneArray
+    pellet: Vectors
+    scores: LaneArray
+
+
+def _write_scores(tally: Tally, task: Task, row: LaneArray) -> None:
+    row[0], row[1], row[2], row[3], row[4], row[5] = score(tally, task)
+    row[6] = where(tally.fault > 0.0, 1.0, 0.0)
+
+
+@kernel
+def play(entries: list[Entry], task: Task, control: Control) -> Doubles:
+    means = zeros(Doubles, len(entries) * COLUMNS)
+    seeds, row = zeros(Ints, LANES), zeros(LaneArray, COLUMNS)
+    for place in range(len(entries)):
+        network, body, episodes = entries[place]
+        for first in range(0, len(episodes), LANES):
+            for lane in range(LANES):
+                seeds[lane] = episodes[minimum(first + lane, len(episodes) - 1)]
+            creature, tally = begin(network, body, seeds, task)
+            for _ in range(task.seconds * FRAMES_A_SECOND):
+                tally = advance(creature, tally, task, control)
+            _write_scores(tally, task, row)
+            for column in range(COLUMNS):
+                for lane in range(minimum(LANES, len(episodes) - first)):
+                    means[place * COLUMNS + column] += row[column, lane]
+        for column in range(COLUMNS):
+            means[place * COLUMNS + column] /= len(episodes)
+    return means
+
+
+@kernel
+def start(entry: Entry, task: Task) -> tuple[Creature, Tally]:
+    return begin(entry.network, entry.body, entry.seeds, task)
+
+
+@kernel
+def film(
+    creature: Creature, tally: Tally, frames: int, task: Task, control: Control
+) -> tuple[Creature, Tally, Film]:
+    """Go on for some frames. The film has one more, since it opens on the state before them."""
+    motion, mind, shots = creature.motion, creature.mind, frames + 1
+    nodes, muscles = len(motion.positions), len(motion.targets)
+    reel = Film(
+        zeros(Vectors, shots * nodes),
+        zeros(LaneArray, shots * muscles),
+        zeros(LaneArray, shots * len(mind)),
+        zeros(Vectors, shots),
+        zeros(LaneArray, shots * COLUMNS),
+    )
+    for shot in range(shots):
+        if shot > 0:
+            tally = advance(creature, tally, task, control)
+        for node in range(nodes):
+            reel.positions[shot * nodes + node] = motion.positions[node]
+        for muscle in range(muscles):
+            reel.targets[shot * muscles + muscle] = motion.targets[muscle]
+        for slot in range(len(mind)):
+            reel.neurons[shot * len(mind) + slot] = mind[slot]
+        reel.pellet[shot] = tally.goal.pellet
+        _write_scores(tally, task, reel.scores[shot * COLUMNS :])
+    return creature, tally, reel
+
+
+def least_substeps(limits: Bodies) -> int:
+    return math.ceil(
+        1 / FRAMES_A_SECOND / longest_step(limits.max_nodes, LEAST_MASS, STIFFNESS.high, DAMPING)
+    )
+
+
+class Pellets(World[Body]):
+    name = "pellets"
+    title = "Pellets"
+    summary = "Creatures of spheres and springs evolve a body and a brain to walk to food."
+    sections = (Task, Control, Bodies, BodyMutation, Episodes)
+    measures = MEASURES
+    presets = PRESETS
+    body_type = Body
+
+    def __init__(self, settings: Settings, memory: Any = None) -> None:
+        super().__init__(settings, memory)
+        self.task = settings.section(Task)
+        self.control = settings.section(Control)
+        self.limits = settings.section(Bodies)
+        self.mutation = settings.section(BodyMutation)
+        if self.task.substeps < (least := least_substeps(self.limits)):
+            reason = f"to be stable with up to {self.limits.max_nodes} nodes"
+            raise InputError(f"world.substeps must be at least {least} {reason}", "world.substeps")
+
+    def ports(self, body: Body) -> Ports:
+        return senses.ports(body, self.control)
+
+    def new_body(self, rng: Random) -> Body:
+        return heredity.new_body(self.limits, rng)
+
+    def mutate_body(self, body: Body, boldness: float, rng: Random) -> Body:
+        return heredity.mutate_body(body, self.limits, self.mutation, boldness, rng)
+
+    def cross_bodies(self, fitter: Body, other: Body, rng: Random) -> Body:
+        return heredity.cross_bodies(fitter, other, rng)
+
+    def play(self, trials: list[Trial[Body]]) -> Doubles:
+        entries = [Entry(*trial.players[0], trial.seeds) for trial in trials]
+        return play(entries, self.task, self.control).reshape(-1, COLUMNS)
+
+    def start(self, player: Player[Body], seed: int) -> tuple[Creature, Tally]:
+        """An episode's opening state, for `resume`."""
+        return start(Entry(*player, np.full(LANES, seed, np.int32)), self.task)
+
+    def resume(
+        self, body: Body, creature: Creature, tally: Tally, frames: int
+    ) -> tuple[Creature, Tally, Replay]:
+        """Film some more frames of an episode."""
+        creature, tally, reel = film(creature, tally, frames, self.task, self.control)
+        springs, shots = creature.build.springs, frames + 1
+        scores = reel.scores[:, 0].reshape(shots, COLUMNS)
+        scene = {
+            "diameters": 2 * springs.radii,
+            "frictions": springs.frictions,
+            "ends": springs.ends.reshape(-1, 2),
+            "rest_lengths": creature.build.rest_lengths,
+            "stiffnesses": springs.stiffnesses,
+            "edge": creature.build.edge,
+        }
+        pictures = {
+            "positions": reel.positions[..., 0].reshape(shots, -1, 3),
+            "targets": reel.targets[:, 0].reshape(shots, -1),
+            "neurons": reel.neurons[:, 0].reshape(shots, -1),
+            "pellet": reel.pellet[..., 0],
+            **dict(zip(Terms._fields, scores.T, strict=False)),
+        }
+        names, note = self.port_names(body), FAULTS.get(tally.fault[0], "")
+        last = self.named(scores[-1].astype(np.float64))
+        return (
+            creature,
+            tally,
+            Replay(self.name, 1 / FRAMES_A_SECOND, scene, pictures, last, creature.network, names, note),
+        )
+
+    def replay(self, trial: Trial[Body], episode: int = 0) -> Replay:
+        player = trial.players[0]
+        state = self.start(player, int(trial.seeds[episode]))
+        return self.resume(player.body, *state, self.task.seconds * FRAMES_A_SECOND)[2]

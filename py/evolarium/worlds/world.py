@@ -1,0 +1,146 @@
+"""What a world is. It plans a generation as trials, and plays trials into scores."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from ..brains.kind import Ports
+from ..brains.network import Network
+from ..kernel import LANES, Doubles, Ints
+from ..parts import Part, Registry
+from ..randomness import Random
+from ..settings import About, Section, Settings, Value
+
+B = TypeVar("B")
+MAX_EPISODES = 100_000
+# Episode seeds for each use come from ranges that do not meet, so that "unseen" is certain.
+SELECTION, CHAMPIONSHIP, SCORING = range(3)
+SEEDS_A_USE = 1 << 29
+
+
+class Episodes(Section, frozen=True):
+    """For a world with luck in it."""
+
+    prefix = "episodes"
+    count: Annotated[int, About("Episodes", "How many each individual plays in a generation.", 1, 256)] = 4
+    shared: Annotated[
+        bool, About("Shared episodes", "A whole generation faces the same ones, so that luck cancels.")
+    ] = True
+    unseen: Annotated[
+        int, About("Unseen episodes", "How many decide the champion. Selection never sees them.", 1, 2000)
+    ] = 32
+    contenders: Annotated[
+        int, About("Contenders", "How many of a generation's best may try for champion.", 1, 20)
+    ] = 1
+
+
+def episode_seeds(use: int, count: int, rng: Random) -> Ints:
+    """Consecutive seeds from a multiple of four, so that a world can spread each four over its cases."""
+    first = use * SEEDS_A_USE + LANES * rng.below((SEEDS_A_USE - MAX_EPISODES) // LANES)
+    return np.arange(first, first + count, dtype=np.int32)
+
+
+class Player(NamedTuple, Generic[B]):
+    network: Network
+    body: B
+
+
+class Trial(NamedTuple, Generic[B]):
+    """Some players in some episodes: all that a worker or a replay needs."""
+
+    players: list[Player[B]]
+    seeds: Ints
+    scored: tuple[int, ...]
+    """The place in the population of each of the first players. Any others are only opponents."""
+
+
+class Replay(NamedTuple):
+    """One episode, for a painter."""
+
+    world: str
+    seconds_per_frame: float
+    scene: dict[str, Any]
+    """What stays the same."""
+    frames: dict[str, np.ndarray[Any, Any]]
+    """What changes; the first axis is the frame. `neurons` (frames, slots) is the first player's mind."""
+    scores: dict[str, float]
+    """The first player's fitness and measures at the end."""
+    network: Network
+    ports: list[str]
+    """The names of the first player's inputs, then of its outputs."""
+    note: str = ""
+    """Why it was disqualified, if it was."""
+
+
+class World(Part, ABC, Generic[B]):
+    """By default a world has no bodies, no memory and no success test, and each plays alone."""
+
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    measures: ClassVar[tuple[str, ...]] = ()
+    """What is scored beside fitness. The first is the world's headline."""
+    presets: ClassVar[Mapping[str, Mapping[str, Value]]] = {"default": {}}
+    """Settings by preset. Each of the others is laid over `default`."""
+    body_type: ClassVar[Any] = None
+
+    def __init__(self, settings: Settings, memory: Any = None) -> None:
+        super().__init__(settings, memory)
+        self.episodes = (
+            settings.section(Episodes) if Episodes in self.sections else Episodes(count=1, unseen=1)
+        )
+
+    @abstractmethod
+    def ports(self, body: B) -> Ports: ...
+
+    def new_body(self, rng: Random) -> Any:
+        return None
+
+    def mutate_body(self, body: B, boldness: float, rng: Random) -> B:
+        return body
+
+    def cross_bodies(self, fitter: B, other: B, rng: Random) -> B:
+        """A body with the ports of `fitter`."""
+        return fitter
+
+    def remember(self, players: list[Player[B]], scores: Doubles, rng: Random) -> None:
+        """Update `memory` from the last generation, before the next is planned."""
+
+    def plan(self, players: list[Player[B]], rng: Random) -> list[Trial[B]]:
+        """The trials that selection goes by. An individual's score is its mean over those that score it."""
+        count = self.episodes.count
+        if self.episodes.shared:
+            return self.examine(players, episode_seeds(SELECTION, count, rng))
+        return [Trial([one], episode_seeds(SELECTION, count, rng), (n,)) for n, one in enumerate(players)]
+
+    def examine(self, players: list[Player[B]], seeds: Ints) -> list[Trial[B]]:
+        """Trials that score each player against a fixed standard, for the champion and for `score`."""
+        return [Trial([player], seeds, (place,)) for place, player in enumerate(players)]
+
+    @abstractmethod
+    def play(self, trials: list[Trial[B]]) -> Doubles:
+        """Fitness and then the measures, as means over a trial's episodes: a row for each scored player.
+
+        A trial's rows depend on nothing but that trial and the settings.
+        """
+
+    @abstractmethod
+    def replay(self, trial: Trial[B], episode: int = 0) -> Replay:
+        """Record one of a trial's episodes, through the same rules as `play`."""
+
+    def solver(self, players: list[Player[B]], scores: Doubles) -> int | None:
+        """The place of a player that passes the world's success test, if any does."""
+        return None
+
+    def named(self, scores: Doubles) -> dict[str, float]:
+        """One row of scores, by name."""
+        return dict(zip(("fitness", *self.measures), scores.tolist(), strict=True))
+
+    def port_names(self, body: B) -> list[str]:
+        return [port.name for port in self.ports(body).describe()]
+
+
+WORLDS: Registry[World[Any]] = Registry("evolarium.worlds", folders_only=True)
