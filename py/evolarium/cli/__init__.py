@@ -1,20 +1,47 @@
 """The `evolarium` command. docs/command.md is its manual."""
 
+import io
 import sys
+from typing import NoReturn
 
 import typer
 
-from evolarium.cli import site
+from evolarium.cli import champion, evolve, reference, site
 from evolarium.errors import InputError
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for command in (site.serve, site.build):
+app = typer.Typer(
+    help="Evolve neural networks and bodies, and build the site that shows them.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+COMMANDS = (
+    evolve.run,
+    evolve.resume,
+    champion.score,
+    champion.export,
+    reference.settings,
+    site.serve,
+    site.build,
+)
+for command in COMMANDS:
     app.command()(command)
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> NoReturn:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # What is sent to a file must read back, on Windows too.
     try:
-        app(prog_name="evolarium")
+        sys.exit(app(arguments or ["--help"], prog_name="evolarium", standalone_mode=False) or 0)
     except InputError as error:
-        print(f"evolarium: {error}", file=sys.stderr)
-        sys.exit(2)
+        _refuse(error.message)
+    except typer.TyperException as error:
+        _refuse(error.format_message())
+    except OSError as error:
+        _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _refuse(cause: str) -> NoReturn:
+    print("evolarium:", *(line.strip() for line in cause.splitlines()), file=sys.stderr)
+    sys.exit(2)

@@ -1,6 +1,7 @@
 """The commands that build and serve the site."""
 
 import contextlib
+import signal
 import tempfile
 from pathlib import Path
 from typing import Annotated
@@ -23,6 +24,7 @@ def serve(
     ] = None,
 ) -> None:
     """Build the site and serve it to this computer."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the folder is removed.
     with tempfile.TemporaryDirectory(prefix="evolarium-") as name, _listen(Path(name), port) as server:
         build_site(Path(name))
         print(f"Evolarium is at {server.url} (Ctrl-C stops it)", flush=True)

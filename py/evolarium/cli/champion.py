@@ -1,0 +1,60 @@
+"""The commands that read a finished run: score and export."""
+
+import contextlib
+import json
+from typing import Annotated, Literal
+
+import rich
+from rich import box
+from rich.progress import TaskProgressColumn
+from rich.table import Column, Table
+from typer import Option
+
+from evolarium.cli.options import AsJson, Assignments, RunFile, overrides
+from evolarium.cli.progress import progress_bar
+from evolarium.runs.export import as_json as champion_as_json
+from evolarium.runs.export import as_python as champion_as_python
+from evolarium.runs.file import load
+from evolarium.runs.score import score as score_run
+
+
+def score(
+    file: RunFile,
+    episodes: Annotated[int, Option(metavar="N", help="How many each individual plays.")] = 100,
+    seed: Annotated[int, Option(metavar="N", help="Chooses the episodes.")] = 0,
+    assignments: Assignments = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score the champion and the last population on episodes that they have never seen."""
+    run = load(file)
+    bar = progress_bar(TaskProgressColumn())
+    task = bar.add_task("scoring", total=1)
+    with contextlib.ExitStack() as shown:
+
+        def advance(share: float) -> None:
+            if not bar.live.is_started:  # Not sooner, so that a refusal is the only line.
+                shown.enter_context(bar)
+            bar.update(task, completed=share)
+
+        scores = score_run(run, episodes, seed, overrides(assignments), advance)
+    if as_json:
+        print(json.dumps(scores))
+        return
+    table = Table(
+        f"mean of {episodes} episodes", *(Column(who, justify="right") for who in scores), box=box.SIMPLE_HEAD
+    )
+    for measure in scores["champion"]:
+        table.add_row(measure, *(f"{figures[measure]:.3f}" for figures in scores.values()))
+    rich.print(table)
+
+
+def export(
+    file: RunFile,
+    form: Annotated[
+        Literal["python", "json"],
+        Option("--as", help="A module that needs only `math`, or the genes as data."),
+    ],
+) -> None:
+    """Print the champion."""
+    write = champion_as_python if form == "python" else champion_as_json
+    print(write(load(file)), end="")

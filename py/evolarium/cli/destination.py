@@ -1,0 +1,83 @@
+"""The file that a run is saved to. Saving may add generations to it, and never takes anything from it."""
+
+import itertools
+import os
+import tempfile
+from pathlib import Path
+
+from evolarium.errors import InputError
+from evolarium.runs.file import load, save
+from evolarium.runs.run import Run
+
+
+def unused_path(run: Run) -> Path:
+    """A name in the current folder: pellets-1.evo for seed 1, then pellets-1-2.evo."""
+    stem = f"{run.recipe.world}-{run.recipe.seed}"
+    names = (f"{stem}.evo" if copy == 1 else f"{stem}-{copy}.evo" for copy in itertools.count(1))
+    return next(Path(name) for name in names if not os.path.lexists(name))
+
+
+class Destination:
+    def __init__(self, path: Path, run: Run, last_generation: int) -> None:
+        """Raises InputError now if the run could not be saved there after the work."""
+        self.path, self._run = path, run
+        self._held: list[str] = []
+        """The digest of each generation in the file."""
+        self._stamp: tuple[int, int] | None = None
+        self._check_writable()
+        self._look()
+        if self.generation > last_generation:
+            raise self._refusal(f"this run up to generation {self.generation}, which is further")
+
+    @property
+    def generation(self) -> int:
+        """The last one that the file holds."""
+        return len(self._held)
+
+    def save(self) -> None:
+        self._look()  # Another command may have written there since.
+        if self._run.generation > self.generation:
+            save(self._run, self.path)
+            self._held, self._stamp = _digests(self._run), _stamp(self.path)
+
+    def _check_writable(self) -> None:
+        if self.path.exists() and not self.path.is_file():
+            raise InputError(
+                f"cannot write {self.path}: it is {'a folder' if self.path.is_dir() else 'not a file'}"
+            )
+        if self.path.exists() and not os.access(self.path, os.W_OK):
+            raise InputError(f"cannot write {self.path}: it is read-only")
+        try:
+            tempfile.TemporaryFile(dir=self.path.resolve().parent).close()
+        except OSError as error:
+            raise InputError(f"cannot write {self.path}: {error.strerror}") from None
+
+    def _look(self) -> None:
+        """Refuse a file that holds anything but a stretch of this same run."""
+        stamp = _stamp(self.path)
+        if stamp != self._stamp:
+            self._held, self._stamp = self._read_digests() if stamp else [], stamp
+        if any(ours != theirs for ours, theirs in zip(_digests(self._run), self._held, strict=False)):
+            raise self._refusal("a run with these settings that went differently, as in another release")
+
+    def _read_digests(self) -> list[str]:
+        try:
+            held = load(self.path)
+        except InputError:
+            raise self._refusal("something other than a whole run") from None
+        if held.recipe != self._run.recipe:
+            raise self._refusal("a different run")
+        return _digests(held)
+
+    def _refusal(self, contents: str) -> InputError:
+        return InputError(f"{self.path} already holds {contents}; delete it or choose another --out")
+
+
+def _digests(run: Run) -> list[str]:
+    return [generation.digest for generation in run.history]
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    """What changes when a file is written. None if there is nothing in it to lose."""
+    status = path.stat() if path.exists() else None
+    return (status.st_mtime_ns, status.st_size) if status and status.st_size else None

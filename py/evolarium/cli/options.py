@@ -1,0 +1,30 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from evolarium.errors import InputError
+from evolarium.runs.settings_file import MAX_SETTINGS_BYTES, read_settings
+
+WorldName = Annotated[str, Argument(metavar="WORLD", help="Such as pellets.")]
+RunFile = Annotated[Path, Argument(metavar="FILE", help="A run file (.evo).", readable=False)]
+Assignments = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Give it once for each.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def overrides(assignments: list[str] | None, file: Path | None = None) -> dict[str, object]:
+    """The values of a settings file, with each KEY=VALUE laid over them in turn."""
+    values: dict[str, object] = {}
+    if file:
+        with file.open("rb") as stream:
+            values = read_settings(stream.read(MAX_SETTINGS_BYTES + 1), str(file))
+    for assignment in assignments or []:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, not {assignment!r}")
+        values[key.strip()] = value
+    return values
