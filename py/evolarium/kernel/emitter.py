@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -22,6 +22,7 @@ from .types import (
     RecordType,
     Refusal,
     Type,
+    record_of,
     text_code,
 )
 from .wasm import I32, OP, PREFIX, access, i32, i64
@@ -79,7 +80,16 @@ def constant(value: Any) -> Value:
         return Value(FLOAT, (wasm.f64(value),), float(value))
     if isinstance(value, str):
         return Value(TEXT, (i64(text_code(value)),), value)
+    if hasattr(value, "_fields") and not isinstance(value, type):
+        return record(type(value), {name: constant(field) for name, field in value._asdict().items()})
     return Value(STATIC, (), value)
+
+
+def record(python: type, fields: Mapping[str, Value]) -> Value:
+    if any(field.type == STATIC for field in fields.values()):
+        raise Refusal(f"a record cannot hold {STATIC.name}")
+    kind = record_of(python, [(name, field.type) for name, field in fields.items()])
+    return Value(kind, tuple(leaf for field in fields.values() for leaf in field.leaves))
 
 
 def expect(value: Value, kind: Type) -> Value:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import ast
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from .emitter import Emitter, Value, constant, expect
+from .emitter import Emitter, Value, constant, expect, record
 from .primitives import PRIMITIVES
 from .types import (
     BOOL,
@@ -20,7 +20,6 @@ from .types import (
     RecordType,
     Refusal,
     is_record,
-    record_of,
     type_of,
 )
 from .values import Floats
@@ -46,13 +45,6 @@ OPERATOR_NAMES: dict[type[ast.AST], str] = {
     ast.GtE: "ge",
 }
 Inliner = Callable[[FunctionType, list[Value], dict[str, Value]], Value]
-
-
-def record(python: type, fields: Mapping[str, Value]) -> Value:
-    kind = record_of(python, [(name, field.type) for name, field in fields.items()])
-    if any(field.type == STATIC for field in fields.values()):
-        raise Refusal(f"a record cannot hold {STATIC.name}")
-    return Value(kind, tuple(leaf for field in fields.values() for leaf in field.leaves))
 
 
 class Expressions(ast.NodeVisitor):

@@ -26,6 +26,10 @@ class Vec3(NamedTuple):
     def dot(self, other: Vec3) -> Lanes:
         return self.x * other.x + self.y * other.y + self.z * other.z
 
+    def cross(self, other: Vec3) -> Vec3:
+        x, y, z = other
+        return Vec3(self.y * z - self.z * y, self.z * x - self.x * z, self.x * y - self.y * x)
+
     def length(self) -> Lanes:
         return sqrt(self.dot(self))
 

@@ -72,7 +72,8 @@ class Catalogue:
         if preset not in self.world.presets:
             raise unknown(f"{self.world.name} preset", preset, self.world.presets)
         defaults = {key: setting.default for key, setting in self.settings.items()}
-        settings = Settings(defaults | self.read(self.world.presets[preset]) | self.read(given))
+        chosen = self.read({} if preset == "default" else self.world.presets[preset]) | self.read(given)
+        settings = Settings(defaults | self.read(self.world.defaults(chosen)) | chosen)
         for section in self._sections(settings):
             settings.section(section).check()
         self.world(settings)

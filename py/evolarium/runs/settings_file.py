@@ -14,10 +14,10 @@ class _Pairs(list[tuple[str, Any]]):
     """A JSON object that keeps a repeated key, so that it can be refused."""
 
 
-def _flatten(pairs: Iterable[tuple[str, Any]], prefix: str = "") -> Iterator[tuple[str, object]]:
+def flatten(pairs: Iterable[tuple[str, Any]], prefix: str = "") -> Iterator[tuple[str, object]]:
     for key, value in pairs:
         if isinstance(value, dict | _Pairs):
-            yield from _flatten(value.items() if isinstance(value, dict) else value, f"{prefix}{key}.")
+            yield from flatten(value.items() if isinstance(value, dict) else value, f"{prefix}{key}.")
         else:
             yield prefix + key.strip(), value
 
@@ -31,7 +31,7 @@ def read_settings(content: bytes, name: str) -> dict[str, object]:
         text = content.decode("utf-8-sig")
         table = json.loads(text, object_pairs_hook=_Pairs) if language == "JSON" else tomllib.loads(text)
         pairs = (
-            list(_flatten(table.items() if isinstance(table, dict) else table))
+            list(flatten(table.items() if isinstance(table, dict) else table))
             if isinstance(table, dict | _Pairs)
             else None
         )

@@ -93,6 +93,11 @@ class World(Part, ABC, Generic[B]):
             settings.section(Episodes) if Episodes in self.sections else Episodes(count=1, unseen=1)
         )
 
+    @classmethod
+    def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:
+        """Defaults that depend on the given settings: over the default preset, and under the rest."""
+        return {}
+
     @abstractmethod
     def ports(self, body: B) -> Ports: ...
 
@@ -105,6 +110,9 @@ class World(Part, ABC, Generic[B]):
     def cross_bodies(self, fitter: B, other: B, rng: Random) -> B:
         """A body with the ports of `fitter`."""
         return fitter
+
+    def check_body(self, body: B) -> None:
+        """Raise InputError unless a body from outside (a file, a link or a drawing) obeys the rules."""
 
     def remember(self, players: list[Player[B]], scores: Doubles, rng: Random) -> None:
         """Update `memory` from the last generation, before the next is planned."""

@@ -19,6 +19,9 @@ class Range(NamedTuple):
     low: float
     high: float
 
+    def at(self, gene: float) -> float:
+        return self.low + (self.high - self.low) * gene
+
 
 DIAMETER = Range(0.2, 0.6)
 FRICTION = Range(0.1, 1.0)
@@ -51,10 +54,6 @@ class Build(NamedTuple):
     clock_hz: float
 
 
-def _within(limits: Range, gene: float) -> float:
-    return limits.low + (limits.high - limits.low) * gene
-
-
 def grow(body: Body) -> Build:
     nodes, muscles = len(body.node_ids), len(body.muscle_ids)
     masses, radii, frictions = zeros(Floats, nodes), zeros(Floats, nodes), zeros(Floats, nodes)
@@ -64,10 +63,10 @@ def grow(body: Body) -> Build:
     for node in range(nodes):
         genes = body.genes[NODE_GENES * node :]
         pose[node] = Vec3(Lanes(genes[0]), Lanes(genes[1]), Lanes(genes[2])) * CUBE_SIDE
-        radius = 0.5 * _within(DIAMETER, genes[3])
+        radius = 0.5 * DIAMETER.at(genes[3])
         radii[node] = radius
         masses[node] = maximum(LEAST_MASS, DENSITY * 4.0 / 3.0 * math.pi * radius * radius * radius)
-        frictions[node] = _within(FRICTION, genes[4])
+        frictions[node] = FRICTION.at(genes[4])
         lowest = minimum(lowest, pose[node].y - radius)
 
     centre, farthest = mass_mean(springs, pose), Lanes(0.0)
@@ -79,8 +78,8 @@ def grow(body: Body) -> Build:
     for muscle in range(muscles):
         genes = body.genes[NODE_GENES * nodes + MUSCLE_GENES * muscle :]
         apart = (pose[body.ends[2 * muscle]] - pose[body.ends[2 * muscle + 1]]).length()[0]
-        rest_lengths[muscle] = clamp(apart * _within(TONE, genes[0]), REST_LENGTH.low, REST_LENGTH.high)
-        springs.stiffnesses[muscle] = _within(STIFFNESS, genes[1])
-        springs.dampings[muscle] = _within(DAMPING, genes[2])
-    clock_hz = _within(CLOCK_HZ, body.genes[len(body.genes) - 1])
+        rest_lengths[muscle] = clamp(apart * TONE.at(genes[0]), REST_LENGTH.low, REST_LENGTH.high)
+        springs.stiffnesses[muscle] = STIFFNESS.at(genes[1])
+        springs.dampings[muscle] = DAMPING.at(genes[2])
+    clock_hz = CLOCK_HZ.at(body.genes[len(body.genes) - 1])
     return Build(springs, pose, rest_lengths, maximum(1.0, 1.3 * farthest[0]), clock_hz)

@@ -15,7 +15,13 @@ from .settings import Bodies, BodyMutation
 LEAST_NODES = 3
 MUSCLES_TO_HOLD_A_NODE = 3
 IDS_A_PART = 8  # Each id is a multiple of this, which leaves room for the ids of the part's senses.
+FIRST_ID = 16  # Lower ids name the senses that every body has.
 Genes = list[float]
+
+
+def new_id(rng: Random) -> int:
+    """A random id, so that only parts of common descent share one."""
+    return rng.pick(range(FIRST_ID, MAX_PORT_ID, IDS_A_PART))
 
 
 class Muscle(NamedTuple):
@@ -52,9 +58,8 @@ class Plan:
         )
 
     def _new_id(self, rng: Random) -> int:
-        """A random id, so that only parts of common descent share one."""
         while True:
-            id = IDS_A_PART * (2 + rng.below(MAX_PORT_ID // IDS_A_PART - 2))
+            id = new_id(rng)
             if id not in self.nodes and id not in self.muscles:
                 return id
 
@@ -99,7 +104,7 @@ def in_one_piece(nodes: list[int], pairs: list[tuple[int, int]]) -> bool:
 def new_body(limits: Bodies, rng: Random) -> Body:
     nothing = np.empty(0, np.int32)
     plan = Plan(Body(nothing, nothing, nothing, rng.uniforms(1)))
-    nodes = LEAST_NODES + rng.below(limits.max_nodes - LEAST_NODES + 1)
+    nodes = rng.pick(range(min(limits.birth_nodes, limits.max_nodes), limits.max_nodes + 1))
     most = min(limits.max_muscles, nodes * (nodes - 1) // 2)
     muscles = most if limits.birth == "braced" else nodes - 1 + rng.below(most - nodes + 2)
     for to_come in reversed(range(nodes)):

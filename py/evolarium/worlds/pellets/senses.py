@@ -56,18 +56,24 @@ def _describe(body: Body, control: Control) -> list[Port]:
     ]
 
 
-def heading(build: Build, motion: Motion) -> Vec3:
-    """Where the rest pose's x axis now points, along the ground. All nodes vote, which steadies it."""
-    ahead = Vec3(Lanes(0.0), Lanes(0.0), Lanes(0.0))
+def axes(build: Build, motion: Motion, frame: str) -> tuple[Vec3, Vec3, Vec3]:
+    """Ahead, up and right. The body's follow the rest pose's x and z axes; all nodes vote, to steady them."""
+    zero, one = Lanes(0.0), Lanes(1.0)
+    ahead, up, right = Vec3(zero, zero, zero), Vec3(zero, one, zero), Vec3(zero, zero, zero)
     for node in range(len(build.pose)):
-        ahead += motion.positions[node] * (build.pose[node].x * build.springs.masses[node])
-    return ahead.flat().unit()
+        weighted = motion.positions[node] * build.springs.masses[node]
+        ahead += weighted * build.pose[node].x
+        right += weighted * build.pose[node].z
+    if frame == "tumbling":
+        ahead, up = ahead.unit(), right.cross(ahead).unit()
+    else:
+        ahead = ahead.flat().unit() if frame == "body" else Vec3(one, zero, zero)
+    return ahead, up, ahead.cross(up)
 
 
-def _write(mind: LaneArray, slot: int, vector: Vec3, ahead: Vec3) -> int:
-    mind[slot] = vector.x * ahead.x + vector.z * ahead.z
-    mind[slot + 1] = vector.y
-    mind[slot + 2] = vector.z * ahead.x - vector.x * ahead.z
+def _write(mind: LaneArray, slot: int, vector: Vec3, frame: tuple[Vec3, Vec3, Vec3]) -> int:
+    ahead, up, right = frame
+    mind[slot], mind[slot + 1], mind[slot + 2] = vector.dot(ahead), vector.dot(up), vector.dot(right)
     return slot + 3
 
 
@@ -82,11 +88,11 @@ def sense(
 ) -> None:
     """Fill the inputs, in the order of `ports`. `used` is the share of the episode that has passed."""
     springs = build.springs
-    ahead = heading(build, motion) if control.frame == "body" else Vec3(Lanes(1.0), Lanes(0.0), Lanes(0.0))
-    slot = _write(mind, 0, to_pellet.unit(), ahead)
+    frame = axes(build, motion, control.frame)
+    slot = _write(mind, 0, to_pellet.unit(), frame)
     velocity = mass_mean(springs, motion.velocities)
     # The direction of a crawl too slow to matter would be noise, so it fades out.
-    slot = _write(mind, slot, velocity * (1.0 / (velocity.length() + 0.1)), ahead)
+    slot = _write(mind, slot, velocity * (1.0 / (velocity.length() + 0.1)), frame)
     mind[slot] = to_pellet.length() * (1.0 / FAR)
     slot += 1
     angle = 2.0 * math.pi * build.clock_hz * seconds
@@ -102,7 +108,7 @@ def sense(
             slot += 1
     if control.velocities:
         for node_velocity in motion.velocities:
-            slot = _write(mind, slot, node_velocity * (1.0 / FAST), ahead)
+            slot = _write(mind, slot, node_velocity * (1.0 / FAST), frame)
     if control.contact:
         for node in range(len(build.pose)):
             mind[slot + node] = touching(springs, motion, node)

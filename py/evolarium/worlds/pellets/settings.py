@@ -38,7 +38,7 @@ class Task(Section, frozen=True):
 class Control(Section, frozen=True):
     prefix = "world"
     frame: Annotated[
-        Literal["body", "world"],
+        Literal["body", "tumbling", "world"],
         About("Frame", "Whether directions are sensed from the body's heading or the map's."),
     ] = "body"
     clock: Annotated[
@@ -68,6 +68,9 @@ class Bodies(Section, frozen=True):
         int, About("Most nodes", "A body has from 3 up to this many.", 3, 20, live=False)
     ] = 8
     max_muscles: Annotated[int, About("Most muscles", "No body has more.", 2, 50, live=False)] = 15
+    birth_nodes: Annotated[
+        int, About("Fewest nodes at birth", "A founder has from this many up to the most.", 3, 20, live=False)
+    ] = 3
     birth: Annotated[
         Literal["braced", "sparse"],
         About("Bodies at birth", "With as many muscles as allowed, or with any number.", live=False),

@@ -15,7 +15,7 @@ from ...randomness import Random
 from ...settings import Settings
 from ..springs import longest_step
 from ..world import Episodes, Player, Replay, Trial, World
-from . import heredity, senses
+from . import drawing, heredity, senses
 from .body import DAMPING, LEAST_MASS, STIFFNESS, Body
 from .episode import BLEW_UP, FLEW_OFF, FRAMES_A_SECOND, Creature, Tally, advance, begin, score
 from .fitness import Terms
@@ -137,6 +137,9 @@ class Pellets(World[Body]):
 
     def cross_bodies(self, fitter: Body, other: Body, rng: Random) -> Body:
         return heredity.cross_bodies(fitter, other, rng)
+
+    def check_body(self, body: Body) -> None:
+        drawing.check_body(body, self.limits)
 
     def play(self, trials: list[Trial[Body]]) -> Doubles:
         entries = [Entry(*trial.players[0], trial.seeds) for trial in trials]

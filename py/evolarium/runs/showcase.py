@@ -1,0 +1,73 @@
+"""Evolved individuals that ship with the site, so that a page is alive before anything trains."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import msgspec
+
+from ..evolution.breeder import Anyone, Individual
+from ..kernel import Ints
+from ..randomness import Random
+from ..worlds.world import SCORING, episode_seeds
+from .catalogue import catalogue
+from .codec import decode, encode
+from .run import column_means
+from .stage import Stage
+
+
+class Exhibit(msgspec.Struct):
+    generation: int
+    individuals: msgspec.Raw
+    scores: dict[str, float]
+
+
+class Stored(msgspec.Struct):
+    world: str
+    settings: dict[str, Any]
+    episodes: int
+    exhibits: list[Exhibit]
+
+
+class Showcase:
+    """For some generations, the champion or the whole population, with scores on unseen episodes."""
+
+    def __init__(self, stage: Stage, episodes: int) -> None:
+        self.stage = stage
+        self.episodes = episodes
+        self.individuals: dict[int, list[Anyone]] = {}
+        self.scores: dict[int, dict[str, float]] = {}
+
+    @property
+    def seeds(self) -> Ints:
+        return episode_seeds(SCORING, self.episodes, Random(0, "showcase"))
+
+    @property
+    def latest(self) -> list[Anyone]:
+        return self.individuals[max(self.individuals)]
+
+    def score(self, individuals: list[Anyone]) -> dict[str, float]:
+        return self.stage.world.named(column_means(self.stage.examine(individuals, self.seeds)))
+
+    def add(self, generation: int, individuals: list[Anyone]) -> None:
+        self.individuals[generation] = individuals
+        self.scores[generation] = self.score(individuals)
+
+    def to_bytes(self) -> bytes:
+        exhibits = [
+            Exhibit(g, msgspec.Raw(encode(some)), self.scores[g]) for g, some in self.individuals.items()
+        ]
+        world, settings = self.stage.world.name, self.stage.settings
+        in_use = {key: settings[key] for key in catalogue(world).in_use(settings)}
+        return encode(Stored(world, in_use, self.episodes, exhibits))
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Showcase:
+        stored: Stored = decode(content, Stored)
+        showcase = cls(Stage(stored.world, catalogue(stored.world).resolve(stored.settings)), stored.episodes)
+        genome, body = showcase.stage.types
+        for exhibit in stored.exhibits:
+            individuals = decode(exhibit.individuals, list[Individual[genome, body]])  # type: ignore[valid-type]
+            showcase.individuals[exhibit.generation] = individuals
+            showcase.scores[exhibit.generation] = exhibit.scores
+        return showcase
