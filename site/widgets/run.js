@@ -18,6 +18,8 @@ import { latest } from "./kit/latest.js";
 const SLICE_SECONDS = 0.25;
 /** A champion stays on show for the shorter time if the run has doubled in length since, and else for the longer. */
 const [SHORT_SHOW_SECONDS, LONG_SHOW_SECONDS] = [4, 15];
+/** In place of a generation: a typical individual from before any selection. */
+const NEWBORN = 0;
 
 export default class Run extends Widget {
   static heading = "Evolution, live";
@@ -26,7 +28,7 @@ export default class Run extends Widget {
   static inputs = {
     world: { value: "pellets" },
     seed: { value: 1, label: "Seed", min: 0, step: 1, help: "The same seed and settings give the same run." },
-    preset: { value: "" },
+    preset: { value: "default" },
     settings: { value: {} },
     generations: { value: 0, min: 0, step: 1 },
     show: { value: "mutation." },
@@ -43,8 +45,10 @@ export default class Run extends Widget {
   /** @type {import("../views/player.js").Replay | undefined} */
   replay;
   /** The generation whose champion `replay` shows. */
-  shown = 1;
+  shown = NEWBORN;
   flatOut = false;
+  /** @type {string[]} What the world scores beside fitness, its headline first. */
+  measures = [];
 
   /** @type {number | undefined} The generation that the reader chose to watch, in place of the latest. */
   #pinned;
@@ -52,6 +56,10 @@ export default class Run extends Widget {
   /** @type {Record<string, unknown>} Mid-run changes, which a reset keeps. */
   #edits = {};
   #rate = Number.NaN;
+  /** Whether the reader wants it to run. `state` follows once the generation under way is in. */
+  #going = false;
+  /** @type {Promise<unknown> | undefined} */
+  #opening;
 
   get generation() {
     return this.records.length;
@@ -73,36 +81,45 @@ export default class Run extends Widget {
 
   /** Any change of the inputs starts a new run. */
   async compute() {
-    const { world, seed, preset, settings, autostart } = this.values;
     const first = this.run === undefined;
+    this.pause();
+    const opening = this.#open();
+    this.#opening = opening.catch(() => {});
+    await opening;
+    await this.#fetchReplay(NEWBORN);
+    if (first && this.values.autostart) this.start();
+  }
+
+  async #open() {
+    const { world, seed, preset, settings } = this.values;
     const started = await this.call("runs.start", { world, seed, preset, settings, replacing: this.run });
-    Object.assign(this, { run: started.run, settings: started.settings, records: [] });
+    Object.assign(this, started, { records: [] });
     this.#pinned = undefined;
     this.#edits = {};
     this.#rate = Number.NaN;
     this.dataset.generation = "0";
     delete this.dataset.digest;
-    if (!first) this.state = "ready";
+    if (this.state !== "loading" && !this.#going) this.state = "ready";
     this.emit("run-reset");
-    await this.#fetchReplay(1);
-    if (first && autostart) this.start();
   }
 
   start() {
-    if (this.state === "done" || this.state === "running") return;
+    if (this.state === "done" || this.#going) return;
+    this.#going = true;
     this.state = "running";
     if (!this.generation) this.#shownAt = performance.now();
     return this.attempt(this.#evolve);
   }
 
   pause() {
-    if (this.state === "running") this.state = "paused";
+    this.#going = false;
+    this.update();
   }
 
-  /** One generation. */
+  /** One generation: the next or, if it is running, the one under way. */
   step() {
     if (this.state === "done") return;
-    this.state = "paused";
+    if (this.#going) return this.pause();
     return this.attempt(async () => {
       await this.#advance(1);
       await this.#catchUp();
@@ -111,7 +128,6 @@ export default class Run extends Widget {
 
   /** Back to generation 0, with the settings as they are now. */
   reset() {
-    this.pause();
     return this.set({ settings: { ...this.values.settings, ...this.#edits } });
   }
 
@@ -124,7 +140,7 @@ export default class Run extends Widget {
     this.update();
   }
 
-  /** Show the champion of one generation or, with none, follow the latest. @param {number} [generation] */
+  /** Show a generation's champion, or a newborn for 0. With none, follow the latest. @param {number} [generation] */
   watch(generation) {
     this.#pinned = generation;
     return this.attempt(() => this.#catchUp());
@@ -140,7 +156,7 @@ export default class Run extends Widget {
 
   /** Each answer from the worker sends the next call. A hidden tab slows timers and frames, but not messages. */
   #evolve = latest(async () => {
-    while (this.state === "running" && this.isConnected) {
+    while (this.#going && this.isConnected) {
       const began = performance.now();
       const count = await this.#advance(this.flatOut ? 1000 : 1);
       if (this.#showIsOver()) await this.#catchUp();
@@ -150,12 +166,15 @@ export default class Run extends Widget {
       const rate = (1000 * count) / (performance.now() - began);
       this.#rate = Number.isNaN(this.#rate) ? rate : 0.8 * this.#rate + 0.2 * rate;
     }
-    this.pause();
+    this.#going = false;
+    if (this.state === "running") this.state = "paused";
     await this.#catchUp();
   });
 
   /** Evolve for at most `count` generations or one slice, and return how many it was. @param {number} count */
   async #advance(count) {
+    // Typing a value and clicking Start opens a run and starts it in one gesture.
+    await this.#opening;
     const { run } = this;
     const until = this.values.generations || null;
     const records = await this.call("runs.step", { run, count, until, seconds: SLICE_SECONDS });
@@ -163,7 +182,11 @@ export default class Run extends Widget {
     this.records.push(...records);
     const { generation, digest, solved } = records.at(-1);
     Object.assign(this.dataset, { generation, digest });
-    if (solved || generation === until) this.state = "done";
+    if (this.state === "ready") this.state = "paused";
+    if (solved || generation === until) {
+      this.#going = false;
+      this.state = "done";
+    }
     this.emit("run-generation", { records });
     this.update();
     return records.length;
@@ -177,14 +200,16 @@ export default class Run extends Widget {
   }
 
   async #catchUp() {
-    const wanted = this.#pinned ?? Math.max(1, this.generation);
+    const wanted = this.#pinned ?? this.generation;
     if (wanted !== this.shown) await this.#fetchReplay(wanted);
   }
 
   /** @param {number} generation */
   async #fetchReplay(generation) {
     const { run } = this;
-    const replay = await this.call("runs.replay", { run, generation });
+    const replay = await (generation === NEWBORN
+      ? this.call("runs.newborn", { run })
+      : this.call("runs.replay", { run, generation }));
     if (run !== this.run) return;
     Object.assign(this, { replay, shown: generation });
     this.#shownAt = performance.now();
@@ -205,9 +230,9 @@ export default class Run extends Widget {
     const { state } = this;
     const disabled = state === "done" || state === "error";
     const main =
-      state === "running"
+      this.#going && !disabled
         ? button("Pause", () => this.pause(), { icon: "pause", primary: true })
-        : button(state === "paused" ? "Resume" : "Start", () => this.start(), {
+        : button(this.generation ? "Resume" : "Start", () => this.start(), {
             icon: "play",
             primary: true,
             disabled,
@@ -218,12 +243,13 @@ export default class Run extends Widget {
     };
     const pinned = this.#pinned;
     const watchable = {
-      first: "Generation 1",
-      ...(pinned && pinned > 1 && { picked: `Generation ${pinned}` }),
-      latest: "Latest",
+      newborn: "Newborn",
+      ...(pinned && { picked: `Gen. ${pinned}` }),
+      latest: "Latest champion",
     };
+    const watching = pinned === undefined ? "latest" : pinned ? "picked" : "newborn";
     /** @param {string} key */
-    const watch = (key) => this.watch({ first: 1, picked: pinned }[key]);
+    const watch = (key) => this.watch({ newborn: NEWBORN, picked: pinned }[key]);
     return html`<div class="row">
       ${main}
       ${button("Step", () => this.step(), { icon: "step", disabled })}
@@ -231,16 +257,18 @@ export default class Run extends Widget {
       ${button("Flat out", toggleFlatOut, { icon: "fast", pressed: this.flatOut })}
       <span class="row end">
         <span class="muted">Watch</span>
-        ${choice("Champion to watch", watchable, !pinned ? "latest" : pinned === 1 ? "first" : "picked", watch)}
+        ${choice("Whom to watch", watchable, watching, watch)}
       </span>
     </div>`;
   }
 
   /** @param {import("../views/player.js").Options} [options] For the player, such as a subclass's `onFrame`. */
   stage(options) {
+    const [who, generation] =
+      this.shown === NEWBORN ? ["Typical of generation", 1] : ["Champion of generation", this.shown];
     return player(this.values.world, this.replay, {
-      label: `The champion of generation ${this.shown}`,
-      status: { "Champion of generation": this.shown },
+      label: `${who} ${generation}`,
+      status: { [who]: generation },
       paused: this.flatOut && this.state === "running",
       onEnd: () => this.watch(this.#pinned),
       ...options,
@@ -250,9 +278,12 @@ export default class Run extends Widget {
   /** @returns {Record<string, unknown>} */
   figures() {
     const record = this.records.at(-1);
+    const [headline] = this.measures;
     return {
       [record?.solved ? "Solved in generation" : "Generation"]: this.generation,
-      "Champion, unseen": number(record?.unseen),
+      ...(headline
+        ? { [`Mean ${headline}`]: number(record?.[headline], 2) }
+        : { Champion: number(record?.unseen) }),
       ...(record?.species > 1 && { Species: record.species }),
       "Generations a second": number(this.#rate, 1),
     };
@@ -260,7 +291,7 @@ export default class Run extends Widget {
 
   /** @returns {unknown} */
   charts() {
-    const marks = this.generation > 1 ? [{ x: this.shown, label: "On show" }] : [];
+    const marks = this.shown ? [{ x: this.shown, label: "On show" }] : [];
     return html`${fitnessChart(this.records, { height: 270, marks, onPick: (generation) => this.watch(generation) })}
       <p class="help">Thin lines are the scores that selection saw, luck included. The thick line scores the champion
         again on episodes that played no part in choosing it. Click the chart to watch any generation.</p>`;

@@ -56,7 +56,11 @@ class FieldElement extends HTMLElement {
       await this.#send(value);
       if (this.#draft === value) this.#forget();
     } catch (error) {
-      this.#problem = /** @type {Error} */ (error).message;
+      // Python names a setting by its key, which the reader of a form has never seen.
+      const { message } = /** @type {Error} */ (error);
+      this.#problem = message.startsWith(`${this.#field.name} `)
+        ? `This${message.slice(message.indexOf(" "))}`
+        : message;
     }
     this.#render();
   }
@@ -156,17 +160,17 @@ export function choice(label, choices, value, onChange) {
 }
 
 /**
- * @typedef {object} Setting As evolarium.settings describes it.
+ * @typedef {object} Setting As `described` in evolarium.browser.runs gives it.
  * @property {string} key
  * @property {string} label
  * @property {string} help
  * @property {string} unit
  * @property {any} value
  * @property {any} default
- * @property {number | null} min
- * @property {number | null} max
- * @property {boolean} whole
- * @property {string[] | null} choices
+ * @property {number | null} low
+ * @property {number | null} high
+ * @property {"bool" | "int" | "float" | "choice" | "ints"} type
+ * @property {(string | number)[]} choices
  * @property {boolean} live Whether it may change in a run that has begun.
  * @property {boolean} used Whether it has an effect, given the other settings.
  */
@@ -180,21 +184,22 @@ const LOG_RATIO = 200;
  */
 export function settingsForm(settings, onChange, { begun = false } = {}) {
   /** @param {Setting} setting */
-  const fieldOf = ({ key, label, help, unit, value, min, max, whole, choices, live, ...rest }) =>
+  const fieldOf = ({ key, label, help, unit, value, low, high, type, choices, live, default: initial }) =>
     field({
       name: key,
       label,
       help,
       unit,
       value,
-      initial: rest.default,
-      min: min ?? undefined,
-      max: max ?? undefined,
-      step: whole ? 1 : undefined,
-      log: Boolean(min && max && min > 0 && max / min >= LOG_RATIO),
-      choices: choices?.length
-        ? Object.fromEntries(choices.map((name) => [name, name.replaceAll("_", " ")]))
-        : undefined,
+      initial,
+      min: low ?? undefined,
+      max: high ?? undefined,
+      step: type === "int" ? 1 : undefined,
+      log: Boolean(low && high && low > 0 && high / low >= LOG_RATIO),
+      choices:
+        type === "choice"
+          ? Object.fromEntries(choices.map((one) => [one, String(one).replaceAll("_", " ")]))
+          : undefined,
       disabled: begun && !live,
       onChange: (entry) => onChange(key, entry),
     });

@@ -1,0 +1,96 @@
+"""Runs that a page drives. They stay in the worker, and the page holds a number for each."""
+
+import itertools
+import time
+from typing import Any, TypedDict
+
+import msgspec
+
+from evolarium.browser.door import exposed
+from evolarium.errors import InputError
+from evolarium.evolution.selection import ranking
+from evolarium.runs.catalogue import catalogue
+from evolarium.runs.run import Run, ranked_last_if_invalid
+from evolarium.settings import Settings
+from evolarium.worlds.world import Replay
+
+_runs: dict[int, Run] = {}
+_handles = itertools.count(1)
+
+
+class Started(TypedDict):
+    run: int
+    settings: list[dict[str, Any]]
+    measures: tuple[str, ...]
+
+
+def find(handle: int) -> Run:
+    """The run behind a page's number."""
+    if handle not in _runs:
+        raise InputError("This run has been closed.")
+    return _runs[handle]
+
+
+def described(world: str, settings: Settings) -> list[dict[str, Any]]:
+    """Every setting of a world for a form: its description, its `value`, and whether it is `used`."""
+    used = set(catalogue(world).in_use(settings))
+    return [
+        msgspec.structs.asdict(setting) | {"value": settings[key], "used": key in used}
+        for key, setting in catalogue(world).settings.items()
+    ]
+
+
+@exposed
+def start(
+    world: str,
+    seed: Any = 1,
+    preset: str = "default",
+    settings: dict[str, Any] | None = None,
+    replacing: int | None = None,
+) -> Started:
+    """Open a run at generation 0. The run that it replaces is closed only if the new one is valid."""
+    run = Run.start(world, seed, preset, settings)
+    if replacing is not None:
+        _runs.pop(replacing, None)
+    handle = next(_handles)
+    _runs[handle] = run
+    return Started(run=handle, settings=described(world, run.settings), measures=run.stage.world.measures)
+
+
+@exposed
+def step(run: int, count: int = 1, until: int | None = None, seconds: float = 0.25) -> list[dict[str, Any]]:
+    """Up to `count` generations. It stops early when solved, at generation `until`, or after `seconds`."""
+    evolving, deadline = find(run), time.monotonic() + seconds
+    records: list[dict[str, Any]] = []
+    while len(records) < count and not evolving.solved and evolving.generation != until:
+        records.append(evolving.step().flat())
+        if time.monotonic() > deadline:
+            break
+    return records
+
+
+@exposed
+def change(run: int, changes: dict[str, Any]) -> list[dict[str, Any]]:
+    """Change settings, to values or typed text, from the next generation on."""
+    evolving = find(run)
+    evolving.change(changes)
+    return described(evolving.recipe.world, evolving.settings)
+
+
+@exposed
+def replay(run: int, generation: int) -> Replay:
+    """The champion as of a generation. Each generation shows another of the unseen episodes."""
+    evolving = find(run)
+    if not 1 <= generation <= evolving.generation:
+        raise InputError(f"There is no generation {generation}: this run has had {evolving.generation}.")
+    champion = next(one for one in reversed(evolving.champions) if one.generation <= generation)
+    return evolving.replay(champion.individual, episode=generation - 1)
+
+
+@exposed
+def newborn(run: int) -> Replay:
+    """The individual of middling fitness in generation 1. A twin takes that step, so the run need not."""
+    twin = Run(find(run).recipe)
+    twin.step()
+    order = ranking(ranked_last_if_invalid(twin.scores[:, 0]))
+    return twin.replay(twin.individuals[order[len(order) // 2]])
