@@ -107,7 +107,10 @@ export default class Run extends Widget {
     if (this.state === "done" || this.#going) return;
     this.#going = true;
     this.state = "running";
-    if (!this.generation) this.#shownAt = performance.now();
+    if (!this.generation) {
+      this.#pinned = undefined;
+      this.#shownAt = performance.now();
+    }
     return this.attempt(this.#evolve);
   }
 
@@ -158,7 +161,7 @@ export default class Run extends Widget {
   #evolve = latest(async () => {
     while (this.#going && this.isConnected) {
       const began = performance.now();
-      const count = await this.#advance(this.flatOut ? 1000 : 1);
+      const count = await this.#advance(this.flatOut ? Number.MAX_SAFE_INTEGER : 1);
       if (this.#showIsOver()) await this.#catchUp();
       const spare = began + 1000 / this.values.pace - performance.now();
       if (spare > 0 && !this.flatOut && !document.hidden)
@@ -247,7 +250,7 @@ export default class Run extends Widget {
       ...(pinned && { picked: `Gen. ${pinned}` }),
       latest: "Latest champion",
     };
-    const watching = pinned === undefined ? "latest" : pinned ? "picked" : "newborn";
+    const watching = pinned ? "picked" : pinned === NEWBORN || !this.generation ? "newborn" : "latest";
     /** @param {string} key */
     const watch = (key) => this.watch({ newborn: NEWBORN, picked: pinned }[key]);
     return html`<div class="row">
@@ -293,8 +296,8 @@ export default class Run extends Widget {
   charts() {
     const marks = this.shown ? [{ x: this.shown, label: "On show" }] : [];
     return html`${fitnessChart(this.records, { height: 270, marks, onPick: (generation) => this.watch(generation) })}
-      <p class="help">Thin lines are the scores that selection saw, luck included. The thick line scores the champion
-        again on episodes that played no part in choosing it. Click the chart to watch any generation.</p>`;
+      <p class="help">Thin lines are the scores that selection saw, luck included. The thick line is the champion's
+        score on episodes that selection never saw. Click the chart to watch any generation.</p>`;
   }
 
   /** What a subclass adds between the pictures and the settings. @returns {unknown} */

@@ -1,0 +1,153 @@
+"""The home page and <evo-run>, on the real Python."""
+
+import pytest
+from playwright.sync_api import expect
+
+from evolarium.runs.run import Run
+
+RATE = "mutation.weight_rate"
+
+
+@pytest.fixture(scope="module")
+def home(open_module_page):
+    page = open_module_page("", viewport={"width": 1280, "height": 1100})
+    expect(page.locator("#run")).to_have_attribute("data-state", "ready")
+    return page
+
+
+@pytest.fixture
+def run(home):
+    """The page's run, at generation 0 with its first settings."""
+    widget = home.locator("#run")
+    widget.evaluate("run => run.set({settings: {}})")
+    expect(widget).to_have_attribute("data-state", "ready")
+    return widget
+
+
+def press(widget, name):
+    widget.get_by_role("button", name=name, exact=True).click()
+
+
+def step_to(widget, generation):
+    press(widget, "Step")
+    expect(widget).to_have_attribute("data-generation", str(generation))
+
+
+def reach(widget, generation):
+    script = "([run, least]) => run.dataset.generation >= least"
+    widget.page.wait_for_function(script, arg=[widget.element_handle(), generation], polling=50)
+
+
+def type_in(widget, key, text):
+    box = widget.locator(f'input[name="{key}"]')
+    box.fill(text)
+    box.press("Enter")
+    return box
+
+
+def test_start_runs_pause_holds_and_reset_begins_the_same_run_again(run):
+    expect(run.locator(".stage")).to_contain_text("Typical of generation")
+    press(run, "Start")
+    reach(run, 2)
+    press(run, "Pause")
+    expect(run).to_have_attribute("data-state", "paused")
+    generation = run.get_attribute("data-generation")
+    expect(run.locator(".stage dd").first).to_have_text(generation)
+    run.page.wait_for_timeout(600)
+    assert run.get_attribute("data-generation") == generation
+    first_digest = run.evaluate("run => run.records[0].digest")
+
+    press(run, "Newborn")
+    expect(run.locator(".stage")).to_contain_text("Typical of generation")
+    press(run, "Reset")
+    expect(run).to_have_attribute("data-generation", "0")
+    step_to(run, 1)
+    assert run.get_attribute("data-digest") == first_digest
+
+
+def test_a_mid_run_edit_takes_effect_as_in_python_and_a_bad_one_changes_nothing(run):
+    step_to(run, 1)
+    box = type_in(run, RATE, "50%")
+    expect(box).to_have_value("0.5")
+    type_in(run, RATE, "1.5")
+    field = run.locator("ui-field", has=run.page.locator(f'[name="{RATE}"]'))
+    expect(field.get_by_role("alert")).to_contain_text("must be from 0 to 1")
+    expect(box).to_have_attribute("aria-invalid", "true")
+    expect(box).to_have_value("1.5")
+    step_to(run, 2)
+
+    edited = Run.start("pellets", 1)
+    edited.step()
+    edited.change({RATE: 0.5})
+    assert run.get_attribute("data-digest") == edited.step().digest
+    field.get_by_role("button").click()
+    expect(field.get_by_role("alert")).to_have_count(0)
+
+
+def test_typing_a_setting_and_clicking_start_does_both(run):
+    run.locator(f'input[name="{RATE}"]').fill("0,25")
+    press(run, "Start")
+    reach(run, 2)
+    expected = Run.start("pellets", 1, overrides={RATE: 0.25}).step().digest
+    assert run.evaluate("run => run.records[0].digest") == expected
+
+
+def test_the_page_keeps_drawing_while_a_generation_is_computed(run):
+    press(run, "Flat out")
+    script = """async (run) => {
+        let frames = 0;
+        run.start();
+        while (run.generation < 3) {
+            await new Promise(requestAnimationFrame);
+            frames += 1;
+        }
+        return frames;
+    }"""
+    # Were evolution on the page's thread, there would be at most one frame a generation.
+    assert run.evaluate(script) > 9
+    press(run, "Flat out")
+
+
+def test_a_hidden_tab_with_no_frames_or_timers_goes_on_evolving(run):
+    script = """async (run) => {
+        const { requestAnimationFrame, setTimeout } = window;
+        Object.defineProperty(document, "hidden", { value: true, configurable: true });
+        window.requestAnimationFrame = window.setTimeout = () => 0;
+        await run.set({ pace: 0.1 });
+        run.start();
+        await new Promise((done) => {
+            run.addEventListener("run-generation", () => run.generation >= 3 && done());
+            setTimeout(done, 60_000);
+        });
+        const reached = run.generation;
+        await run.set({ pace: 20 });
+        delete document.hidden;
+        Object.assign(window, { requestAnimationFrame, setTimeout });
+        return reached;
+    }"""
+    assert run.evaluate(script) == 3
+
+
+def test_ten_generations_give_the_digest_that_cpython_gives(run):
+    tag = '<evo-run id="other" world="pellets" seed="1" generations="10" autostart></evo-run>'
+    run.page.evaluate("tag => document.body.insertAdjacentHTML('beforeend', tag)", tag)
+    reference = Run.start("pellets", 1)
+    digests = [reference.step().digest for _ in range(10)]
+    other = run.page.locator("#other")
+    expect(other).to_have_attribute("data-state", "done")
+    assert other.get_attribute("data-generation") == "10"
+    assert other.get_attribute("data-digest") == digests[-1]
+    other.evaluate("element => element.remove()")
+
+
+def test_show_the_python_opens_the_code_that_runs(run):
+    press(run, "Show the Python")
+    expect(run.page.get_by_role("dialog").locator("pre").first).to_contain_text("def step(self")
+    run.page.keyboard.press("Escape")
+
+
+def test_nothing_scrolls_sideways_on_a_phone(run):
+    size = run.page.viewport_size
+    run.page.set_viewport_size({"width": 360, "height": 740})
+    assert run.page.evaluate("document.documentElement.scrollWidth") == 360
+    run.page.set_viewport_size(size)
