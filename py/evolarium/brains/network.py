@@ -49,6 +49,9 @@ class Network(NamedTuple):
     Neurons are evaluated in order and in place. So a link from an earlier slot carries this step's value,
     and one from the same or a later slot carries the last step's: that is recurrence. To delay a forward
     link, take it from a copy (an IDENTITY neuron) placed last.
+
+    A plastic link adds to its neuron's sum like any other, but its weight starts each episode at 0 and is
+    learned. Those weights follow the neurons in the slots, so each lane has its own.
     """
 
     inputs: int
@@ -62,6 +65,10 @@ class Network(NamedTuple):
     """(links,)"""
     outputs: Ints
     """(outputs,) The slot of each."""
+    plastic_ends: Ints = np.empty(0, np.int32)
+    """(2 * plastic links,) The slot that each reads, then the slot that it feeds; in order of the latter."""
+    plastic_rates: Floats = np.empty(0, np.float32)
+    """(plastic links,) How fast each learns, from -1 to 1."""
 
 
 class Neuron(NamedTuple):
@@ -103,25 +110,52 @@ def activate(activation: int, x: Lanes) -> Lanes:
 
 def blank_mind(network: Network) -> LaneArray:
     """The slots of a network that has not yet thought."""
-    mind = zeros(LaneArray, network.inputs + 1 + len(network.activations))
+    mind = zeros(LaneArray, network.inputs + 1 + len(network.activations) + len(network.plastic_rates))
     mind[network.inputs] = Lanes(1.0)
     return mind
 
 
+def hebb(weight: Lanes, source: Lanes, target: Lanes, rate: float) -> Lanes:
+    """Hebb's rule with forgetting: a running mean of source * target, negated for a rate below 0."""
+    return flush(clamp(weight + rate * source * target - abs(rate) * weight, -1.0, 1.0))
+
+
+def fire(network: Network, mind: LaneArray, neuron: int, total: Lanes) -> None:
+    """Work out one neuron. `total` is what its plastic links bring; a PRODUCT neuron has none."""
+    activation = network.activations[neuron]
+    first, last = network.first_link[neuron], network.first_link[neuron + 1]
+    if activation == Activation.PRODUCT:
+        total = Lanes(1.0)
+        for link in range(first, last):
+            total *= mind[network.sources[link]] * network.weights[link]
+    else:
+        for link in range(first, last):
+            total += mind[network.sources[link]] * network.weights[link]
+    mind[network.inputs + 1 + neuron] = flush(activate(activation, total))
+
+
+def think_and_learn(network: Network, mind: LaneArray) -> None:
+    ends, rates = network.plastic_ends, network.plastic_rates
+    learned, link = network.inputs + 1 + len(network.activations), 0
+    for neuron in range(len(network.activations)):
+        total = Lanes(0.0)
+        while link < len(rates) and ends[2 * link + 1] == network.inputs + 1 + neuron:
+            total += mind[ends[2 * link]] * mind[learned + link]
+            link += 1
+        fire(network, mind, neuron, total)
+    for link in range(len(rates)):
+        source, target = mind[ends[2 * link]], mind[ends[2 * link + 1]]
+        mind[learned + link] = hebb(mind[learned + link], source, target, rates[link])
+
+
 def think(network: Network, mind: LaneArray) -> None:
     """One forward pass. Write input i to `mind[i]` before it; read `mind[network.outputs[j]]` after it."""
-    for neuron in range(len(network.activations)):
-        activation = network.activations[neuron]
-        first, last = network.first_link[neuron], network.first_link[neuron + 1]
-        if activation == Activation.PRODUCT:
-            total = Lanes(1.0)
-            for link in range(first, last):
-                total *= mind[network.sources[link]] * network.weights[link]
-        else:
-            total = Lanes(0.0)
-            for link in range(first, last):
-                total += mind[network.sources[link]] * network.weights[link]
-        mind[network.inputs + 1 + neuron] = flush(activate(activation, total))
+    if len(network.plastic_rates) > 0:
+        think_and_learn(network, mind)
+    else:
+        # Most networks have no plastic links, and looking for them at each neuron would slow the pass.
+        for neuron in range(len(network.activations)):
+            fire(network, mind, neuron, Lanes(0.0))
 
 
 @kernel

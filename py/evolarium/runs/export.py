@@ -137,7 +137,14 @@ def as_python(run: Run, individual: Anyone | None = None) -> str:
         )
         for name, value in facts["network"].items()
     )
-    functions: list[Callable[..., Any]] = [brains.activate, brains.blank_mind, brains.think]
+    functions: list[Callable[..., Any]] = [
+        brains.activate,
+        brains.blank_mind,
+        brains.hebb,
+        brains.fire,
+        brains.think_and_learn,
+        brains.think,
+    ]
     return MODULE.format_map(
         facts
         | {
