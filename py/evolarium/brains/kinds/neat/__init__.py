@@ -1,0 +1,5 @@
+"""NEAT (Stanley & Miikkulainen 2002): weights and topology evolve together. See docs/neat.md."""
+
+from .kind import Neat
+
+__all__ = ["Neat"]

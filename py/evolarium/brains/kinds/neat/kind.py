@@ -1,0 +1,49 @@
+"""NEAT as a genome kind: its operators, with a run's settings and its table of innovations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ....kernel import Doubles
+from ....randomness import Random
+from ....settings import Settings
+from ...kind import Kind, Ports
+from ...network import Network
+from .birth import adapt, create
+from .crossover import cross
+from .distance import distances
+from .expression import express
+from .genome import Genome
+from .innovations import Innovations
+from .mutation import mutate
+from .settings import Rules
+
+
+class Neat(Kind[Genome]):
+    name = "neat"
+    sections = tuple(type(section) for section in Rules())
+    genome_type = Genome
+    memory_type = Innovations
+
+    def __init__(self, settings: Settings, memory: Any = None) -> None:
+        super().__init__(settings, memory)
+        self.rules = Rules.of(settings)
+
+    def create(self, ports: Ports, rng: Random) -> Genome:
+        return create(ports, self.rules.structure, self.memory, rng)
+
+    def mutate(self, genome: Genome, boldness: float, rng: Random) -> Genome:
+        return mutate(genome, self.rules, self.memory, rng, boldness)
+
+    def cross(self, fitter: Genome, other: Genome, tie: bool, rng: Random) -> Genome:
+        return cross(fitter, other, tie, self.rules, rng)
+
+    def adapt(self, genome: Genome, ports: Ports, rng: Random) -> Genome:
+        return adapt(genome, ports, self.rules.structure, self.memory, rng)
+
+    def distances(self, rows: Sequence[Genome], columns: Sequence[Genome]) -> Doubles:
+        return distances(rows, columns, self.rules.coefficients)
+
+    def express(self, genome: Genome, ports: Ports) -> Network:
+        return express(genome)

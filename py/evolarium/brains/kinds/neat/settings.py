@@ -1,0 +1,121 @@
+"""The settings of NEAT's genomes and operators."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal, NamedTuple
+
+from ....settings import About, Section, Settings, when
+from ...weights import WeightCrossover, WeightMutation
+
+IN_SPECIES = when("strategy", "species")
+
+
+class Structure(Section, frozen=True):
+    prefix = "neat"
+    wiring: Annotated[
+        Literal["none", "sparse", "full"],
+        About("Links at birth", "From the inputs to the outputs: none, some or all.", live=False),
+    ] = "full"
+    density: Annotated[
+        float,
+        About(
+            "Density at birth",
+            "The share of the inputs that each output reads; it reads at least one.",
+            0,
+            1,
+            live=False,
+            when=when("neat.wiring", "sparse"),
+        ),
+    ] = 0.25
+    bias: Annotated[
+        Literal["node", "neuron", "none"],
+        About("Bias", "A constant node to link from, a bias of each neuron's own, or none.", live=False),
+    ] = "node"
+    recurrent: Annotated[
+        bool, About("Recurrent", "Links may form loops, which gives the brain a memory.", live=False)
+    ] = False
+    activation: Annotated[
+        Literal["tanh", "logistic", "steep_logistic", "gated_logistic", "relu"],
+        About("Hidden activation", "The function of a new hidden neuron.", when=when("neat.split")),
+    ] = "tanh"
+    spread: Annotated[
+        float, About("Range of new weights", "A weight is drawn from minus this to plus this.", 0, 10)
+    ] = 1.0
+    max_hidden: Annotated[
+        int,
+        About("Most hidden neurons", "No genome has more.", 0, 500, live=False, when=when("neat.split")),
+    ] = 50
+    max_links: Annotated[
+        int, About("Most links", "No genome has more, on or off.", 1, 10_000, live=False)
+    ] = 1000
+
+
+class Rates(Section, frozen=True):
+    prefix = "neat"
+    weights: Annotated[
+        float, About("Mutate weights", "The chance, for each child, that its weights may change.", 0, 1)
+    ] = 0.8
+    per: Annotated[
+        Literal["genome", "link"],
+        About("Chances apply to each", "Whether enable, disable and split are drawn for a child or a link."),
+    ] = "genome"
+    enable: Annotated[float, About("Enable a link", "The chance that one that is off comes on.", 0, 1)] = 0.01
+    disable: Annotated[float, About("Disable a link", "The chance that one that is on goes off.", 0, 1)] = (
+        0.01
+    )
+    split: Annotated[float, About("Split a link", "The chance of a new neuron in a link.", 0, 1)] = 0.03
+    new_link: Annotated[float, About("New link", "The chance, for each child.", 0, 1)] = 0.1
+
+
+class Inheritance(Section, frozen=True):
+    prefix = "crossover"
+    stay_off: Annotated[
+        float,
+        About(
+            "Stay disabled",
+            "The chance that a link that is off in either parent is off in the child.",
+            0,
+            1,
+            when=when("crossover.rate"),
+        ),
+    ] = 0.75
+
+
+class Coefficients(Section, frozen=True):
+    prefix = "distance"
+    excess: Annotated[
+        float, About("Excess genes", "c1: for genes newer than all of the other's.", 0, 100, when=IN_SPECIES)
+    ] = 1.0
+    disjoint: Annotated[
+        float, About("Disjoint genes", "c2: for the other genes that only one has.", 0, 100, when=IN_SPECIES)
+    ] = 1.0
+    weight: Annotated[
+        float, About("Weight gap", "c3: for the mean gap between matching genes.", 0, 100, when=IN_SPECIES)
+    ] = 0.4
+    outputs: Annotated[
+        float, About("Output count", "c4: for each output that one has more.", 0, 100, when=IN_SPECIES)
+    ] = 0.1
+    small: Annotated[
+        int,
+        About(
+            "Small genomes", "N is 1 while both have fewer than this.", 0, 10_000, "genes", when=IN_SPECIES
+        ),
+    ] = 0
+    count_disabled: Annotated[
+        bool, About("Count disabled links", "Whether links that are off are compared.", when=IN_SPECIES)
+    ] = True
+
+
+class Rules(NamedTuple):
+    """All that the operators go by. `Rules()` has the defaults."""
+
+    structure: Structure = Structure()
+    rates: Rates = Rates()
+    weights: WeightMutation = WeightMutation()
+    mixing: WeightCrossover = WeightCrossover()
+    inheritance: Inheritance = Inheritance()
+    coefficients: Coefficients = Coefficients()
+
+    @classmethod
+    def of(cls, settings: Settings) -> Rules:
+        return cls._make(settings.section(type(section)) for section in cls())

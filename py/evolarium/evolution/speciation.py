@@ -1,0 +1,124 @@
+"""Species (Stanley & Miikkulainen 2002): a new idea competes with its like until it has had time to pay."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple, TypeVar
+
+import numpy as np
+
+from ..kernel import Doubles
+from .selection import ranking, survivor_count
+
+T = TypeVar("T")
+BATCH = 32  # Representatives measured at once. More would mostly be measured against those already placed.
+STEERING = 0.05
+LEAST_THRESHOLD = 0.001
+
+
+class Species(NamedTuple):
+    """What is remembered of a species. Its members are new in each generation."""
+
+    id: int
+    age: int = 0
+    """The generations in which it has been scored."""
+    record: float = -math.inf
+    stale: int = 0
+    """The generations since its record."""
+
+    def scored(self, best: float) -> Species:
+        return Species(
+            self.id, self.age + 1, max(best, self.record), 0 if best > self.record else self.stale + 1
+        )
+
+
+class Sorting(NamedTuple):
+    groups: list[list[int]]
+    """The places of the members: for each representative in turn, and then for each new species."""
+    farthest: float
+    """The greatest distance from a member to its representative."""
+
+
+def sort_into_species(
+    population: Sequence[T],
+    representatives: Sequence[T],
+    distances: Callable[[Sequence[T], Sequence[T]], Doubles],
+    threshold: float,
+) -> Sorting:
+    """Each joins the first species whose representative is within the threshold, or else founds one."""
+    groups: list[list[int]] = []
+    waiting, farthest = np.arange(len(population), dtype=np.int32), 0.0
+    while len(waiting):
+        rows = [population[place] for place in waiting.tolist()]
+        old = representatives[len(groups) : len(groups) + BATCH]
+        free = np.ones(len(rows), np.bool_)
+        for candidate, gaps in enumerate(distances(rows, old or rows[:BATCH]).T):
+            if old or free[candidate]:
+                joins = free & (gaps <= threshold)
+                groups.append(waiting[joins].tolist())
+                farthest = max(farthest, float(gaps[joins].max(initial=0.0)))
+                free &= ~joins
+        waiting = waiting[free]
+    return Sorting(groups + [[] for _ in representatives[len(groups) :]], farthest)
+
+
+def steer(threshold: float, sorting: Sorting, target: int) -> float:
+    """The next threshold: higher if there are too many species, lower if too few."""
+    count = sum(1 for group in sorting.groups if group)
+    if count > target:
+        return max(threshold, LEAST_THRESHOLD) * (1.0 + STEERING * min(count / target, 10.0))
+    if count < target and sorting.farthest > 0.0:
+        # No threshold above the farthest member would split a species, so skip all of those.
+        return sorting.farthest * (1.0 - STEERING)
+    return threshold
+
+
+def prune(members: Sequence[int], fitness: Doubles, survival: float) -> list[int]:
+    """The members of a species that may breed, the fittest first. There is always one."""
+    ranks = ranking(fitness[list(members)])
+    return [members[rank] for rank in ranks[: survivor_count(len(members), survival)]]
+
+
+def mean_fitness(members: Sequence[int], fitness: Doubles) -> float:
+    return math.fsum(fitness[list(members)].tolist()) / len(members)
+
+
+def drop_stale(
+    species: Sequence[Species],
+    groups: Sequence[Sequence[int]],
+    fitness: Doubles,
+    patience: int,
+    rule: Literal["no_record", "below_average"] = "no_record",
+) -> list[int]:
+    """The places in `species` of those that go on. The one with the fittest individual always does."""
+    best, average = ranking(fitness)[0], mean_fitness(range(len(fitness)), fitness)
+
+    def is_stale(one: Species, members: Sequence[int]) -> bool:
+        if patience == 0 or best in members:
+            return False
+        if rule == "below_average":
+            return one.age > patience and mean_fitness(members, fitness) < average
+        return one.stale >= patience
+
+    return [place for place, one in enumerate(species) if not is_stale(one, groups[place])]
+
+
+def shared_fitness(groups: Sequence[Sequence[int]], fitness: Doubles) -> list[float]:
+    """For each species, the sum of fitness / size over its members: so growing large earns it nothing.
+
+    The least fitness is first moved to zero, since a share cannot be negative.
+    """
+    shifted = fitness - fitness.min()
+    return [mean_fitness(members, shifted) for members in groups]
+
+
+def allot(claims: Sequence[float], places: int) -> list[int]:
+    """Whole numbers in proportion to the claims that add up to `places`: the largest remainders round up."""
+    total = math.fsum(claims)
+    quotas = [places * (claim / total if total else 1 / len(claims)) for claim in claims]
+    counts = [math.floor(quota) for quota in quotas]
+    by_remainder = sorted(range(len(claims)), key=lambda n: counts[n] - quotas[n])
+    for n in by_remainder[: places - sum(counts)]:
+        counts[n] += 1
+    return counts

@@ -1,0 +1,176 @@
+"""Evolution in species, as in NEAT. It serves any genome kind, since it needs only their distances."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+import numpy as np
+
+from ...kernel import Doubles, Ints
+from ...randomness import Random
+from ...settings import About, Section, Settings, when
+from ..breeder import Anyone, Breeder
+from ..breeding import Boldness, Mating, Schedule, breed
+from ..selection import METHODS, ranking
+from ..speciation import Species, allot, drop_stale, prune, shared_fitness, sort_into_species, steer
+from ..strategy import MAX_POPULATION, Cohort, Strategy
+
+
+class Niches(Section, frozen=True):
+    prefix = "species"
+    threshold: Annotated[
+        float, About("Threshold", "Genomes this near are of one species. Steering starts from it.", 0, 1000)
+    ] = 3.0
+    target: Annotated[
+        int,
+        About("Target count", "The threshold is steered toward this many; 0 fixes it.", 0, 1000, "species"),
+    ] = 8
+    survival: Annotated[float, About("Survivors", "The share of a species that may breed.", 0, 1)] = 0.2
+    selection: Annotated[
+        Literal["truncation", "rank", "tournament"],
+        About("Selection", "How a parent is picked from the survivors of a species."),
+    ] = "truncation"
+    elites: Annotated[
+        int, About("Elites", "How many of a species' best survivors go on unchanged.", 0, MAX_POPULATION)
+    ] = 1
+    small: Annotated[
+        int,
+        About(
+            "Too small for elites",
+            "A species of at most this size keeps none, unless it has the fittest of all.",
+            0,
+            MAX_POPULATION,
+            "members",
+            when=when("species.elites"),
+        ),
+    ] = 5
+    children: Annotated[
+        Literal["fitness", "size"],
+        About("Children go by", "A species' shared fitness, or its size."),
+    ] = "fitness"
+    patience: Annotated[
+        int,
+        About(
+            "Patience",
+            "How long a species has before it can be dropped; 0 is for ever.",
+            0,
+            1000,
+            "generations",
+        ),
+    ] = 15
+    stale: Annotated[
+        Literal["no_record", "below_average"],
+        About(
+            "Drop a species for",
+            "Having set no record for that long, or being older than that and below average.",
+            when=when("species.patience"),
+        ),
+    ] = "no_record"
+    interbreeding: Annotated[
+        float,
+        About(
+            "Mating across species",
+            "The chance that a mate is picked from any species.",
+            0,
+            1,
+            when=when("crossover.rate"),
+        ),
+    ] = 0.001
+
+
+class Census(msgspec.Struct):
+    species: list[Species] = []
+    """The living, the oldest first."""
+    founded: int = 0
+    """How many there have ever been. Ids count from 0."""
+    threshold: float = 0.0
+    """For the next sorting."""
+    steered_from: float | None = None
+    boldness: Boldness = msgspec.field(default_factory=Boldness)
+
+
+def members_of(cohort: Cohort, species: list[Species]) -> list[list[int]]:
+    """The places in the cohort of each species' members."""
+    return [np.flatnonzero(cohort.species == one.id).tolist() for one in species]
+
+
+class Speciated(Strategy):
+    name = "species"
+    sections = (Niches, Mating, Schedule)
+    memory_type = Census
+    memory: Census
+
+    def __init__(self, settings: Settings, memory: Any = None) -> None:
+        super().__init__(settings, memory)
+        self.niches = settings.section(Niches)
+        self.mating = settings.section(Mating)
+        self.schedule = settings.section(Schedule)
+        if self.memory.steered_from != self.niches.threshold or not self.niches.target:
+            self.memory.threshold = self.memory.steered_from = self.niches.threshold
+
+    def ask(self, last: Cohort | None, breeder: Breeder, rng: Random) -> list[Anyone]:
+        """Drop the stale species, prune the others, and let each refill its share of the population."""
+        if last is None:
+            return [breeder.founder(rng) for _ in range(self.size)]
+        niches, census = self.niches, self.memory
+        groups = members_of(last, census.species)
+        going_on = drop_stale(census.species, groups, last.fitness, niches.patience, niches.stale)
+        census.species, groups = [census.species[n] for n in going_on], [groups[n] for n in going_on]
+        parents = [prune(members, last.fitness, niches.survival) for members in groups]
+
+        individuals: list[Anyone] = []
+        best = ranking(last.fitness)[0]
+        for members, survivors, places in zip(
+            groups, parents, self.places(groups, last.fitness), strict=True
+        ):
+            # A species always has room for a child, unless its one place is needed for the fittest of all.
+            room = min(len(survivors), places - 1) if len(members) > niches.small else 0
+            elites = survivors[: min(niches.elites, max(room, int(best in members)))]
+            individuals += [last.individuals[place] for place in elites]
+            individuals += [
+                self._child(last, survivors, parents, breeder, rng) for _ in range(places - len(elites))
+            ]
+        return individuals
+
+    def places(self, groups: list[list[int]], fitness: Doubles) -> list[int]:
+        """How many of the next generation come from each species. That of the fittest has at least one."""
+        by_size = self.niches.children == "size"
+        claims = [float(len(members)) for members in groups] if by_size else shared_fitness(groups, fitness)
+        places, best = allot(claims, self.size), ranking(fitness)[0]
+        for home, members in enumerate(groups):
+            if places[home] == 0 and best in members:
+                places[places.index(max(places))] -= 1
+                places[home] = 1
+        return places
+
+    def _child(
+        self, last: Cohort, survivors: list[int], parents: list[list[int]], breeder: Breeder, rng: Random
+    ) -> Anyone:
+        pick = METHODS[self.niches.selection]
+        parent, mate = survivors[pick(len(survivors), rng)], None
+        if rng.chance(self.mating.rate):
+            mates = rng.pick(parents) if rng.chance(self.niches.interbreeding) else survivors
+            mate = mates[pick(len(mates), rng)]
+        return breed(last, parent, mate, breeder, self.memory.boldness.now(self.schedule), rng)
+
+    def tell(
+        self, individuals: list[Anyone], fitness: Doubles, last: Cohort | None, breeder: Breeder, rng: Random
+    ) -> Ints:
+        """Sort into species, each represented by a random member of the last generation."""
+        census = self.memory
+        known = (
+            [last.individuals[rng.pick(group)] for group in members_of(last, census.species)] if last else []
+        )
+        sorting = sort_into_species(individuals, known, breeder.distances, census.threshold)
+        new = [Species(census.founded + n) for n in range(len(sorting.groups) - len(known))]
+        ids, living = np.zeros(len(individuals), np.int32), []
+        for one, members in zip(census.species + new, sorting.groups, strict=True):
+            if members:
+                ids[members] = one.id
+                living.append(one.scored(float(fitness[members].max())))
+        census.species, census.founded = living, census.founded + len(new)
+        if self.niches.target:
+            census.threshold = steer(census.threshold, sorting, self.niches.target)
+        census.boldness.update(float(fitness.max()), self.schedule)
+        return ids

@@ -1,0 +1,77 @@
+"""Double pole balancing, with and without velocities, as in Stanley & Miikkulainen 2002."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ...brains.kind import Port, Ports
+from ...brains.network import Activation
+from ...kernel import Doubles
+from ...settings import Settings, Value
+from ..world import Player, Replay, Trial, World
+from .balance import COLUMNS, FILM_COLUMNS, SOLVING_STEPS, film, play, solves_without_velocities
+from .physics import LEAN, LONG_HALF_LENGTH, SHORT_HALF_LENGTH, STEP_SECONDS, STEPS_A_DECISION, TRACK, State
+from .settings import PRESETS, WITHOUT_VELOCITIES, Task
+
+PERIOD = STEP_SECONDS * STEPS_A_DECISION
+MOST_FRAMES = 3000
+SENSES = [
+    Port(name.replace("_", " "), (place // 2 - 1.0, -1.0, float(place % 2)))
+    for place, name in enumerate(State._fields)
+]
+PUSH = Port("push", (0.0, 1.0, 0.0))
+
+
+class Poles(World[None]):
+    name = "poles"
+    title = "Poles"
+    summary = "Push a cart so that a long pole and a short one both stay up."
+    sections = (Task,)
+    measures = ("steps",)
+    presets = PRESETS
+
+    def __init__(self, settings: Settings, memory: Any = None) -> None:
+        super().__init__(settings, memory)
+        task = settings.section(Task)
+        self.velocities = task.velocities
+        self.start = State(0.0, 0.0, math.radians(task.angle), 0.0, 0.0, 0.0)
+        senses = tuple(range(0, len(SENSES), 1 if task.velocities else 2))
+        described = [*(SENSES[sense] for sense in senses), PUSH]
+        self._ports = Ports(senses, (0,), Activation.STEEP_LOGISTIC, PERIOD, described.copy)
+
+    @classmethod
+    def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:
+        return {} if given.get("world.velocities", True) else WITHOUT_VELOCITIES
+
+    def ports(self, body: None) -> Ports:
+        return self._ports
+
+    def play(self, trials: list[Trial[None]]) -> Doubles:
+        networks = [trial.players[0].network for trial in trials]
+        return play(networks, self.start, self.velocities).reshape(-1, COLUMNS)
+
+    def solver(self, players: list[Player[None]], scores: Doubles) -> int | None:
+        """Only the generation's fittest takes the test."""
+        best = int(scores[:, 0].argmax())
+        if self.velocities:
+            return best if scores[best, 1] >= SOLVING_STEPS else None
+        return best if solves_without_velocities(players[best].network, self.start) else None
+
+    def replay(self, trial: Trial[None], episode: int = 0) -> Replay:
+        """Up to the fall, or the first minute."""
+        network, scores = trial.players[0].network, self.named(self.play([trial])[0])
+        count = min(int(scores["steps"]) + 2, MOST_FRAMES)
+        reel = film(network, self.start, count, self.velocities).reshape(count, -1)
+        scene = {"track": TRACK, "lean": LEAN, "lengths": [2 * LONG_HALF_LENGTH, 2 * SHORT_HALF_LENGTH]}
+        columns = {
+            "x": reel[:, 0],
+            "angles": reel[:, 1:3],
+            "push": reel[:, 3],
+            "neurons": reel[:, FILM_COLUMNS:],
+        }
+        frames = {name: np.ascontiguousarray(column) for name, column in columns.items()}
+        return Replay(self.name, PERIOD, scene, frames, scores, network, self.port_names(None))

@@ -1,0 +1,5 @@
+"""Snake on a board that wraps, seen from the snake's head. See docs/worlds/snake.md."""
+
+from .world import Snake
+
+__all__ = ["Snake"]

@@ -1,0 +1,121 @@
+"""A network plays snake, four games at a time: the rules are scalar, and each game has a lane of the mind."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ...brains.network import Network, blank_mind, think
+from ...kernel import LANES, Floats, Ints, LaneArray, kernel, minimum, zeros
+from .rules import PLAYING, Game, begin, move, offset_of, see, steer
+
+RESULT_COLUMNS = 3
+STORY_COLUMNS = 6
+
+
+class Entry(NamedTuple):
+    network: Network
+    seeds: Ints
+
+
+class Eyes(NamedTuple):
+    """The inputs to fill, and where each looks."""
+
+    places: Ints
+    ahead: Ints
+    right: Ints
+
+
+def _eyes(network: Network, side: int, everywhere: bool) -> Eyes:
+    """Most evolved networks read few of the cells, and looking at the rest would take most of the time."""
+    read = zeros(Ints, network.inputs + 1 + len(network.activations))
+    for source in network.sources:
+        read[source] = 1
+    places, ahead, right = zeros(Ints, side * side), zeros(Ints, side * side), zeros(Ints, side * side)
+    count = 0
+    for place in range(side * side):
+        if everywhere or read[place] == 1:
+            places[count] = place
+            ahead[count], right[count] = offset_of(place, side)
+            count += 1
+    return Eyes(places[:count], ahead[:count], right[:count])
+
+
+def _look(game: Game, trail: Ints, eyes: Eyes, mind: LaneArray, lane: int) -> None:
+    for eye in range(len(eyes.places)):
+        mind[eyes.places[eye], lane] = see(game, trail, eyes.ahead[eye], eyes.right[eye])
+
+
+def _turn(network: Network, mind: LaneArray, lane: int) -> int:
+    return steer(mind[network.outputs[0], lane], mind[network.outputs[1], lane])
+
+
+def _store(game: Game, row: Ints) -> None:
+    row[0], row[1], row[2], row[3], row[4], row[5], row[6], row[7], row[8], row[9], row[10] = game
+
+
+def _load(row: Ints) -> Game:
+    return Game(row[0], row[1], row[2], row[3], row[4], row[5], row[6], row[7], row[8], row[9], row[10])
+
+
+GAME_COLUMNS = len(Game._fields)
+
+
+def _play_four(network: Network, eyes: Eyes, side: int, seeds: Ints, results: Ints) -> None:
+    """Up to four games, side by side."""
+    cells, playing = side * side, len(seeds)
+    mind, games, trails = blank_mind(network), zeros(Ints, LANES * GAME_COLUMNS), zeros(Ints, LANES * cells)
+    for lane in range(len(seeds)):
+        _store(begin(side, seeds[lane], trails[lane * cells :]), games[lane * GAME_COLUMNS :])
+        _look(_load(games[lane * GAME_COLUMNS :]), trails[lane * cells :], eyes, mind, lane)
+    while playing > 0:
+        think(network, mind)
+        for lane in range(len(seeds)):
+            game, trail = _load(games[lane * GAME_COLUMNS :]), trails[lane * cells :]
+            if game.ending == PLAYING:
+                game = move(game, trail, _turn(network, mind, lane))
+                _store(game, games[lane * GAME_COLUMNS :])
+                _look(game, trail, eyes, mind, lane)
+                if game.ending != PLAYING:
+                    row = results[lane * RESULT_COLUMNS :]
+                    row[0], row[1], row[2] = game.length, game.moves, game.ending
+                    playing -= 1
+
+
+@kernel
+def play(entries: list[Entry], side: int) -> Ints:
+    """The final length, the moves and the ending of every game, one entry after another."""
+    total = 0
+    for entry in entries:
+        total += len(entry.seeds)
+    results, done = zeros(Ints, total * RESULT_COLUMNS), 0
+    for network, seeds in entries:
+        eyes = _eyes(network, side, False)
+        for first in range(0, len(seeds), LANES):
+            four = seeds[first : minimum(first + LANES, len(seeds))]
+            _play_four(network, eyes, side, four, results[done * RESULT_COLUMNS :])
+            done += len(four)
+    return results
+
+
+@kernel
+def film(network: Network, side: int, seed: int, frames: int) -> tuple[Ints, Floats]:
+    """For each frame: x, y, heading, apple, length and the turn that is decided there; and the mind."""
+    mind, trail, eyes = blank_mind(network), zeros(Ints, side * side), _eyes(network, side, True)
+    story, neurons = zeros(Ints, frames * STORY_COLUMNS), zeros(Floats, frames * len(mind))
+    game = begin(side, seed, trail)
+    for frame in range(frames):
+        _look(game, trail, eyes, mind, 0)
+        think(network, mind)
+        turn, row = _turn(network, mind, 0), story[frame * STORY_COLUMNS :]
+        row[0], row[1], row[2], row[3], row[4], row[5] = (
+            game.x,
+            game.y,
+            game.heading,
+            game.apple,
+            game.length,
+            turn,
+        )
+        for slot in range(len(mind)):
+            neurons[frame * len(mind) + slot] = mind[slot, 0]
+        game = move(game, trail, turn)
+    return story, neurons

@@ -1,0 +1,5 @@
+"""Exclusive or, the smallest task that needs a hidden neuron. See docs/worlds/xor.md."""
+
+from .world import Xor
+
+__all__ = ["Xor"]

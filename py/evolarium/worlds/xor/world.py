@@ -1,0 +1,94 @@
+"""XOR as in Stanley & Miikkulainen 2002. The four cases are the four lanes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ...brains.kind import Port, Ports
+from ...brains.network import Activation, Network, blank_mind, think
+from ...kernel import LANES, Doubles, LaneArray, Lanes, kernel, zeros
+from ...settings import Value
+from ..world import Player, Replay, Trial, World
+
+MEASURES = ("correct", "error")
+COLUMNS = 1 + len(MEASURES)
+PORTS = [Port("a", (-1.0, -1.0, 0.0)), Port("b", (1.0, -1.0, 0.0)), Port("a xor b", (0.0, 1.0, 0.0))]
+PAPER: Mapping[str, Value] = {
+    "brain.kind": "neat",
+    "strategy": "species",
+    "population": 150,
+    "neat.activation": "steep_logistic",
+    "neat.new_link": 0.05,
+    "neat.split": 0.03,
+    "neat.enable": 0.0,
+    "neat.disable": 0.0,
+    "mutation.weight_rate": 1.0,
+    "mutation.weight_size": 1.0,
+    "mutation.replace_rate": 0.1,
+    "crossover.rate": 0.75,
+    "distance.small": 20,
+    "species.target": 0,
+}
+PRESETS: Mapping[str, Mapping[str, Value]] = {"default": {**PAPER, "neat.new_link": 0.5}, "paper": PAPER}
+
+
+def answer(network: Network) -> LaneArray:
+    """The mind after one pass, with a case in each lane."""
+    mind = blank_mind(network)
+    mind[0], mind[1] = Lanes(0.0, 0.0, 1.0, 1.0), Lanes(0.0, 1.0, 0.0, 1.0)
+    think(network, mind)
+    return mind
+
+
+def wanted(a: float, b: float) -> float:
+    return 1.0 if a != b else 0.0
+
+
+@kernel
+def play(networks: list[Network]) -> Doubles:
+    scores = zeros(Doubles, len(networks) * COLUMNS)
+    for place in range(len(networks)):
+        mind, correct, error = answer(networks[place]), 0.0, 0.0
+        for case in range(LANES):
+            output, truth = mind[networks[place].outputs[0], case], wanted(mind[0, case], mind[1, case])
+            error += abs(output - truth)
+            correct += float((output >= 0.5) == (truth == 1.0))
+        row = scores[place * COLUMNS :]
+        row[0], row[1], row[2] = (4.0 - error) * (4.0 - error), correct, error
+    return scores
+
+
+@kernel
+def film(network: Network) -> LaneArray:
+    return answer(network)
+
+
+class Xor(World[None]):
+    name = "xor"
+    title = "XOR"
+    summary = "Say whether two inputs differ. No network can until it has grown a hidden neuron."
+    measures = MEASURES
+    presets = PRESETS
+
+    def ports(self, body: None) -> Ports:
+        return Ports((0, 1), (0,), Activation.STEEP_LOGISTIC, 1.0, PORTS.copy)
+
+    def play(self, trials: list[Trial[None]]) -> Doubles:
+        return play([trial.players[0].network for trial in trials]).reshape(-1, COLUMNS)
+
+    def solver(self, players: list[Player[None]], scores: Doubles) -> int | None:
+        """The fittest of those that get all four cases right."""
+        solves = scores[:, 1] == 4
+        return int(np.where(solves, scores[:, 0], -1.0).argmax()) if solves.any() else None
+
+    def replay(self, trial: Trial[None], episode: int = 0) -> Replay:
+        network = trial.players[0].network
+        neurons = film(network).T.copy()
+        cases, outputs = neurons[:, :2].copy(), neurons[:, network.outputs[0]].copy()
+        truths = np.array([wanted(a, b) for a, b in cases.tolist()], np.float32)
+        scene = {"cases": cases, "wanted": truths, "outputs": outputs}
+        frames = {"case": np.arange(LANES, dtype=np.int32), "neurons": neurons}
+        scores = self.named(self.play([trial])[0])
+        return Replay(self.name, 1.0, scene, frames, scores, network, self.port_names(None))
