@@ -1,7 +1,7 @@
 /** The worker that holds one Python. It answers the messages of python.js, in the order they came. */
 
 import { boot } from "./boot.js";
-import { transferring } from "./wire.js";
+import { pack, transferring } from "./wire.js";
 
 /** @param {import("pyodide").PyodideAPI} pyodide */
 function listen(pyodide) {
@@ -23,16 +23,23 @@ function listen(pyodide) {
 
   /** @param {string[]} names */
   async function install(names) {
-    await pyodide.loadPackage("micropip", { messageCallback() {} });
-    await pyodide.runPythonAsync(
-      `import micropip; await micropip.install(${JSON.stringify(names)}, deps=False)`,
-    );
+    try {
+      // micropip would look for any other name on PyPI, and the site makes no request to another origin.
+      const absent = names.find((name) => !(name in pyodide.lockfile.packages));
+      if (absent) throw new Error(`the site does not carry ${absent}`);
+      await pyodide.loadPackage("micropip", { messageCallback() {} });
+      await pyodide.runPythonAsync(
+        `import micropip; await micropip.install(${JSON.stringify(names)}, deps=False)`,
+      );
+      return pack({ value: null });
+    } catch (error) {
+      return pack({ traceback: `Could not install ${names.join(", ")}: ${error}` });
+    }
   }
 
   self.onmessage = async ({ data: { id, name, packet, wheels } }) => {
     try {
-      if (wheels) await install(wheels);
-      const reply = wheels ? { text: "{}", buffers: [] } : call(name, packet);
+      const reply = wheels ? await install(wheels) : call(name, packet);
       postMessage({ id, packet: reply }, transferring(reply));
     } catch (error) {
       // The door catches Python's exceptions, so this is the interpreter itself failing.

@@ -100,6 +100,13 @@ def test_micropip_installs_from_the_site_on_demand(in_page):
     assert in_page(source, "python.install(['micropip']).then(() => run())") == "micropip"
 
 
+def test_a_wheel_that_the_site_does_not_carry_is_refused(in_page):
+    expression = "python.install(['absent']).catch((error) => [error.message, python.failure])"
+    message, failure = in_page("", expression)
+    assert "the site does not carry absent" in message
+    assert failure is None
+
+
 def start(page, site, body):
     """Run the body of an async function with the exports of python.js at hand."""
     script = (
