@@ -23,7 +23,7 @@ const NEWBORN = 0;
 
 export default class Run extends Widget {
   static heading = "Evolution, live";
-  static sources = ["runs.run.Run.step"];
+  static sources = ["runs.run.Run.step", "runs.run.Run.ask", "runs.run.Run.tell"];
   /** @type {typeof Widget.inputs} */
   static inputs = {
     world: { value: "pellets" },
@@ -158,7 +158,7 @@ export default class Run extends Widget {
   }
 
   /** Each answer from the worker sends the next call. A hidden tab slows timers and frames, but not messages. */
-  #evolve = latest(async () => {
+  async #loop() {
     while (this.#going && this.isConnected) {
       const began = performance.now();
       const count = await this.#advance(this.flatOut ? Number.MAX_SAFE_INTEGER : 1);
@@ -169,8 +169,15 @@ export default class Run extends Widget {
       const rate = (1000 * count) / (performance.now() - began);
       this.#rate = Number.isNaN(this.#rate) ? rate : 0.8 * this.#rate + 0.2 * rate;
     }
-    this.#going = false;
-    if (this.state === "running") this.state = "paused";
+  }
+
+  #evolve = latest(async () => {
+    try {
+      await this.#loop();
+    } finally {
+      this.#going = false;
+      if (this.state === "running") this.state = "paused";
+    }
     await this.#catchUp();
   });
 
@@ -253,7 +260,7 @@ export default class Run extends Widget {
     const watching = pinned ? "picked" : pinned === NEWBORN || !this.generation ? "newborn" : "latest";
     /** @param {string} key */
     const watch = (key) => this.watch({ newborn: NEWBORN, picked: pinned }[key]);
-    return html`<div class="row">
+    return html`<div class="row toolbar">
       ${main}
       ${button("Step", () => this.step(), { icon: "step", disabled })}
       ${button("Reset", () => this.reset(), { icon: "reset", disabled: state === "ready" || state === "error" })}

@@ -92,6 +92,13 @@ def test_typing_a_setting_and_clicking_start_does_both(run):
     assert run.evaluate("run => run.records[0].digest") == expected
 
 
+def test_a_number_typed_into_an_input_is_read_by_python(run):
+    type_in(run, "seed", "1,000")
+    expect(run.get_by_role("alert")).to_contain_text("must be written as 1000 or as 1")
+    expect(type_in(run, "seed", " 1 ")).to_have_value("1")
+    expect(run.get_by_role("alert")).to_have_count(0)
+
+
 def test_the_page_keeps_drawing_while_a_generation_is_computed(run):
     press(run, "Flat out")
     script = """async (run) => {
