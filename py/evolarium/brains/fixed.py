@@ -21,6 +21,7 @@ UNSHARED_GAP = 2.0
 INNER = MAX_PORT_ID  # Ids from here up name what is not a port: the bias, a hidden neuron, a phase.
 Ids = tuple[int, ...]
 Labels = np.ndarray[Any, np.dtype[np.int64]]
+Labelled = tuple[Labels, Floats]
 
 
 class Weights(NamedTuple):
@@ -67,6 +68,19 @@ def _root_mean_square_gaps(rows: list[Sorted], columns: list[Sorted]) -> Doubles
     return gaps
 
 
+def weight_distances(rows: Sequence[Labelled], columns: Sequence[Labelled]) -> Doubles:
+    """The root mean square gap between weights, where one that only one genome has is a gap of 2."""
+    genomes = [*rows, *columns]
+    layouts = {id(labels): labels for labels, _ in genomes}  # Most genomes share their array of labels.
+    known = np.unique(np.concatenate([np.empty(0, np.int64), *layouts.values()]))
+    orders = {key: labels.argsort(kind="stable") for key, labels in layouts.items()}
+    ranks = {key: known.searchsorted(layouts[key][order]).astype(np.int32) for key, order in orders.items()}
+    lined_up = [Sorted(ranks[id(labels)], values[orders[id(labels)]]) for labels, values in genomes]
+    return _root_mean_square_gaps(lined_up[: len(rows)], lined_up[len(rows) :]).reshape(
+        len(rows), len(columns)
+    )
+
+
 class FixedKind(Kind[Weights]):
     genome_type = Weights
     sections: ClassVar[tuple[type[Section], ...]] = (WeightMutation, WeightCrossover)
@@ -111,14 +125,5 @@ class FixedKind(Kind[Weights]):
         return Weights(ports.inputs, ports.outputs, line_up(had, genome.values, wanted, new))
 
     def distances(self, rows: Sequence[Weights], columns: Sequence[Weights]) -> Doubles:
-        """The root mean square gap between weights. One that only one genome has is a gap of 2."""
-        genomes = [*rows, *columns]
-        layouts = {ids: self.labels(*ids) for ids in dict.fromkeys(genome[:2] for genome in genomes)}
-        known = np.unique(np.concatenate([np.empty(0, np.int64), *layouts.values()]))
-        orders = {ids: labels.argsort(kind="stable") for ids, labels in layouts.items()}
-        ranks = {
-            ids: known.searchsorted(layouts[ids][order]).astype(np.int32) for ids, order in orders.items()
-        }
-        lined_up = [Sorted(ranks[genome[:2]], genome.values[orders[genome[:2]]]) for genome in genomes]
-        gaps = _root_mean_square_gaps(lined_up[: len(rows)], lined_up[len(rows) :])
-        return gaps.reshape(len(rows), len(columns))
+        layouts = {ids: self.labels(*ids) for ids in dict.fromkeys(g[:2] for g in (*rows, *columns))}
+        return weight_distances(*([(layouts[g[:2]], g.values) for g in some] for some in (rows, columns)))

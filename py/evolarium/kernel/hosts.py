@@ -3,6 +3,7 @@
 A host is a function from a kernel's memory before to its memory after.
 """
 
+import atexit
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -49,6 +50,7 @@ def _engine() -> Any:
 def _wasmtime(binary: bytes) -> Host:
     wasmtime = import_module("wasmtime")
     store = wasmtime.Store(_engine())
+    atexit.register(store.close)  # Left to the interpreter's last sweep, it may outlive wasmtime's library.
     exports = wasmtime.Instance(store, wasmtime.Module(_engine(), binary), []).exports(store)
     memory, run = exports["memory"], exports["run"]
 

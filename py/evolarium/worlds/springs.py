@@ -55,16 +55,19 @@ def tension(stiffness: float, damping: float, stretch: Lanes, lengthening: Lanes
 def step(springs: Springs, motion: Motion, dt: Lanes, air: Lanes) -> None:
     """Advance by dt seconds, by semi-implicit Euler. `air` is the share of velocity that a step keeps."""
     positions, velocities, targets, forces = motion
+    half_dt = 0.5 * dt
     for spring in range(len(targets)):
         a, b = springs.ends[2 * spring], springs.ends[2 * spring + 1]
-        between = positions[b] - positions[a]
+        between, parting = positions[b] - positions[a], velocities[b] - velocities[a]
         length = sqrt(between.dot(between) + 1e-12)
         per_length = 1.0 / length
-        lengthening = (velocities[b] - velocities[a]).dot(between) * per_length
+        lengthening = parting.dot(between) * per_length
         pull = tension(
             springs.stiffnesses[spring], springs.dampings[spring], length - targets[spring], lengthening
         )
-        force = between * (pull * per_length)
+        # Along the spring as it will lie halfway through the step. Along `between`, one that turns fast
+        # while stretched would gain energy.
+        force = (between + parting * half_dt) * (pull * per_length)
         forces[a] += force
         forces[b] -= force
     fall, per_dt, zero = GRAVITY * dt, 1.0 / dt, Lanes(0.0)

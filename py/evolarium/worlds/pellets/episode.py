@@ -5,7 +5,21 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...brains.network import Network, blank_mind, think
-from ...kernel import Ints, LaneArray, Lanes, Vec3, any, clamp, exp, flush, log, maximum, where, zeros
+from ...kernel import (
+    Ints,
+    LaneArray,
+    Lanes,
+    Vec3,
+    Vectors,
+    any,
+    clamp,
+    exp,
+    flush,
+    log,
+    maximum,
+    where,
+    zeros,
+)
 from ..springs import Motion, at_rest, mass_mean, span, step
 from .body import Body, Build, grow
 from .fitness import Goal, Terms, approach, next_goal, terms, within_reach
@@ -14,6 +28,8 @@ from .settings import Control, Task
 
 FRAMES_A_SECOND = 30
 AIR_DRAG = 0.1  # The share of its velocity that a node loses in a second.
+# Drag in proportion to speed never stops a swinging node. So below 1 unit a second it does not fade further.
+LEAST_DRAG = 0.1  # Units a second, each second.
 MUSCLE_SPEED = 5.0  # Units a second, the fastest that a target length moves.
 CEILING = 30.0  # A creature whose centre rises past this has flown off.
 BLEW_UP, FLEW_OFF = 1.0, 2.0
@@ -105,6 +121,13 @@ def _flex(creature: Creature, work: Lanes, budget: float) -> tuple[Lanes, Lanes]
     return total / len(targets), work
 
 
+def _settle(velocities: Vectors) -> None:
+    """Top a slow node's drag up to LEAST_DRAG for one frame."""
+    for node in range(len(velocities)):
+        lacking = LEAST_DRAG / (velocities[node].length() + 1e-9) - AIR_DRAG
+        velocities[node] *= 1.0 - clamp(lacking * (1.0 / FRAMES_A_SECOND), 0.0, 1.0)
+
+
 def advance(creature: Creature, tally: Tally, task: Task, control: Control) -> Tally:
     """One frame: sense and think when it is time, flex, move, and eat."""
     build, motion = creature.build, creature.motion
@@ -114,6 +137,8 @@ def advance(creature: Creature, tally: Tally, task: Task, control: Control) -> T
     dt = Lanes(1.0 / (FRAMES_A_SECOND * task.substeps))
     for _ in range(task.substeps):
         step(build.springs, motion, dt, creature.air)
+
+    _settle(motion.velocities)
 
     centre = mass_mean(build.springs, motion.positions)
     stride = (centre - tally.centre).length()
