@@ -127,9 +127,13 @@ export class Python extends EventTarget {
     this.#watch();
   }
 
-  /** @param {{progress?: Progress, failure?: string, id: number, packet: import("./wire.js").Packet}} message */
-  #receive({ progress, failure, id, packet }) {
+  /** @param {{progress?: Progress, failure?: string, lock?: string, id: number, packet: import("./wire.js").Packet}} message */
+  #receive({ progress, failure, lock, id, packet }) {
     if (failure) return this.#stop(failure);
+    if (lock) {
+      navigator.locks.request(lock, () => this.#stop("Python stopped without a word.")).catch(() => {});
+      return;
+    }
     if (progress) {
       this.progress = progress;
       this.#watch();

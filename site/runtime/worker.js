@@ -48,6 +48,10 @@ function listen(pyodide) {
   };
 }
 
+// A worker that is closed or killed fires no event, but its locks are freed: the page waits for this one.
+const lock = `evolarium-worker/${Math.random()}`;
+navigator.locks?.request(lock, () => new Promise(() => postMessage({ lock }))).catch(() => {});
+
 boot((progress) => postMessage({ progress })).then(listen, (error) =>
   postMessage({ failure: `Python could not start: ${error.message}. Check the connection and try again.` }),
 );

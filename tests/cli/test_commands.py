@@ -5,7 +5,6 @@ import signal
 from pathlib import Path
 from urllib.request import urlopen
 
-import msgspec
 import pytest
 
 from evolarium.cli import evolve
@@ -172,9 +171,8 @@ def test_an_empty_file_or_the_start_of_the_same_run_may_be_replaced(evolarium):
 
 def test_a_run_that_went_differently_in_another_release_is_kept(evolarium):
     old = Run.start("pellets", overrides=SMALL)
-    old.step()
-    old.step()
-    old.history[0] = msgspec.structs.replace(old.history[0], digest="other")
+    for _ in range(2):
+        old.step(lambda trials: old.stage.world.play(trials) + 1.0)
     save(old, "old.evo")
     before = files()
     assert "went differently" in evolarium(f"{RUN} --generations 3 --out old.evo").err

@@ -1,10 +1,16 @@
 """Records of numbers and arrays to MessagePack and back. It is data only: the reader names the types."""
 
+import zlib
 from functools import cache
 from typing import Any, get_args
 
 import msgspec
 import numpy as np
+
+from ..errors import InputError
+from .limits import MAX_PART_BYTES, megabytes
+
+FASTEST = 1
 
 
 def _from_array(array: Any) -> tuple[str, tuple[int, ...], bytes]:
@@ -13,12 +19,17 @@ def _from_array(array: Any) -> tuple[str, tuple[int, ...], bytes]:
     return array.dtype.str, array.shape, array.tobytes()
 
 
+@cache
+def _dtype(array_type: Any) -> np.dtype[Any]:
+    dtype: np.dtype[Any] = np.dtype(get_args(get_args(array_type)[1])[0])
+    return dtype
+
+
 def _to_array(wanted: Any, stored: Any) -> np.ndarray[Any, Any]:
-    name, shape, content = msgspec.convert(stored, tuple[str, tuple[int, ...], bytes])
-    dtype = np.dtype(get_args(get_args(wanted)[1])[0])
-    if name != dtype.str:
+    dtype = _dtype(wanted)
+    if not isinstance(stored, list) or len(stored) != 3 or stored[0] != dtype.str:
         raise ValueError(f"expected an array of {dtype}")
-    return np.frombuffer(content, dtype).reshape(shape).copy()
+    return np.frombuffer(stored[2], dtype).reshape(tuple(stored[1])).copy()
 
 
 encode = msgspec.msgpack.Encoder(enc_hook=_from_array).encode
@@ -32,3 +43,58 @@ def _decoder(kind: Any) -> msgspec.msgpack.Decoder[Any]:
 def decode(content: bytes | msgspec.Raw, kind: Any) -> Any:
     """Raises msgspec.DecodeError unless the content is of this type."""
     return _decoder(kind).decode(content)
+
+
+def read(content: bytes | msgspec.Raw, kind: Any, what: str) -> Any:
+    """`decode`, for content from outside."""
+    try:
+        return decode(content, kind)
+    except (ValueError, OverflowError, RecursionError) as error:
+        raise InputError(f"{what} is damaged ({str(error)[:200]})") from None
+
+
+def pack(value: object, what: str, limit: int = MAX_PART_BYTES) -> bytes:
+    """Encoded and compressed. What `unpack` would refuse as too large is refused here."""
+    content = encode(value)
+    if len(content) > limit:
+        raise InputError(f"{what} is over {megabytes(limit)}, the limit for storing it")
+    return zlib.compress(content, FASTEST)
+
+
+def unpack(content: bytes, kind: Any, what: str, limit: int = MAX_PART_BYTES) -> Any:
+    inflater = zlib.decompressobj()
+    try:
+        inflated = inflater.decompress(content, limit + 1)
+    except zlib.error:
+        raise InputError(f"{what} is damaged") from None
+    if len(inflated) > limit:
+        raise InputError(f"{what} unpacks to over {megabytes(limit)}, the limit")
+    if not inflater.eof:
+        raise InputError(f"{what} is cut off")
+    return read(inflated, kind, what)
+
+
+def _from_list(wanted: Any, given: Any) -> np.ndarray[Any, Any]:
+    dtype = _dtype(wanted)
+    numbers = msgspec.convert(given, list[float] if dtype.kind == "f" else list[int])
+    with np.errstate(over="ignore"):
+        return np.array(numbers, dtype)
+
+
+def from_plain(given: object, kind: Any, what: str) -> Any:
+    """A record from objects and flat lists, as JSON has them."""
+    try:
+        return msgspec.convert(_in_order(given, msgspec.inspect.type_info(kind)), kind, dec_hook=_from_list)
+    except (ValueError, OverflowError, RecursionError) as error:
+        raise InputError(f"{what} is not valid: {str(error)[:200]}") from None
+
+
+def _in_order(given: Any, shape: msgspec.inspect.Type) -> object:
+    """msgspec reads a named tuple from a list, where people write an object."""
+    if isinstance(shape, msgspec.inspect.NamedTupleType) and isinstance(given, dict):
+        if lacking := [field.name for field in shape.fields if field.name not in given]:
+            raise ValueError(f"it lacks {', '.join(lacking)}")
+        return [_in_order(given[field.name], field.type) for field in shape.fields]
+    if isinstance(shape, msgspec.inspect.CollectionType) and isinstance(given, list):
+        return [_in_order(item, shape.item_type) for item in given]
+    return given

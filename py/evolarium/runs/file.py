@@ -1,4 +1,4 @@
-"""The run file: a zip archive of data, the same in the browser and the command. See docs/file-format.md."""
+"""The run file: a zip archive of a run's parts. See docs/file-format.md."""
 
 from __future__ import annotations
 
@@ -7,130 +7,102 @@ import os
 import zipfile
 import zlib
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import IO
 
-import msgspec
-
-from .. import __version__
 from ..errors import InputError
-from ..evolution.breeder import Individual
-from ..evolution.strategy import Cohort
-from ..kernel import Doubles, Ints
-from .codec import decode, encode
-from .history import Ancestry, Champion, Generation, digest_of
-from .recipe import Recipe
-from .run import Memories, Run, ranked_last_if_invalid
+from .limits import MAX_FILE_BYTES, MAX_PART_BYTES, megabytes
+from .run import Run
+from .shelf import Shelf, Spool
+from .stored import HEADER, flush, reopen, verify
 
-FORMAT = 1
-MAX_FILE_BYTES = 500_000_000
-HEADER, STATE, HISTORY = "evolarium.json", "state.msgpack", "history.msgpack"
-G = TypeVar("G")
-B = TypeVar("B")
+ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError, OverflowError)
+TOO_LARGE = f"over {megabytes(MAX_FILE_BYTES)}, the limit for a run file"
+PART_OVERHEAD_BYTES = 200
+"""More than the zip format spends on naming a part."""
 
 
-class Version(msgspec.Struct):
-    format: int
-    release: str
+def write_parts(shelf: Shelf, file: IO[bytes]) -> None:
+    check_size(shelf.total_bytes + PART_OVERHEAD_BYTES * len(shelf.sizes), "the run")
+    with zipfile.ZipFile(file, "w") as archive:
+        for name in sorted(shelf.sizes, key=lambda name: (name != HEADER, name)):
+            archive.writestr(zipfile.ZipInfo(name), shelf.get(name))
 
 
-class Header(Version):
-    recipe: Recipe
+def check_size(size: int, name: str) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"{name} is {TOO_LARGE}")
 
 
-class State(msgspec.Struct, Generic[G, B]):
-    individuals: list[Individual[G, B]]
-    scores: Doubles
-    species: Ints
-    memories: tuple[msgspec.Raw, msgspec.Raw, msgspec.Raw]
+def read_parts(file: IO[bytes], shelf: Shelf) -> None:
+    file.seek(0)
+    if (opening := file.read(2)) != b"PK":
+        raise InputError("it is not an Evolarium run file" if opening else "it is empty")
+    try:
+        with zipfile.ZipFile(file) as archive:
+            _unzip(archive, shelf)
+    except InputError:
+        raise
+    except ZIP_FAULTS as error:
+        raise InputError(f"it is damaged or cut off ({str(error)[:200]})") from None
 
 
-class History(msgspec.Struct, Generic[G, B]):
-    generations: list[Generation]
-    ancestry: list[Ancestry]
-    champions: list[Champion[G, B]]
+def _unzip(archive: zipfile.ZipFile, shelf: Shelf) -> None:
+    members = archive.infolist()
+    if HEADER not in archive.namelist():
+        raise InputError("it is a zip archive, but not an Evolarium run file")
+    if sum(member.file_size for member in members) > MAX_FILE_BYTES:
+        raise InputError(f"it unpacks to {TOO_LARGE}")
+    for member in members:
+        # The other methods cannot be told to stop at the size that a member claims.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise InputError("it is damaged, or was packed again by an unusual method")
+        if member.file_size > MAX_PART_BYTES:
+            raise InputError(f"it has a part of over {megabytes(MAX_PART_BYTES)}, the limit")
+        with archive.open(member) as part:
+            shelf.put(member.filename, part.read(member.file_size))
 
 
-def to_bytes(run: Run) -> bytes:
-    members = {HEADER: msgspec.json.format(msgspec.json.encode(Header(FORMAT, __version__, run.recipe)))}
-    if run.cohort:
-        world, kind, strategy = (msgspec.Raw(encode(memory)) for memory in run.memories)
-        members[STATE] = encode(
-            State(run.individuals, run.scores, run.cohort.species, (world, kind, strategy))
-        )
-    members[HISTORY] = encode(History(run.history, run.ancestry, run.champions))
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, member in members.items():
-            archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED, 1)
-    return content.getvalue()
+def read(file: IO[bytes], name: str, shelf: Shelf | None = None) -> Run:
+    """Raises InputError, naming the cause, for anything but a whole run file."""
+    check_size(file.seek(0, os.SEEK_END), name)
+    shelf = shelf or Spool()
+    try:
+        read_parts(file, shelf)
+        run = reopen(shelf)
+        verify(run)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    return run
 
 
 def from_bytes(content: bytes, name: str = "the file") -> Run:
-    """Raises InputError, naming the cause, for anything but a whole run file."""
-    if not content.startswith(b"PK"):
-        raise InputError(f"{name} is {'not an Evolarium run file' if content else 'empty'}")
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            return _read(archive)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        KeyError,
-        ValueError,
-        RuntimeError,
-        OSError,
-        OverflowError,
-    ) as error:
-        raise InputError(f"{name} is damaged or cut off ({error})") from None
+    return read(io.BytesIO(content), name)
 
 
-def _read(archive: zipfile.ZipFile) -> Run:
-    if HEADER not in archive.namelist():
-        raise InputError("this is a zip archive, but not an Evolarium run file")
-    if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
-        raise InputError(f"it unpacks to over {MAX_FILE_BYTES // 1_000_000} MB, the limit for a run")
-    version = msgspec.json.decode(archive.read(HEADER), type=Version)
-    if version.format != FORMAT:
-        newer = "a newer Evolarium" if version.format > FORMAT else "no Evolarium"
-        raise InputError(f"format {version.format} is from {newer}; this release reads format {FORMAT}")
-    run = Run(msgspec.json.decode(archive.read(HEADER), type=Header).recipe.checked())
-    types: Any = run.stage.types
-    history = decode(archive.read(HISTORY), History.__class_getitem__(types))  # type: ignore[attr-defined]
-    run.history, run.ancestry, run.champions = history.generations, history.ancestry, history.champions
-    if run.history:
-        state = decode(archive.read(STATE), State.__class_getitem__(types))  # type: ignore[attr-defined]
-        if digest_of(state.individuals, state.scores) != run.history[-1].digest:
-            raise ValueError("the population does not match its digest")
-        memories = (
-            decode(stored, type(blank)) for stored, blank in zip(state.memories, run.memories, strict=True)
-        )
-        run.set_stage(run.recipe.settings_at(run.generation), Memories(*memories))
-        run.scores = state.scores
-        run.cohort = Cohort(state.individuals, ranked_last_if_invalid(state.scores[:, 0]), state.species)
-    return run
+def to_bytes(run: Run) -> bytes:
+    flush(run)
+    content = io.BytesIO()
+    write_parts(run.shelf, content)
+    return content.getvalue()
 
 
 def load(path: str | os.PathLike[str]) -> Run:
     try:
-        if Path(path).stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path} is over {MAX_FILE_BYTES // 1_000_000} MB, the limit for a run")
-        content = Path(path).read_bytes()
+        with Path(path).open("rb") as file:
+            return read(file, str(path))
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    return from_bytes(content, str(path))
+        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
 
 
 def save(run: Run, path: str | os.PathLike[str]) -> None:
     """Atomically: the path holds the old file or the new one, and never a part of either."""
-    content, target = to_bytes(run), Path(path).resolve()
+    target = Path(path).resolve()
     partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
         try:
+            flush(run)
             with partial.open("wb") as file:
-                file.write(content)
+                write_parts(run.shelf, file)
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(target)

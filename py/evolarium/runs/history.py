@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import hashlib
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
 
-from ..evolution.breeder import Anyone, Individual
-from ..kernel import Doubles
+from ..evolution.breeder import IDS_A_GENERATION, Anyone, Individual
+from ..kernel import Doubles, Floats, Ints
 from .codec import encode
 
 G = TypeVar("G")
 B = TypeVar("B")
+Ids = np.ndarray[Any, np.dtype[np.int64]]
 
 
 class Generation(msgspec.Struct, frozen=True):
@@ -32,14 +33,25 @@ class Generation(msgspec.Struct, frozen=True):
     invalid: int
     """How many had a fitness that was not finite. They rank last, and are left out of the figures."""
     digest: str
+    diversity: float
+    """The mean distance between genomes, over a sample of pairs."""
+    neurons: float
+    links: float
+    outputs: float
+    """These three are the mean size of a network. Where bodies evolve, each output is a muscle."""
+    fittest: int
+    eldest: int
+    """These two are ids."""
+    shares: dict[int, int]
+    """How many members each of the largest species has, by its id."""
     measures: dict[str, float]
     """The population's mean of each of the world's measures."""
 
     def flat(self) -> dict[str, Any]:
         """One line of `evolarium run --json`."""
         line = msgspec.structs.asdict(self)
-        measures: dict[str, float] = line.pop("measures")
-        return line | measures
+        del line["shares"], line["measures"]
+        return line | self.measures
 
 
 class Champion(msgspec.Struct, Generic[G, B], frozen=True):
@@ -50,14 +62,54 @@ class Champion(msgspec.Struct, Generic[G, B], frozen=True):
     scores: dict[str, float]
 
 
-Ancestry = np.ndarray[Any, np.dtype[np.int64]]
+class Roll(NamedTuple):
+    """Who was in a generation, in the order of its places."""
+
+    ids: Ids
+    parents: Ids
+    """(individuals, 2) The fitter comes first, and 0 stands for none."""
+    fitness: Floats
+    species: Ints
+
+    @classmethod
+    def of(cls, individuals: list[Anyone], scores: Doubles, species: Ints) -> Roll:
+        ids = np.array([(one.id, *one.parents, 0, 0)[:3] for one in individuals], np.int64)
+        with np.errstate(over="ignore"):
+            return cls(ids[:, 0], ids[:, 1:], scores[:, 0].astype(np.float32), species.astype(np.int32))
 
 
-def ancestry_of(individuals: list[Anyone]) -> Ancestry:
-    """Shape (individuals, 3): the id of each, and of its parents; 0 stands for none."""
-    return np.array([(one.id, *one.parents, 0, 0)[:3] for one in individuals], np.int64)
+class Record(NamedTuple):
+    id: int
+    generation: int
+    """When it was set."""
+    value: float
 
 
-def digest_of(individuals: list[Anyone], scores: Doubles) -> str:
-    content = encode([[one[2:] for one in individuals], np.where(np.isnan(scores), np.nan, scores)])
+class Records(NamedTuple):
+    best: Record | None = None
+    """The highest fitness in any one generation, luck included."""
+    survivor: Record | None = None
+    """The most generations that one individual has been in."""
+
+    def after(self, latest: Generation) -> Records:
+        best = Record(latest.fittest, latest.generation, latest.best)
+        span = latest.generation - latest.eldest // IDS_A_GENERATION + 1
+        survivor = Record(latest.eldest, latest.generation, span)
+        if latest.invalid == latest.population:
+            return Records(self.best, _higher(self.survivor, survivor))
+        return Records(_higher(self.best, best), _higher(self.survivor, survivor))
+
+
+def _higher(held: Record | None, new: Record) -> Record:
+    return held if held and held.value >= new.value else new
+
+
+def genes_of(individuals: list[Anyone]) -> msgspec.Raw:
+    """Each one's genome and body, encoded."""
+    return msgspec.Raw(encode([one[2:] for one in individuals]))
+
+
+def digest_of(genes: msgspec.Raw, scores: Doubles) -> str:
+    """Of the genes as they are stored, so that a later release with other genomes can check it."""
+    content = encode([genes, np.where(np.isnan(scores), np.nan, scores)])
     return hashlib.sha256(content).hexdigest()[:16]

@@ -6,10 +6,20 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from ..errors import InputError
+from ..evolution.breeder import Breeder
+from ..randomness import Random
 from ..settings import Settings
 from .catalogue import SEED, catalogue
+from .codec import encode
+from .interventions import STRENGTH, Burst, Intervention, Put
+from .limits import MAX_EDITS, MAX_GENERATIONS, MAX_GENES_BYTES, MAX_SPECIMEN_BYTES, megabytes
+from .stage import Stage
+
+MAX_BURSTS_AT_ONCE = 5
+"""Each draws an id for every newborn, and a generation has only so many."""
 
 
 class Change(msgspec.Struct, frozen=True):
@@ -24,6 +34,7 @@ class Recipe(msgspec.Struct, frozen=True):
     settings: dict[str, Any]
     """Every setting at the start, so that a later change of defaults cannot alter a stored run."""
     changes: tuple[Change, ...] = ()
+    interventions: tuple[Intervention, ...] = ()
 
     @classmethod
     def of(
@@ -34,7 +45,9 @@ class Recipe(msgspec.Struct, frozen=True):
         overrides: Mapping[str, object] | None = None,
     ) -> Recipe:
         settings = catalogue(world).resolve(overrides or {}, preset)
-        return cls(world, int(str(SEED.read(seed))), dict(settings))
+        recipe = cls(world, int(str(SEED.read(seed))), dict(settings))
+        recipe._check_size(settings["population"])
+        return recipe
 
     def settings_at(self, generation: int) -> Settings:
         values = dict(self.settings)
@@ -43,28 +56,102 @@ class Recipe(msgspec.Struct, frozen=True):
                 values |= change.values
         return Settings(values)
 
-    def changed(self, generation: int, given: Mapping[str, object]) -> Recipe:
-        """The recipe with these values from a generation on. Changes due later are dropped."""
-        earlier = tuple(change for change in self.changes if change.generation < generation)
-        due = {
-            key: v
-            for change in self.changes
-            if change.generation == generation
-            for key, v in change.values.items()
-        }
-        values = catalogue(self.world).amend(self.settings_at(generation - 1), due | dict(given))
-        return msgspec.structs.replace(
-            self, changes=earlier + ((Change(generation, values),) if values else ())
+    def acts_at(self, generation: int) -> list[Intervention]:
+        return [act for act in self.interventions if act.generation == generation]
+
+    def until(self, generation: int) -> Recipe:
+        """Without what is due later. A link can hold a future, but it ends where a person steps in."""
+        return replace(
+            self,
+            changes=tuple(change for change in self.changes if change.generation <= generation),
+            interventions=tuple(act for act in self.interventions if act.generation <= generation),
         )
+
+    def changed(self, generation: int, given: Mapping[str, object]) -> Recipe:
+        """The recipe with these values from a generation on."""
+        due = next((change.values for change in self.changes if change.generation == generation), {})
+        values = catalogue(self.world).amend(self.settings_at(generation - 1), due | dict(given))
+        changes = self.until(generation - 1).changes + ((Change(generation, values),) if values else ())
+        if "population" in values:
+            self._check_size(values["population"])
+        return replace(self.until(generation), changes=changes)._within_limits()
+
+    def intervened(self, act: Intervention) -> Recipe:
+        recipe = self.until(act.generation)
+        return replace(recipe, interventions=(*recipe.interventions, self._checked_act(act)))._within_limits()
 
     def checked(self) -> Recipe:
         """A recipe from outside (a file or a link), put through the same checks as a typed one."""
+        self._within_limits()
         recipe = Recipe.of(self.world, self.seed, overrides=self.settings)
         settings, previous, changes = recipe.settings_at(0), 0, []
         for change in self.changes:
-            if change.generation <= previous:
-                raise InputError("changes of settings must be in order of generation, from 1")
+            if not previous < change.generation <= MAX_GENERATIONS + 1:
+                raise InputError(f"changes must be in order of generation, from 1 to {MAX_GENERATIONS}")
             values = catalogue(self.world).amend(settings, change.values)
             changes.append(Change(change.generation, values))
             settings, previous = Settings({**settings, **values}), change.generation
-        return msgspec.structs.replace(recipe, changes=tuple(changes))
+        if populations := [
+            change.values["population"] for change in changes if "population" in change.values
+        ]:
+            recipe._check_size(max(populations))
+        recipe = replace(recipe, changes=tuple(changes))
+        return replace(recipe, interventions=tuple(map(recipe._checked_act, self.interventions)))
+
+    def _checked_act(self, act: Intervention) -> Intervention:
+        if not 1 <= act.generation <= MAX_GENERATIONS + 1:
+            raise InputError(f"an intervention must be in a generation from 1 to {MAX_GENERATIONS}")
+        if isinstance(act, Put):
+            stage = Stage(self.world, self.settings_at(act.generation))
+            stage.checked(*stage.read_genes(act.genes))
+        return replace(act, strength=STRENGTH.read(act.strength)) if isinstance(act, Burst) else act
+
+    def _within_limits(self) -> Recipe:
+        if max(len(self.changes), len(self.interventions)) > MAX_EDITS:
+            raise InputError(f"a run can have at most {MAX_EDITS} changes and {MAX_EDITS} interventions")
+        if sum(len(act.genes) for act in self.interventions if isinstance(act, Put)) > MAX_SPECIMEN_BYTES:
+            raise InputError(
+                f"those put into one run can have at most {megabytes(MAX_SPECIMEN_BYTES)} of genes"
+            )
+        bursts = [act.generation for act in self.interventions if isinstance(act, Burst)]
+        if any(bursts.count(generation) > MAX_BURSTS_AT_ONCE for generation in bursts):
+            raise InputError(f"a generation can have at most {MAX_BURSTS_AT_ONCE} bursts of mutation")
+        return self
+
+    def _check_size(self, population: Any) -> None:
+        """Refuse at once a population that could not be saved."""
+        stage = Stage(self.world, self.settings_at(0))
+        founder = Breeder(stage.world, stage.kind, 1).founder(Random(0, "size"))
+        if (size := population * len(encode(founder))) > MAX_GENES_BYTES:
+            raise InputError(
+                f"a population of {population} such genomes takes {megabytes(size)}, "
+                f"and the limit is {megabytes(MAX_GENES_BYTES)}",
+                "population",
+            )
+
+
+def translated(stored: Recipe, same_release: bool) -> tuple[Recipe, list[str]]:
+    """A stored recipe in the settings that there are now, checked; and the keys that did not carry over.
+
+    A setting that has been removed is dropped, and a new one takes its default. So does one whose value
+    another release allowed and this one does not.
+    """
+    known, lost = catalogue(stored.world).settings, set()
+
+    def carried(values: dict[str, Any], mid_run: bool) -> dict[str, Any]:
+        kept = {key: value for key, value in values.items() if key in known}
+        if not same_release:
+            kept = {key: value for key, value in kept.items() if allowed(key, value, mid_run)}
+        lost.update(values.keys() - kept.keys())
+        return kept
+
+    def allowed(key: str, value: object, mid_run: bool) -> bool:
+        try:
+            known[key].read(value)
+        except InputError:
+            return False
+        return known[key].live or not mid_run
+
+    changes = tuple(Change(change.generation, carried(change.values, True)) for change in stored.changes)
+    recipe = replace(stored, settings=carried(stored.settings, False), changes=changes).checked()
+    return recipe, sorted(key[:60] for key in lost)

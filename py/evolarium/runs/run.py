@@ -1,64 +1,68 @@
-"""One evolution, a generation at a time. Nothing blocks, so pausing, saving and sharing out work are easy."""
+"""One evolution and its history. Nothing blocks, so pausing, saving and sharing out work are easy."""
 
 from __future__ import annotations
 
 import math
+from bisect import bisect_right
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
 
+import msgspec
 import numpy as np
 
 from ..errors import InputError
-from ..evolution.breeder import Anyone, Breeder
+from ..evolution.breeder import Anyone
 from ..evolution.selection import ranking
-from ..evolution.strategy import STRATEGIES, Cohort
+from ..evolution.strategy import Cohort
 from ..kernel import Doubles, Ints
-from ..randomness import Random
 from ..settings import Settings
-from ..worlds.world import CHAMPIONSHIP, Player, Replay, Trial, episode_seeds
-from .history import Ancestry, Champion, Generation, ancestry_of, digest_of
+from ..worlds.world import CHAMPIONSHIP, Replay, Trial, episode_seeds
+from .checkpoints import Checkpoints
+from .evolver import Evolver
+from .history import Champion, Generation, Records, Roll
+from .interventions import STRENGTH, Burst, Cull, Put
+from .limits import MAX_GENERATIONS, MAX_RUN_BYTES, megabytes
+from .outside import blaming
 from .recipe import Recipe
-from .stage import Play, Stage, scores_by_player
+from .shelf import Log, Shelf, Spool
+from .specimen import Specimen
+from .stage import Play
+from .statistics import column_means, diversity, mean_sizes, ranked_last_if_invalid, shares
+
+__all__ = ["Parent", "Run", "Seam", "column_means", "ranked_last_if_invalid"]
 
 
-class Memories(NamedTuple):
-    world: Any = None
-    kind: Any = None
-    strategy: Any = None
+class Parent(msgspec.Struct, frozen=True):
+    """The run that this one is a fork of."""
+
+    name: str
+    generation: int
 
 
-class Asked(NamedTuple):
-    """A generation that is bred but not yet scored."""
+class Seam(msgspec.Struct, frozen=True):
+    """Up to this generation the past cannot be recomputed, so only what is stored is shown."""
 
-    individuals: list[Anyone]
-    players: list[Player[Any]]
-    trials: list[Trial[Any]]
-
-
-def ranked_last_if_invalid(fitness: Doubles) -> Doubles:
-    valid = np.isfinite(fitness)
-    least = float(fitness[valid].min()) if valid.any() else 0.0
-    return np.where(valid, fitness, least - 1.0 - abs(least))
+    generation: int
+    reason: str
 
 
-def column_means(scores: Doubles) -> Doubles:
-    """Over the rows that are finite throughout; zeros if none is."""
-    valid = scores[np.isfinite(scores).all(axis=1)]
-    return np.array([math.fsum(column) / max(len(column), 1) for column in valid.T.tolist()], np.float64)
-
-
-class Run:
-    def __init__(self, recipe: Recipe) -> None:
-        self.recipe = recipe
-        self.history: list[Generation] = []
-        self.ancestry: list[Ancestry] = []
-        self.champions: list[Champion[Any, Any]] = []
-        self.cohort: Cohort | None = None
-        self.scores: Doubles = np.empty((0, 0), np.float64)
-        """The last generation's fitness and measures: shape (population, 1 + measures)."""
-        self._players: dict[int, Player[Any]] = {}
-        self._asked: Asked | None = None
-        self.set_stage(recipe.settings_at(0), Memories())
+class Run(Evolver):
+    def __init__(self, recipe: Recipe, shelf: Shelf | None = None) -> None:
+        super().__init__(recipe)
+        self.name = f"{self.stage.world.title}, seed {recipe.seed}"
+        self.parent: Parent | None = None
+        self.seam: Seam | None = None
+        self.shelf = shelf or Spool()
+        champion_type = Champion.__class_getitem__(self.stage.types)  # type: ignore[attr-defined]
+        # The lengths of the pages are part of the file format.
+        self.history: Log[Generation] = Log(self.shelf, "history", 100, Generation)
+        self.ancestry: Log[Roll] = Log(self.shelf, "ancestry", 25, Roll)
+        self.champions: Log[Champion[Any, Any]] = Log(self.shelf, "champions", 10, champion_type)
+        self.checkpoints = Checkpoints(self.shelf)
+        self.records = Records()
+        self.read_at: int | None = None
+        """The generation at which it was read from storage, if it was."""
 
     @classmethod
     def start(
@@ -70,22 +74,6 @@ class Run:
     ) -> Run:
         """A run before its first generation. Values may be typed text; a bad one raises InputError."""
         return cls(Recipe.of(world, seed, preset, overrides))
-
-    def set_stage(self, settings: Settings, memories: Memories) -> None:
-        self.stage = Stage(self.recipe.world, settings, memories.world, memories.kind)
-        self.strategy = STRATEGIES[settings["strategy"]](settings, memories.strategy)
-        self._players = {}
-
-    @property
-    def memories(self) -> Memories:
-        if self._asked:
-            raise RuntimeError("a generation is half done: call tell() first")
-        return Memories(self.stage.world.memory, self.stage.kind.memory, self.strategy.memory)
-
-    @property
-    def generation(self) -> int:
-        """How many have been scored."""
-        return self.history[-1].generation if self.history else 0
 
     @property
     def settings(self) -> Settings:
@@ -106,101 +94,119 @@ class Run:
             raise InputError("this run has no champion yet: it has not finished a generation")
         return self.champions[-1]
 
-    @property
-    def individuals(self) -> list[Anyone]:
-        """The last generation."""
-        return self.cohort.individuals if self.cohort else []
+    def champions_until(self, generation: int) -> int:
+        """How many had been crowned by the end of a generation."""
+        if generation >= self.champion.generation:
+            return len(self.champions)
+        return bisect_right(self.champions, generation, key=lambda champion: champion.generation)
+
+    def check_generation(self, generation: int) -> None:
+        if not 1 <= generation <= self.generation:
+            held = f"generations 1 to {self.generation}" if self.generation else "no generation yet"
+            raise InputError(f"this run has {held}, so there is no generation {generation}", "generation")
 
     def change(self, values: Mapping[str, object]) -> None:
         """Change settings from the next generation on. The recipe records it, so the run still repeats."""
         self.recipe = self.recipe.changed(self._next_unbred, values)
 
+    def cull(self, id: int) -> None:
+        """Keep one of the last generation from living on and from breeding."""
+        self.place_of(id)
+        if (act := Cull(self.generation + 1, id)) not in self.recipe.interventions:
+            self._check_whole()
+            self.recipe = self.recipe.intervened(act)
+
+    def burst(self, strength: object = STRENGTH.default) -> None:
+        """Mutate the next generation's newborns once more, this many times as boldly as usual."""
+        self.recipe = self.recipe.intervened(Burst(self._next_unbred, float(str(STRENGTH.read(strength)))))
+
+    def put(self, specimen: Specimen) -> None:
+        """Give an outsider a place in the next generation."""
+        generation, settings = self._next_unbred, self.settings
+        if sum(isinstance(act, Put) for act in self.recipe.acts_at(generation)) >= settings["population"]:
+            raise InputError("every place in the next generation has been given away")
+        self.recipe = self.recipe.intervened(Put(generation, specimen.genes_for(self.recipe.world, settings)))
+
+    def mark_seam(self, reason: str) -> None:
+        """Give up recomputing the past. From here on the run is a fork of what was stored."""
+        if self.generation:
+            self.checkpoints.add(self)
+            self.seam = Seam(self.generation, reason)
+
     def step(self, play: Play | None = None) -> Generation:
         """Breed and score one generation. `play` may share the trials out among workers."""
         trials = self.ask()
-        return self.tell((play or self.stage.world.play)(trials))
+        with self._first_step_from_storage():
+            rows = (play or self.stage.world.play)(trials)
+        return self.tell(rows)
 
-    def _random(self, purpose: str, generation: int) -> Random:
-        return Random(self.recipe.seed, purpose, generation)
-
-    def _players_of(self, individuals: list[Anyone]) -> list[Player[Any]]:
-        self._players = {one.id: self._players.get(one.id) or self.stage.player(one) for one in individuals}
-        return [self._players[one.id] for one in individuals]
+    def _first_step_from_storage(self) -> AbstractContextManager[None]:
+        """What a world or a strategy remembers can be checked only by going on from it."""
+        if self.read_at != self.generation:
+            return nullcontext()
+        return blaming("this run cannot go on, since its stored state does not hold together")
 
     def ask(self) -> list[Trial[Any]]:
-        """Breed the next generation, and give its trials. Asking again gives the same ones."""
-        if self._asked is None:
-            generation = self.generation + 1
-            if self._changes_at(generation):
-                self.set_stage(self.recipe.settings_at(generation), self.memories)
-            world = self.stage.world
-            if self.cohort:
-                world.remember(
-                    self._players_of(self.individuals), self.scores, self._random("remember", generation)
-                )
-            breeder = Breeder(world, self.stage.kind, generation)
-            individuals = self.strategy.ask(self.cohort, breeder, self._random("breed", generation))
-            players = self._players_of(individuals)
-            self._asked = Asked(individuals, players, world.plan(players, self._random("plan", generation)))
-        return self._asked.trials
-
-    def _changes_at(self, generation: int) -> bool:
-        return any(change.generation == generation for change in self.recipe.changes)
+        if self.generation >= MAX_GENERATIONS or self.shelf.total_bytes > MAX_RUN_BYTES:
+            limits = f"{MAX_GENERATIONS} generations or {megabytes(MAX_RUN_BYTES)}"
+            raise InputError(f"this run has reached the limit of {limits}, and can go no further")
+        with self._first_step_from_storage():
+            return super().ask()
 
     def tell(self, rows: Doubles) -> Generation:
         """Finish the generation with what `world.play` gave for the trials of `ask`."""
-        if self._asked is None:
-            raise RuntimeError("call ask() first")
-        individuals, players, trials = self._asked
-        generation, world = self.generation + 1, self.stage.world
-        scores = scores_by_player(trials, rows, len(individuals))
-        fitness = ranked_last_if_invalid(scores[:, 0])
-        breeder = Breeder(world, self.stage.kind, generation)
-        species = self.strategy.tell(
-            individuals, fitness, self.cohort, breeder, self._random("tell", generation)
-        )
-        solver = world.solver(players, scores)
-        self._crown(individuals, fitness, solver, generation)
+        with self._first_step_from_storage():
+            cohort = self._settle(rows)
+            solver = self.stage.world.solver(self.players, self.scores)
+            self._crown(cohort, solver)
+            record = self._summary(cohort, self.solved or solver is not None)
+        self.history.append(record)
+        self.ancestry.append(Roll.of(cohort.individuals, self.scores, cohort.species))
+        self.records = self.records.after(record)
+        self.checkpoints.note(self, pinned=self.seam.generation if self.seam else 0)
+        return record
 
-        valid = scores[np.isfinite(scores[:, 0]), 0].tolist()
-        means = world.named(column_means(scores))
-        record = Generation(
-            generation=generation,
+    def _summary(self, cohort: Cohort, solved: bool) -> Generation:
+        individuals, fitness = cohort.individuals, self.scores[:, 0]
+        valid = fitness[np.isfinite(fitness)].tolist()
+        means = self.stage.world.named(column_means(self.scores))
+        return Generation(
+            generation=self.generation,
             population=len(individuals),
             evaluations=len(individuals) + (self.history[-1].evaluations if self.history else 0),
             best=max(valid, default=0.0),
             mean=means.pop("fitness"),
             worst=min(valid, default=0.0),
             unseen=self.champion.scores["fitness"],
-            species=len(set(species.tolist())),
-            solved=self.solved or solver is not None,
+            species=len(set(cohort.species.tolist())),
+            solved=solved,
             invalid=len(individuals) - len(valid),
-            digest=digest_of(individuals, scores),
+            digest=self.digest,
+            diversity=diversity(individuals, self.stage.kind, self._random("diversity", self.generation)),
+            **mean_sizes([player.network for player in self.players]),
+            fittest=individuals[int(cohort.fitness.argmax())].id,
+            eldest=min(one.id for one in individuals),
+            shares=shares(cohort.species),
             measures=means,
         )
-        self.cohort, self.scores, self._asked = Cohort(individuals, fitness, species), scores, None
-        self.history.append(record)
-        self.ancestry.append(ancestry_of(individuals))
-        return record
 
     @property
     def unseen_seeds(self) -> Ints:
         """The episodes that decide the champion: the same in every generation, and never selected on."""
         return episode_seeds(CHAMPIONSHIP, self.stage.world.episodes.unseen, self._random("championship", 0))
 
-    def _crown(
-        self, individuals: list[Anyone], fitness: Doubles, solver: int | None, generation: int
-    ) -> None:
+    def _crown(self, cohort: Cohort, solver: int | None) -> None:
         """The best score of a generation is partly luck, so a champion has to win on unseen episodes."""
         world = self.stage.world
         reigning = self.champions[-1] if self.champions else None
         if solver is None and self.solved:
             return
-        places = ranking(fitness)[: world.episodes.contenders] if solver is None else [solver]
-        contenders = [individuals[place] for place in places]
-        # A solver beats any champion that was not one. A title won under other settings is defended anew.
+        places = ranking(cohort.fitness)[: world.episodes.contenders] if solver is None else [solver]
+        contenders = [cohort.individuals[place] for place in places]
+        # A solver beats any champion that was not one. A title won under other rules is defended anew.
         to_beat = reigning.scores["fitness"] if reigning and (solver is None or self.solved) else -math.inf
-        if reigning and solver is None and self._changes_at(generation):
+        past_a_seam = self.seam is not None and self.seam.generation == self.generation - 1
+        if reigning and solver is None and (past_a_seam or self._changes_at(self.generation)):
             contenders, to_beat = [reigning.individual, *contenders], -math.inf
         elif reigning and to_beat > -math.inf:
             contenders = [one for one in contenders if one.id != reigning.individual.id]
@@ -210,17 +216,8 @@ class Run:
         best = ranking(ranked_last_if_invalid(scores[:, 0]))[0]
         if reigning is None or (math.isfinite(scores[best, 0]) and scores[best, 0] > to_beat):
             self.champions.append(
-                Champion(generation, contenders[best], world.named(column_means(scores[[best]])))
+                Champion(self.generation, contenders[best], world.named(column_means(scores[[best]])))
             )
-
-    def trials_of(self, place: int) -> list[Trial[Any]]:
-        """The trials that scored the individual at this place in the last generation."""
-        if self._asked:
-            raise RuntimeError("a generation is half done: call tell() first")
-        trials = self.stage.world.plan(
-            self._players_of(self.individuals), self._random("plan", self.generation)
-        )
-        return [trial for trial in trials if place in trial.scored]
 
     def replay(self, individual: Anyone | None = None, episode: int = 0) -> Replay:
         """The champion, or another individual, in one of the unseen episodes."""

@@ -7,12 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from ..brains.kind import KINDS
+from ..brains.kind import KINDS, Ports
+from ..brains.network import Activation, Network
+from ..errors import InputError
 from ..evolution.breeder import Anyone
 from ..kernel import Doubles, Ints
 from ..settings import Settings
 from ..worlds.world import Player, Replay, Trial
 from .catalogue import find_world
+from .codec import read
+from .outside import blaming
 
 Play = Callable[[list[Trial[Any]]], Doubles]
 
@@ -24,6 +28,22 @@ def scores_by_player(trials: list[Trial[Any]], rows: Doubles, players: int) -> D
     with np.errstate(invalid="ignore"):
         np.add.at(totals, places, rows)
     return totals / np.bincount(places, minlength=players)[:, None]
+
+
+def _is_sound(network: Network, ports: Ports) -> bool:
+    """Whether a forward pass stays inside its arrays."""
+    neurons, starts = len(network.activations), network.first_link
+    slots = np.concatenate([network.sources, network.outputs, network.plastic_ends])
+    return bool(
+        (network.inputs, network.outputs.shape) == (len(ports.inputs), (len(ports.outputs),))
+        and starts.shape == (neurons + 1,)
+        and network.weights.shape == network.sources.shape == (starts[-1],)
+        and network.plastic_ends.shape == (2 * len(network.plastic_rates),)
+        and starts[0] == 0
+        and (starts[:-1] <= starts[1:]).all()
+        and ((slots >= 0) & (slots <= network.inputs + neurons)).all()
+        and ((network.activations >= 0) & (network.activations < len(Activation))).all()
+    )
 
 
 class Stage:
@@ -38,6 +58,25 @@ class Stage:
     def types(self) -> tuple[Any, Any]:
         """Of a genome and of a body, for the codec."""
         return self.kind.genome_type, self.world.body_type
+
+    @property
+    def genes_type(self) -> Any:
+        return tuple.__class_getitem__(self.types)
+
+    def read_genes(self, content: bytes) -> tuple[Any, Any]:
+        """A genome and a body, decoded but not checked."""
+        genes: tuple[Any, Any] = read(content, self.genes_type, "the individual")
+        return genes
+
+    def checked(self, genome: Any, body: Any) -> Network:
+        """The network of genes from outside. Raises InputError unless they can be played here."""
+        with blaming("a genome does not fit its body and these settings"):
+            self.world.check_body(body)
+            ports = self.world.ports(body)
+            network = self.kind.express(genome, ports)
+            if not _is_sound(network, ports):
+                raise InputError("a genome does not fit its body and these settings")
+        return network
 
     def player(self, individual: Anyone) -> Player[Any]:
         return Player(

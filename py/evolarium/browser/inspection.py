@@ -1,0 +1,171 @@
+"""Looking into one of the Lab's runs. A function that takes a generation needs `seek` to have reached it."""
+
+from typing import Any
+
+from evolarium.browser.desk import DESKS
+from evolarium.browser.door import exposed
+from evolarium.errors import InputError
+from evolarium.evolution.breeder import Anyone
+from evolarium.evolution.selection import ranking
+from evolarium.randomness import Random
+from evolarium.runs import family, links
+from evolarium.runs.history import Champion
+from evolarium.runs.run import Run
+from evolarium.runs.specimen import Specimen
+from evolarium.runs.stage import Stage
+from evolarium.runs.statistics import size_of
+from evolarium.worlds.world import SCORING, Replay, episode_seeds
+
+MOST_RACERS = 16
+
+
+@exposed
+def seek(desk: int, generation: int) -> float:
+    return DESKS[desk].seek(generation)
+
+
+@exposed
+def give_up(desk: int) -> None:
+    DESKS[desk].recall = None
+
+
+def _member(one: Anyone, generation: int) -> dict[str, Any]:
+    return {"id": one.id, "parents": one.parents, "age": generation - one.born}
+
+
+@exposed
+def population(desk: int, generation: int) -> dict[str, Any]:
+    then = DESKS[desk].at(generation)
+    assert then.cohort
+    # The stored names, since another release may have had other measures.
+    names = ("fitness", *DESKS[desk].run.history[generation - 1].measures)
+    species, scores = then.cohort.species.tolist(), then.scores.tolist()
+    members = [
+        _member(one, generation)
+        | size_of(player.network)
+        | {"species": species[place], "scores": dict(zip(names, scores[place], strict=True))}
+        for place, (one, player) in enumerate(zip(then.individuals, then.players, strict=True))
+    ]
+    return {"generation": generation, "members": [members[place] for place in ranking(then.cohort.fitness)]}
+
+
+@exposed
+def offspring(desk: int) -> dict[str, Any]:
+    run = DESKS[desk].run
+    generation = run.generation + 1
+    return {"generation": generation, "members": [_member(one, generation) for one in run.offspring()]}
+
+
+def _detail(one: Anyone, stage: Stage) -> dict[str, Any]:
+    network, ports = stage.player(one).network, stage.world.port_names(one.body)
+    return one._asdict() | {"born": one.born, "network": network, "ports": ports}
+
+
+def _find(desk: int, generation: int, id: int) -> tuple[Anyone, Stage]:
+    then = DESKS[desk].at(generation)
+    return then.individuals[then.place_of(id)], then.stage
+
+
+@exposed
+def individual(desk: int, generation: int, id: int) -> dict[str, Any]:
+    return _detail(*_find(desk, generation, id))
+
+
+@exposed
+def replay(desk: int, generation: int, id: int, episode: int = 0) -> dict[str, Any]:
+    then = DESKS[desk].at(generation)
+    place = then.place_of(id)
+    # A replay shows the mind and the scores of the first player, so the trials that it opens come first.
+    trials = sorted(then.trials_of(place), key=lambda trial: trial.scored.index(place))
+    episodes = [(trial, number) for trial in trials for number in range(len(trial.seeds))]
+    trial, number = episodes[episode % len(episodes)]
+    film = then.stage.world.replay(trial, number)
+    return {"replay": film, "episodes": len(episodes), "seat": trial.scored.index(place)}
+
+
+@exposed
+def stills(desk: int, generation: int, ids: list[int], at: float = 0.0) -> list[Replay]:
+    seeds, stills = DESKS[desk].run.unseen_seeds[:1], []
+    for id in ids:
+        one, stage = _find(desk, generation, id)
+        film = stage.replay(one, seeds)
+        share = min(max(at, 0.0), 1.0)
+        frames = {name: reel[round(share * (len(reel) - 1)) :][:1] for name, reel in film.frames.items()}
+        stills.append(film._replace(frames=frames))
+    return stills
+
+
+def _reigning(run: Run, generation: int | None) -> tuple[Champion[Any, Any], Stage]:
+    if generation is not None:
+        run.check_generation(generation)
+    champion = run.champion if generation is None else run.champions[run.champions_until(generation) - 1]
+    return champion, Stage(run.recipe.world, run.recipe.settings_at(champion.generation), *run.memories[:2])
+
+
+@exposed
+def champion(desk: int, generation: int | None = None, episode: int = 0) -> dict[str, Any]:
+    run = DESKS[desk].run
+    reigning, stage = _reigning(run, generation)
+    seeds = run.unseen_seeds
+    film = stage.replay(reigning.individual, seeds, episode % len(seeds))
+    facts = {"generation": reigning.generation, "scores": reigning.scores, "replay": film}
+    return _detail(reigning.individual, stage) | facts
+
+
+@exposed
+def specimen(desk: int, generation: int | None = None, id: int | None = None) -> bytes:
+    run = DESKS[desk].run
+    if generation is None or id is None:
+        reigning, stage = _reigning(run, generation)
+        one, title = reigning.individual, f"champion of generation {reigning.generation}"
+    else:
+        (one, stage), title = _find(desk, generation, id), f"individual {id}"
+    return Specimen(stage, one.genome, one.body, f"{run.name[:150]}: {title}").to_bytes()
+
+
+@exposed
+def make(desk: int, genome: Any = None, body: Any = None, name: str = "Hand-made") -> bytes:
+    run = DESKS[desk].run
+    rng = Random(run.recipe.seed, f"make {len(run.recipe.interventions)}", run.generation)
+    return Specimen.make(Stage(run.recipe.world, run.settings), genome, body, name, rng).to_bytes()
+
+
+@exposed
+def describe(specimen: bytes) -> dict[str, Any]:
+    one = Specimen.from_bytes(specimen)
+    return _detail(one.individual, one.stage) | {"world": one.stage.world.name, "name": one.name}
+
+
+@exposed
+def link_to(specimen: bytes) -> str:
+    return links.link_to_specimen(Specimen.from_bytes(specimen))
+
+
+@exposed
+def race(specimens: list[bytes], episode: int = 0) -> dict[str, Any]:
+    if not 1 <= len(specimens) <= MOST_RACERS:
+        raise InputError(f"a race takes from 1 to {MOST_RACERS} individuals")
+    racers = [Specimen.from_bytes(content) for content in specimens]
+    if len(worlds := {racer.stage.world.name for racer in racers}) > 1:
+        raise InputError(f"a race takes individuals of one world, not of {' and '.join(sorted(worlds))}")
+    seeds = episode_seeds(SCORING, 4, Random(episode // 4, "race"))
+    rules = [key for key in racers[0].stage.settings if key.startswith("world.")]
+    return {
+        "replays": [racer.stage.replay(racer.individual, seeds, episode % 4) for racer in racers],
+        "differences": [key for key in rules if len({racer.stage.settings[key] for racer in racers}) > 1],
+    }
+
+
+@exposed
+def relatives(desk: int, id: int) -> family.Family:
+    return family.family(DESKS[desk].run, id)
+
+
+@exposed
+def ancestors(desk: int, id: int, limit: int = 200) -> list[family.Relative]:
+    return family.ancestors(DESKS[desk].run, id, limit)
+
+
+@exposed
+def line(desk: int, id: int, limit: int = 200) -> list[family.Relative]:
+    return family.line(DESKS[desk].run, id, limit)

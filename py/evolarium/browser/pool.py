@@ -1,0 +1,71 @@
+"""Advancing one of the Lab's runs, alone or with other workers. With `past`, its recall advances."""
+
+import time
+from typing import Any
+
+from evolarium.browser.desk import DESKS, Desk
+from evolarium.browser.door import exposed
+from evolarium.browser.session import charted, standing, stride
+from evolarium.kernel import Doubles
+from evolarium.runs import batches
+from evolarium.runs.history import Generation
+from evolarium.runs.past import Recall
+from evolarium.worlds.world import Trial
+
+
+def _report(desk: Desk, records: list[Generation | None]) -> dict[str, Any]:
+    charts = [charted(record) for record in records if record]
+    return {"records": charts, "stride": stride(desk.run), "standing": standing(desk.run)}
+
+
+@exposed
+def advance(desk: int, past: bool, count: int, seconds: float, stop_when_solved: bool) -> dict[str, Any]:
+    """At least one generation and at most `count`, for about this long, with no other worker."""
+    evolving, deadline = DESKS[desk].evolving(past), time.monotonic() + seconds
+    records: list[Generation | None] = []
+    play_seconds = 0.0
+
+    def timed_play(trials: list[Trial[Any]]) -> Doubles:
+        nonlocal play_seconds
+        start = time.monotonic()
+        rows = evolving.stage.world.play(trials)
+        play_seconds = time.monotonic() - start
+        return rows
+
+    while len(records) < count:
+        records.append(evolving.step(timed_play))
+        arrived = evolving.done if isinstance(evolving, Recall) else stop_when_solved and evolving.solved
+        if arrived or time.monotonic() > deadline:
+            break
+    return _report(DESKS[desk], records) | {"playSeconds": play_seconds}
+
+
+@exposed
+def deal(desk: int, past: bool, weights: list[float]) -> dict[str, Any]:
+    """Breed a generation and split its trials. The first share stays here, and each other becomes a batch."""
+    evolving = DESKS[desk].evolving(past)
+    shares = batches.split(evolving.ask(), weights)
+    DESKS[desk].own_trials, start = shares[0], time.monotonic()
+    dealt = [batches.to_batch(evolving.stage, share) for share in shares[1:]]
+    return {
+        "batches": dealt,
+        "counts": [len(share) for share in shares],
+        "dealSeconds": time.monotonic() - start,
+    }
+
+
+@exposed
+def play_own(desk: int, past: bool) -> bytes:
+    trials, DESKS[desk].own_trials = DESKS[desk].own_trials, []
+    return batches.play_rows(DESKS[desk].evolving(past).stage.world, trials)
+
+
+@exposed
+def play(batch: bytes) -> bytes:
+    return batches.play_batch(batch)
+
+
+@exposed
+def collect(desk: int, past: bool, rows: list[bytes]) -> dict[str, Any]:
+    evolving = DESKS[desk].evolving(past)
+    return _report(DESKS[desk], [evolving.tell(batches.joined(evolving.stage.world, rows))])

@@ -1,0 +1,191 @@
+"""The loop of evolution: breed, play, score. It holds one generation and keeps no history."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
+import numpy as np
+
+from ..errors import InputError
+from ..evolution.breeder import Anyone, Breeder, Individual
+from ..evolution.strategy import MAX_POPULATION, STRATEGIES, Cohort
+from ..kernel import Doubles, Ints
+from ..randomness import Random
+from ..settings import Settings
+from ..worlds.world import Player, Trial
+from .codec import encode, read
+from .history import digest_of, genes_of
+from .interventions import intervene, with_culled_last
+from .recipe import Recipe
+from .stage import Stage, scores_by_player
+from .statistics import ranked_last_if_invalid
+
+Parents = Annotated[tuple[int, ...], msgspec.Meta(max_length=2)]
+
+
+class Memories(NamedTuple):
+    world: Any = None
+    kind: Any = None
+    strategy: Any = None
+
+
+class Asked(NamedTuple):
+    """A generation that is bred but not yet scored."""
+
+    individuals: list[Anyone]
+    players: list[Player[Any]]
+    trials: list[Trial[Any]]
+
+
+class Snapshot(msgspec.Struct):
+    """A scored generation, with all that it takes to go on from there."""
+
+    generation: int
+    lineage: Annotated[list[tuple[int, Parents]], msgspec.Meta(min_length=2, max_length=MAX_POPULATION)]
+    """Each one's id and its parents'."""
+    genes: msgspec.Raw
+    scores: Doubles
+    species: Ints
+    memories: tuple[msgspec.Raw, msgspec.Raw, msgspec.Raw]
+
+
+class Evolver:
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        self.generation = 0
+        """How many have been scored."""
+        self.cohort: Cohort | None = None
+        self.scores: Doubles = np.empty((0, 0), np.float64)
+        """The last generation's fitness and measures: shape (population, 1 + measures)."""
+        self._asked: Asked | None = None
+        self._set_stage(recipe.settings_at(0), Memories())
+
+    def _set_stage(self, settings: Settings, memories: Memories) -> None:
+        self.stage = Stage(self.recipe.world, settings, memories.world, memories.kind)
+        self.strategy = STRATEGIES[settings["strategy"]](settings, memories.strategy)
+        self._players: dict[int, Player[Any]] = {}
+
+    @property
+    def memories(self) -> Memories:
+        self._check_whole()
+        return Memories(self.stage.world.memory, self.stage.kind.memory, self.strategy.memory)
+
+    def _check_whole(self) -> None:
+        if self._asked:
+            raise RuntimeError("a generation is half done: call tell() first")
+
+    @property
+    def individuals(self) -> list[Anyone]:
+        """The last generation."""
+        return self.cohort.individuals if self.cohort else []
+
+    @property
+    def players(self) -> list[Player[Any]]:
+        return self._players_of(self.individuals)
+
+    def _players_of(self, individuals: list[Anyone]) -> list[Player[Any]]:
+        self._players = {one.id: self._players.get(one.id) or self.stage.player(one) for one in individuals}
+        return [self._players[one.id] for one in individuals]
+
+    def place_of(self, id: int) -> int:
+        place = next((place for place, one in enumerate(self.individuals) if one.id == id), None)
+        if place is None:
+            raise InputError(f"there is no individual {id} in generation {self.generation}", "id")
+        return place
+
+    @property
+    def digest(self) -> str:
+        return digest_of(genes_of(self.individuals), self.scores)
+
+    def _random(self, purpose: str, generation: int) -> Random:
+        return Random(self.recipe.seed, purpose, generation)
+
+    def _changes_at(self, generation: int) -> bool:
+        return any(change.generation == generation for change in self.recipe.changes)
+
+    def ask(self) -> list[Trial[Any]]:
+        """Breed the next generation, and give its trials. Asking again gives the same ones."""
+        if self._asked is None:
+            generation = self.generation + 1
+            if self._changes_at(generation):
+                self._set_stage(self.recipe.settings_at(generation), self.memories)
+            world = self.stage.world
+            if self.cohort:
+                world.remember(self.players, self.scores, self._random("remember", generation))
+            individuals = self._breed(generation)
+            players = self._players_of(individuals)
+            self._asked = Asked(individuals, players, world.plan(players, self._random("plan", generation)))
+        return self._asked.trials
+
+    def _breed(self, generation: int) -> list[Anyone]:
+        breeder, acts = (
+            Breeder(self.stage.world, self.stage.kind, generation),
+            self.recipe.acts_at(generation),
+        )
+        last = with_culled_last(self.cohort, acts) if self.cohort else None
+        bred = self.strategy.ask(last, breeder, self._random("breed", generation))
+        if not acts:
+            return bred
+        return intervene(bred, last, acts, self.stage, breeder, self._random("intervene", generation))
+
+    def _settle(self, rows: Doubles) -> Cohort:
+        """Finish the generation with what `world.play` gave for the trials of `ask`."""
+        if self._asked is None:
+            raise RuntimeError("call ask() first")
+        individuals, generation = self._asked.individuals, self.generation + 1
+        scores = scores_by_player(self._asked.trials, rows, len(individuals))
+        fitness = ranked_last_if_invalid(scores[:, 0])
+        breeder = Breeder(self.stage.world, self.stage.kind, generation)
+        species = self.strategy.tell(
+            individuals, fitness, self.cohort, breeder, self._random("tell", generation)
+        )
+        self.cohort, self.scores = Cohort(individuals, fitness, species), scores
+        self.generation, self._asked = generation, None
+        return self.cohort
+
+    def offspring(self) -> list[Anyone]:
+        """The next generation as it will be bred. This one is left as it is."""
+        twin = Evolver(self.recipe)
+        twin.take_over(self)
+        twin.ask()
+        return twin._asked.individuals if twin._asked else []
+
+    def trials_of(self, place: int) -> list[Trial[Any]]:
+        """The trials that scored the individual at this place in the last generation."""
+        self._check_whole()
+        trials = self.stage.world.plan(self.players, self._random("plan", self.generation))
+        return [trial for trial in trials if place in trial.scored]
+
+    def _encoded_memories(self) -> tuple[msgspec.Raw, msgspec.Raw, msgspec.Raw]:
+        world, kind, strategy = (msgspec.Raw(encode(memory)) for memory in self.memories)
+        return world, kind, strategy
+
+    def _recollect(self, generation: int, encoded: tuple[msgspec.Raw, ...]) -> None:
+        types = (type(memory) for memory in self.memories)
+        memories = (read(raw, kind, "a stored population") for raw, kind in zip(encoded, types, strict=True))
+        self._set_stage(self.recipe.settings_at(generation), Memories(*memories))
+        self.generation = generation
+
+    def take_over(self, other: Evolver) -> None:
+        """Stand where another stands. Individuals never change, so only the memories are copied."""
+        self._recollect(other.generation, other._encoded_memories())
+        self.cohort, self.scores, self._players = other.cohort, other.scores, other._players
+
+    def snapshot(self) -> Snapshot:
+        if self.cohort is None:
+            raise RuntimeError("there is no generation yet")
+        lineage = [(one.id, one.parents) for one in self.individuals]
+        genes, memories = genes_of(self.individuals), self._encoded_memories()
+        return Snapshot(self.generation, lineage, genes, self.scores, self.cohort.species, memories)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        size, genes_type = len(snapshot.lineage), self.stage.genes_type
+        all_genes: Any = Annotated[list[genes_type], msgspec.Meta(max_length=MAX_POPULATION)]  # type: ignore[valid-type]
+        genes = read(snapshot.genes, all_genes, "a stored population")
+        if len(genes) != size:
+            raise InputError("a stored population is damaged: it has the wrong size")
+        individuals = [Individual(*line, *pair) for line, pair in zip(snapshot.lineage, genes, strict=True)]
+        self._recollect(snapshot.generation, snapshot.memories)
+        self.cohort = Cohort(individuals, ranked_last_if_invalid(snapshot.scores[:, 0]), snapshot.species)
+        self.scores = snapshot.scores

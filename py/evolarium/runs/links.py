@@ -1,0 +1,162 @@
+"""A run or one individual as the fragment of a link. See docs/file-format.md."""
+
+from __future__ import annotations
+
+import base64
+import re
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl, urlencode
+
+from .. import __version__
+from ..errors import InputError
+from ..evolution.breeder import IDS_A_GENERATION
+from ..settings import Setting, Value
+from .catalogue import SEED, catalogue, unknown
+from .interventions import STRENGTH, Burst, Cull, Intervention, Put
+from .limits import MAX_GENERATIONS, MAX_LINK_LENGTH
+from .recipe import Change, Recipe, translated
+from .run import Run
+from .specimen import Specimen
+
+GENERATIONS = Setting("", "", 0, MAX_GENERATIONS, key="generations", type="int", default=0)
+CULLED = Setting("", "", 1, (MAX_GENERATIONS + 1) * IDS_A_GENERATION, key="cull", type="int", default=1)
+MID_RUN = re.compile(r"([0-9]{1,7}):(.*)", re.DOTALL)
+NEEDS_FILE = {
+    "put": "Individuals were put into this run by hand, so a link cannot repeat it. That takes its file.",
+    "seam": "Part of this run was made under other rules, so a link cannot repeat it. That takes its file.",
+}
+TOO_LONG = f"a link can have at most {MAX_LINK_LENGTH:,} characters"
+
+
+class Link(NamedTuple):
+    fragment: str
+    caveat: str
+    """Why it may not repeat the run, if it may not."""
+
+
+class LinkedRun(NamedTuple):
+    recipe: Recipe
+    generations: int
+    """How far the run had come, or 0."""
+    digest: str
+    """Of that generation, if the link claims to repeat it."""
+    caveat: str
+
+
+class LinkedSpecimen(NamedTuple):
+    specimen: Specimen
+    caveat: str
+
+
+def _text(value: Value) -> str:
+    if isinstance(value, tuple):
+        return ",".join(map(str, value)) or "none"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _unlike_the_defaults(recipe: Recipe) -> dict[str, Value]:
+    """Some defaults depend on other settings, so naming one value may call for naming another."""
+    known, wanted = catalogue(recipe.world), recipe.settings
+    given = {key: value for key, value in wanted.items() if value != known.settings[key].default}
+    while more := {key: wanted[key] for key, value in known.resolve(given).items() if value != wanted[key]}:
+        given |= more
+    return given
+
+
+def _fragment(pairs: list[tuple[str, Any]]) -> str:
+    fragment = urlencode([(key, _text(value)) for key, value in pairs], safe=":,")
+    if len(fragment) > MAX_LINK_LENGTH:
+        raise InputError(f"{TOO_LONG}, and this would have {len(fragment):,}; share a file instead")
+    return fragment
+
+
+def link_to_run(run: Run) -> Link:
+    recipe = run.recipe
+    has_puts = any(isinstance(act, Put) and act.generation <= run.generation for act in recipe.interventions)
+    obstacle = "seam" if run.seam else "put" if has_puts else ""
+    pairs: list[tuple[str, Any]] = [("world", recipe.world), ("release", __version__)]
+    # These come before the settings, so that a link that loses its end cannot pass for a whole one.
+    if obstacle:
+        pairs.append(("inexact", obstacle))
+    elif run.generation:
+        pairs.append(("digest", run.history[-1].digest))
+    pairs += [("generations", run.generation), *_unlike_the_defaults(recipe).items()]
+    for change in recipe.changes:
+        pairs += [(f"{change.generation}:{key}", value) for key, value in change.values.items()]
+    for act in recipe.interventions:
+        if isinstance(act, Cull):
+            pairs.append((f"{act.generation}:cull", act.id))
+        elif isinstance(act, Burst):
+            pairs.append((f"{act.generation}:burst", act.strength))
+    return Link(_fragment([*pairs, ("seed", recipe.seed)]), NEEDS_FILE.get(obstacle, ""))
+
+
+def link_to_specimen(specimen: Specimen) -> str:
+    return _fragment([("individual", base64.urlsafe_b64encode(specimen.to_bytes()).decode().rstrip("="))])
+
+
+def _release_caveat(release: str) -> str:
+    if release == __version__:
+        return ""
+    return f"This link is from Evolarium {release[:40]}, not {__version__}, so it may not repeat exactly."
+
+
+def _read_specimen(text: str) -> LinkedSpecimen:
+    try:
+        content = base64.urlsafe_b64decode(text + "==")
+    except ValueError:
+        raise InputError("the individual in this link is damaged or cut off") from None
+    specimen = Specimen.from_bytes(content)
+    return LinkedSpecimen(specimen, _release_caveat(specimen.release))
+
+
+def _sorted_out(pairs: list[tuple[str, str]]) -> tuple[dict[str, str], list[Change], list[Intervention]]:
+    by_generation: dict[int | None, dict[str, str]] = {None: {}}
+    acts: list[Intervention] = []
+    for name, value in pairs:
+        match = MID_RUN.fullmatch(name.strip())
+        generation, key = (int(match[1]), match[2]) if match else (None, name.strip())
+        if generation is not None and key == "cull":
+            acts.append(Cull(generation, int(str(CULLED.read(value)))))
+        elif generation is not None and key == "burst":
+            acts.append(Burst(generation, float(str(STRENGTH.read(value)))))
+        elif by_generation.setdefault(generation, {}).setdefault(key, value) != value:
+            raise InputError(f"this link sets {name[:60]} twice, to different values")
+    changes = [Change(g, by_generation[g]) for g in sorted(g for g in by_generation if g is not None)]
+    return by_generation[None], changes, acts
+
+
+def follow(fragment: str) -> LinkedRun | LinkedSpecimen:
+    """What a link holds, put through the same checks as typed values."""
+    if len(fragment) > MAX_LINK_LENGTH + len("#"):
+        raise InputError(TOO_LONG)
+    given, changes, acts = _sorted_out(parse_qsl(fragment.strip().removeprefix("#"), keep_blank_values=True))
+    if "individual" in given:
+        return _read_specimen(given["individual"])
+    if "world" not in given:
+        raise InputError("this link names no world and holds no individual; it may have been cut off")
+    if "release" in given and "seed" not in given:
+        raise InputError("this link has been cut off: it should end with a seed")
+    world, release = given.pop("world").strip().lower(), given.pop("release", __version__)
+    seed, generations = (
+        SEED.read(given.pop("seed", SEED.default)),
+        GENERATIONS.read(given.pop("generations", 0)),
+    )
+    digest, obstacle, preset = (
+        given.pop("digest", ""),
+        given.pop("inexact", ""),
+        given.pop("preset", "default"),
+    )
+    presets = catalogue(world).world.presets
+    if preset not in presets:
+        raise unknown(f"{world} preset", preset, presets)
+    if obstacle and obstacle not in NEEDS_FILE:
+        raise unknown("reason for being inexact", obstacle, NEEDS_FILE)
+    settings = {**({} if preset == "default" else presets[preset]), **given}
+    recipe = Recipe(world, int(str(seed)), settings, tuple(changes), tuple(acts))
+    recipe, lost = (
+        (recipe.checked(), []) if release == __version__ else translated(recipe, same_release=False)
+    )
+    left_out = f"These settings were left out: {', '.join(lost[:5])}." if lost else ""
+    caveat = " ".join(filter(None, [NEEDS_FILE.get(obstacle), _release_caveat(release), left_out]))
+    return LinkedRun(recipe, int(str(generations)), digest[:16], caveat)

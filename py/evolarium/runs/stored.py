@@ -1,0 +1,165 @@
+"""A run as named parts on its shelf, and back. A file and the browser's storage hold the same parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+
+from .. import __version__
+from ..errors import InputError
+from ..evolution.breeder import IDS_A_GENERATION, Anyone
+from .codec import pack, unpack
+from .evolver import Evolver, Snapshot
+from .history import Generation, Roll, digest_of
+from .limits import MAX_GENERATIONS, MAX_HEADER_BYTES, megabytes
+from .outside import read_name
+from .recipe import Recipe, translated
+from .run import Parent, Run, Seam
+from .shelf import Shelf
+
+FORMAT = 1
+HEADER, LAST = "evolarium.json", "last"
+Count = Annotated[int, msgspec.Meta(ge=0, le=MAX_GENERATIONS)]
+
+
+class Version(msgspec.Struct):
+    """What every format, past and future, opens with."""
+
+    format: int
+    release: Annotated[str, msgspec.Meta(pattern=r"^[\w.+-]{1,40}\Z")]
+
+
+class Header(Version):
+    name: str
+    generations: Count
+    champions: Count
+    recipe: Recipe
+    parent: Parent | None = None
+    seam: Seam | None = None
+
+
+def flush(run: Run) -> None:
+    """Put on the shelf all that is only in memory. If that is past a limit, the shelf is left as it was."""
+    counts = (run.generation, len(run.champions))
+    header = Header(FORMAT, __version__, read_name(run.name), *counts, run.recipe, run.parent, run.seam)
+    text = msgspec.json.format(msgspec.json.encode(header))
+    if len(text) > MAX_HEADER_BYTES:
+        raise InputError(f"the run's changes take over {megabytes(MAX_HEADER_BYTES)}, the limit")
+    if run.generation:
+        run.shelf.put(LAST, pack(run.snapshot(), "the population"))
+    for log in (run.history, run.ancestry, run.champions):
+        log.flush()
+    run.shelf.put(HEADER, text)
+
+
+def read_header(shelf: Shelf) -> Header:
+    if shelf.sizes.get(HEADER, 0) > MAX_HEADER_BYTES:
+        raise InputError(f"its header is over {megabytes(MAX_HEADER_BYTES)}, the limit")
+    text = shelf.get(HEADER)
+    version = _from_json(text, Version)
+    if version.format > FORMAT:
+        raise InputError(
+            f"it is from a newer Evolarium, {version.release}, in format {version.format}; "
+            f"this release, {__version__}, reads format {FORMAT}"
+        )
+    _require(version.format == FORMAT, f"there is no format {version.format}")
+    header: Header = _from_json(text, Header)
+    return header
+
+
+def _from_json(text: bytes, kind: Any) -> Any:
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"its header is damaged ({str(error)[:200]})") from None
+
+
+def _require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise InputError(f"the run is damaged: {otherwise}")
+
+
+def reopen(shelf: Shelf) -> Run:
+    """The run that was flushed to this shelf. It reads no more than it needs to go on."""
+    header = read_header(shelf)
+    recipe, lost = translated(header.recipe, header.release == __version__)
+    run = Run(recipe, shelf)
+    run.name, run.parent, run.seam = read_name(header.name), header.parent, header.seam
+    _require(bool(header.generations) == bool(header.champions), "its champions do not match its history")
+    _require(max(run.checkpoints.generations, default=0) <= header.generations, "it has a stray checkpoint")
+    _require(not run.seam or run.seam.generation in run.checkpoints.generations, "its seam is misplaced")
+    run.history.resume(header.generations)
+    run.ancestry.resume(header.generations)
+    run.champions.resume(header.champions)
+    for number, record in enumerate(run.history, 1):
+        _require(record.generation == number, "its generations are out of order")
+        run.records = run.records.after(record)
+    if header.generations:
+        restore(run, run, LAST, header.generations)
+        run.read_at = run.generation
+    if header.release != __version__:
+        run.mark_seam(f"it was made by Evolarium {header.release}, and the rules of {__version__} may differ")
+    elif lost:
+        run.mark_seam(f"it was made with settings that this release lacks: {', '.join(lost[:5])}")
+    return run
+
+
+def restore(evolver: Evolver, run: Run, part: str, generation: int) -> None:
+    """Set an evolver to a population that a run has stored, once sure that it is the one in the history."""
+    snapshot: Snapshot = unpack(run.shelf.get(part), Snapshot, f"its part {part}")
+    record, size = run.history[generation - 1], len(snapshot.lineage)
+    _require(
+        (snapshot.generation, size) == (generation, record.population)
+        and snapshot.scores.shape == (size, 1 + len(record.measures))
+        and snapshot.species.shape == (size,)
+        and digest_of(snapshot.genes, snapshot.scores) == record.digest,
+        f"the population of generation {generation} does not match its digest",
+    )
+    roll = run.ancestry[generation - 1]
+    _check_roll(roll, record)
+    lineage = [[id, *parents, 0, 0][:3] for id, parents in snapshot.lineage]
+    _require(
+        lineage == np.column_stack([roll.ids, roll.parents]).tolist()
+        and snapshot.species.tolist() == roll.species.tolist(),
+        f"the population of generation {generation} does not match its ancestry",
+    )
+    evolver.restore(snapshot)
+
+
+def _check_roll(roll: Roll, record: Generation) -> None:
+    size = record.population
+    _require(
+        roll.ids.shape == roll.fitness.shape == roll.species.shape == (size,)
+        and roll.parents.shape == (size, 2)
+        and ((roll.ids > IDS_A_GENERATION) & (roll.ids < (record.generation + 1) * IDS_A_GENERATION)).all()
+        and ((roll.parents >= 0) & (roll.parents < roll.ids[:, None])).all()
+        and record.fittest in roll.ids
+        and record.eldest == roll.ids.min(),
+        f"the ancestry of generation {record.generation} does not hold together",
+    )
+
+
+def verify(run: Run) -> None:
+    """Read all of a run that came from outside, so that any damage shows now and not halfway through."""
+    for record, roll in zip(run.history, run.ancestry, strict=True):
+        _check_roll(roll, record)
+    for generation in run.checkpoints.generations:
+        restore(Evolver(run.recipe), run, run.checkpoints.name(generation), generation)
+    for one in chain(run.individuals, _checked_champions(run)):
+        run.stage.checked(one.genome, one.body)
+
+
+def _checked_champions(run: Run) -> Iterator[Anyone]:
+    crowned = 0
+    for champion in run.champions:
+        _require(
+            crowned < champion.generation <= (run.generation if crowned else 1)
+            and "fitness" in champion.scores,
+            "its champions do not match its history",
+        )
+        crowned = champion.generation
+        yield champion.individual

@@ -1,0 +1,35 @@
+"""A run's history as CSV."""
+
+import csv
+import io
+
+from .history import Generation
+from .run import Run
+
+FORMULA_SIGNS = ("=", "+", "-", "@")
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet runs text that looks like a formula, unless an apostrophe comes first."""
+    if isinstance(value, str) and (
+        value.lstrip().startswith(FORMULA_SIGNS) or value.startswith(("\t", "\r"))
+    ):
+        return f"'{value}"
+    return value
+
+
+def _row(run: Run, record: Generation) -> dict[str, object]:
+    # A digest such as 12e4567890123456 would be read as a number.
+    return record.flat() | {"digest": f"#{record.digest}", "run": run.name}
+
+
+def as_csv(run: Run) -> bytes:
+    """A row a generation, in UTF-8 with the mark that tells a spreadsheet so."""
+    # The measures of a run that spans two releases may differ from row to row.
+    columns = list(dict.fromkeys(column for record in run.history for column in _row(run, record)))
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_cell, columns or ["generation"]))
+    for record in run.history:
+        writer.writerow(map(_cell, map(_row(run, record).get, columns)))
+    return text.getvalue().encode("utf-8-sig")
