@@ -40,7 +40,7 @@ class Control(Section, frozen=True):
     frame: Annotated[
         Literal["body", "tumbling", "world"],
         About("Frame", "Whether directions are sensed from the body's heading or the map's."),
-    ] = "body"
+    ] = "tumbling"
     clock: Annotated[
         Literal["none", "sine", "circle", "elapsed"],
         About(
