@@ -1,0 +1,5 @@
+"""Brains of layers and sections, whose shape evolves with their weights. See docs/worlds/ecosystem.md."""
+
+from .kind import Modular
+
+__all__ = ["Modular"]

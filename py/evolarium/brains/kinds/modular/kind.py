@@ -1,0 +1,99 @@
+"""The modular genome: a blueprint, and a weight for each link that grows from it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from ....kernel import Doubles, Floats
+from ....randomness import Random
+from ....settings import About, Section, Settings
+from ...fixed import Ids, line_up, weight_distances
+from ...kind import Kind, Ports
+from ...network import Network
+from ...weights import CROSSOVERS, WEIGHT_LIMIT, WeightCrossover, WeightMutation, nudge, redraw
+from .blueprint import MUTATIONS, Blueprint, Limits, new_blueprint
+from .wiring import Wiring, grow
+
+SPREAD = 1.5  # First weights, as a multiple of 1 / sqrt(sources).
+
+
+class ShapeMutation(Section, frozen=True):
+    prefix = "mutation"
+    shape_rate: Annotated[
+        float, About("Change the shape", "The chance that one of a child's structural genes mutates.", 0, 1)
+    ] = 0.2
+
+
+class Genome(NamedTuple):
+    blueprint: Blueprint
+    inputs: Ids
+    outputs: Ids
+    weights: Floats
+
+    @property
+    def wiring(self) -> Wiring:
+        return grow(self.blueprint, self.inputs, self.outputs)
+
+
+def fresh(wiring: Wiring, rng: Random) -> Floats:
+    return rng.normals(len(wiring.labels)) * wiring.spreads * SPREAD
+
+
+def regrow(genome: Genome, blueprint: Blueprint, inputs: Ids, outputs: Ids, rng: Random) -> Genome:
+    """Links that remain keep their weights. A new one starts at 0, unless it leads to a new neuron."""
+    had, wiring = genome.wiring.labels, grow(blueprint, inputs, outputs)
+    new = np.where(np.isin(wiring.labels >> 32, had >> 32), np.float32(0), fresh(wiring, rng))
+    return Genome(blueprint, inputs, outputs, line_up(had, genome.weights, wiring.labels, new))
+
+
+class Modular(Kind[Genome]):
+    name = "modular"
+    genome_type = Genome
+    sections = (Limits, ShapeMutation, WeightMutation, WeightCrossover)
+
+    def __init__(self, settings: Settings, memory: Any = None) -> None:
+        super().__init__(settings, memory)
+        self.limits = settings.section(Limits)
+        self.shape_rate = settings.section(ShapeMutation).shape_rate
+        self.mutation = settings.section(WeightMutation)
+        self.mix = CROSSOVERS[settings.section(WeightCrossover).method]
+
+    def create(self, ports: Ports, rng: Random) -> Genome:
+        genes = new_blueprint(self.limits, rng), ports.inputs, ports.outputs
+        return Genome(*genes, fresh(grow(*genes), rng))
+
+    def mutate(self, genome: Genome, boldness: float, rng: Random) -> Genome:
+        if rng.chance(self.shape_rate):
+            blueprint = rng.pick(MUTATIONS)(genome.blueprint, self.limits, rng)
+            genome = regrow(genome, blueprint, genome.inputs, genome.outputs, rng)
+        weights = nudge(genome.weights, self.mutation.weight_rate, self.mutation.weight_size * boldness, rng)
+        if self.mutation.replace_rate:
+            weights = redraw(weights, self.mutation.replace_rate, fresh(genome.wiring, rng), rng)
+        return genome._replace(weights=weights.clip(-WEIGHT_LIMIT, WEIGHT_LIMIT))
+
+    def cross(self, fitter: Genome, other: Genome, tie: bool, rng: Random) -> Genome:
+        """The shape of the fitter parent. Weights are mixed where both have the link."""
+        theirs = line_up(other.wiring.labels, other.weights, fitter.wiring.labels, fitter.weights)
+        return fitter._replace(weights=self.mix(fitter.weights, theirs, rng))
+
+    def adapt(self, genome: Genome, ports: Ports, rng: Random) -> Genome:
+        if (genome.inputs, genome.outputs) == (ports.inputs, ports.outputs):
+            return genome
+        return regrow(genome, genome.blueprint, ports.inputs, ports.outputs, rng)
+
+    def distances(self, rows: Sequence[Genome], columns: Sequence[Genome]) -> Doubles:
+        """The root mean square gap between weights. A link that only one genome has is a gap of 2."""
+        return weight_distances(*([(g.wiring.labels, g.weights) for g in some] for some in (rows, columns)))
+
+    def express(self, genome: Genome, ports: Ports) -> Network:
+        wiring = genome.wiring
+        network = wiring.network
+        activations = network.activations.copy()
+        activations[network.outputs - network.inputs - 1] = ports.activation
+        weights = np.concatenate([genome.weights, network.weights[len(genome.weights) :]])
+        # A link that is still at 0 does not learn either, so that new growth changes nothing at first.
+        rates = network.plastic_rates * (genome.weights[wiring.hebbian] != 0)
+        return network._replace(activations=activations, weights=weights, plastic_rates=rates)

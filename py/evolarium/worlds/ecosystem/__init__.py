@@ -1,0 +1,5 @@
+"""Hexagonal creatures that share an arena, and eat plants and each other. See docs/worlds/ecosystem.md."""
+
+from .world import Ecosystem
+
+__all__ = ["Ecosystem"]
