@@ -67,7 +67,8 @@ def steer(threshold: float, sorting: Sorting, target: int) -> float:
     """The next threshold: higher if there are too many species, lower if too few."""
     count = sum(1 for group in sorting.groups if group)
     if count > target:
-        return max(threshold, LEAST_THRESHOLD) * (1.0 + STEERING * min(count / target, 10.0))
+        crowding = count / target
+        return max(threshold, LEAST_THRESHOLD) * min(1.0 + STEERING * crowding * crowding, 2.0)
     if count < target and sorting.farthest > 0.0:
         # No threshold above the farthest member would split a species, so skip all of those.
         return sorting.farthest * (1.0 - STEERING)

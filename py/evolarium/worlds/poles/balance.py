@@ -17,8 +17,8 @@ COLUMNS = 2
 FILM_COLUMNS = 4
 FRACTIONS = (0.05, 0.25, 0.5, 0.75, 0.95)
 STARTS = [
-    State(*starts, 0.0, 0.0)
-    for starts in product(*([(2 * f - 1) * most for f in FRACTIONS] for most in (2.16, 1.35, 0.0628, 0.150)))
+    State(2.16 * x, 1.35 * velocity, 0.0628 * angle, 0.150 * spin, 0.0, 0.0)
+    for x, velocity, angle, spin in product([2 * fraction - 1 for fraction in FRACTIONS], repeat=4)
 ]
 """The 625 starts of the test of generalisation (Gruau, Whitley & Pyeatt 1996)."""
 
@@ -40,7 +40,8 @@ def decide(network: Network, mind: LaneArray, state: State, velocities: bool) ->
     else:
         mind[0], mind[1], mind[2] = x, long, short
     think(network, mind)
-    return 20.0 * (mind[network.outputs[0], 0] - 0.5)
+    output: float = mind[network.outputs[0], 0]
+    return 20.0 * (output - 0.5)
 
 
 def balance(network: Network, state: State, limit: int, velocities: bool) -> Outcome:

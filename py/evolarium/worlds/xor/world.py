@@ -85,7 +85,7 @@ class Xor(World[None]):
 
     def replay(self, trial: Trial[None], episode: int = 0) -> Replay:
         network = trial.players[0].network
-        neurons = film(network).T.copy()
+        neurons = film(network)[:, :].T.copy()
         cases, outputs = neurons[:, :2].copy(), neurons[:, network.outputs[0]].copy()
         truths = np.array([wanted(a, b) for a, b in cases.tolist()], np.float32)
         scene = {"cases": cases, "wanted": truths, "outputs": outputs}

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from ....randomness import Random
 from ...kind import Ports
-from .genome import BIAS, Gene, Genome, Neuron, output_node, select, unlinked, with_genes
+from .genome import BIAS, Gene, Genome, Neuron, downstream, output_node, select, unlinked, with_genes
 from .innovations import Innovations
 from .settings import Structure
 
@@ -35,11 +33,11 @@ def _without_lost(genome: Genome, structure: Structure) -> Genome:
     outputs = {output_node(port) for port in genome.outputs}
     lost = [neuron.node for neuron in genome.neurons if neuron.node < 0 and neuron.node not in outputs]
     room = structure.max_hidden - genome.hidden_count + len(lost)
-    kept = [node for node in lost if (genome.targets[genome.sources == node] != node).any()][:room]
+    kept = [node for node in lost if len(downstream(genome, node)) > 1][:room]
     neurons = tuple(neuron for neuron in genome.neurons if neuron.node in kept or neuron.node not in lost)
     genome = genome._replace(neurons=neurons)
     nodes = set(genome.nodes)
-    return select(genome, np.array([a in nodes and b in nodes for a, b in genome.links()], np.bool_))
+    return select(genome, [source in nodes and target in nodes for source, target in genome.links()])
 
 
 def _wire(

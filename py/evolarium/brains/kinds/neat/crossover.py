@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from ....kernel import Ints
 from ....randomness import Random
-from ...weights import CROSSOVERS, WEIGHT_LIMIT
-from .genome import BIAS, Flags, Genome, select, with_link, with_neuron
+from ...weights import CROSSOVERS
+from .genome import BIAS, Flags, Genome, with_link, with_neuron, with_values
+from .mutation import within_limit
 from .settings import Rules, Structure
 
 
@@ -41,13 +43,12 @@ def cross(fitter: Genome, other: Genome, tie: bool, rules: Rules, rng: Random) -
     matching, _, partners = align(child, other)
 
     weights, mix = child.weights.copy(), CROSSOVERS[rules.mixing.method]
-    mixed = mix(weights[matching], other.weights[partners], rng)
-    weights[matching] = np.minimum(np.maximum(mixed, -WEIGHT_LIMIT), WEIGHT_LIMIT)
+    weights[matching] = within_limit(mix(weights[matching], other.weights[partners], rng))
 
     on_in_both = child.enabled.copy()
     on_in_both[matching] &= other.enabled[partners]
     enabled = on_in_both | (rng.uniforms(child.size) >= rules.inheritance.stay_off)
-    return child._replace(weights=weights, enabled=enabled)
+    return with_values(child, weights, enabled)
 
 
 def _with_unmatched(child: Genome, other: Genome, structure: Structure) -> Genome:
@@ -55,7 +56,7 @@ def _with_unmatched(child: Genome, other: Genome, structure: Structure) -> Genom
     unmatched = ~align(other, child).matching
     if not unmatched.any():
         return child
-    for gene in select(other, unmatched).genes():
+    for gene in compress(other.genes(), unmatched):
         host, nodes = child, child.nodes
         missing = [node for node in dict.fromkeys((gene.target, gene.source)) if node not in nodes]
         if child.size >= structure.max_links or any(node < BIAS for node in missing):

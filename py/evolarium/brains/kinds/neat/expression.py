@@ -3,46 +3,41 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import accumulate, chain, compress
 from typing import Any
 
 import numpy as np
 
 from ...network import Network
-from .genome import BIAS, Genome, Neuron, output_node
+from .genome import BIAS, Genome, Ids, Neuron, output_node
+
+NO_WEIGHTS = np.empty(0, np.float32)
 
 
 def express(genome: Genome) -> Network:
-    ends = genome.sources.tobytes(), genome.targets.tobytes()
-    wiring, genes = _wiring(genome.inputs, genome.outputs, genome.neurons, *ends, genome.enabled.tobytes())
-    return Network(*wiring[:4], genome.weights[genes], wiring.outputs)
+    wiring, places = _wiring(*genome[:3], genome.sources, genome.targets, genome.enabled.tobytes())
+    return Network(*wiring[:4], genome.weights[places], wiring.outputs)
 
 
 @lru_cache(maxsize=2048)
 def _wiring(
-    inputs: tuple[int, ...],
-    outputs: tuple[int, ...],
-    neurons: tuple[Neuron, ...],
-    sources: bytes,
-    targets: bytes,
-    enabled: bytes,
+    inputs: Ids, outputs: Ids, neurons: tuple[Neuron, ...], sources: Ids, targets: Ids, enabled: bytes
 ) -> tuple[Network, np.ndarray[Any, Any]]:
     """A network with no weights yet, and the place of each link's gene.
 
-    Most children differ from a parent in weights alone, so this is cached. Arrays come as bytes, to be keys.
+    It is cached, since most children differ from a parent in their weights alone.
     """
-    slot = {node: place for place, node in enumerate((*inputs, BIAS, *(one.node for one in neurons)))}
-    reads, feeds = (
-        np.array([slot[node] for node in np.frombuffer(ends, np.int32).tolist()], np.int32)
-        for ends in (sources, targets)
-    )
-    (genes,) = np.frombuffer(enabled, np.bool_).nonzero()
-    genes = genes[feeds[genes].argsort(kind="stable")]
+    feeding: dict[int, list[int]] = {neuron.node: [] for neuron in neurons}
+    for place, target in compress(enumerate(targets), enabled):
+        feeding[target].append(place)
+    places = list(chain(*feeding.values()))
+    slots = {node: slot for slot, node in enumerate((*inputs, BIAS, *feeding))}
     network = Network(
-        inputs=len(inputs),
-        activations=np.array([neuron.activation for neuron in neurons], np.int32),
-        first_link=feeds[genes].searchsorted(np.arange(len(inputs) + 1, len(slot) + 1)).astype(np.int32),
-        sources=reads[genes],
-        weights=np.empty(0, np.float32),
-        outputs=np.array([slot[output_node(port)] for port in outputs], np.int32),
+        len(inputs),
+        np.array([neuron.activation for neuron in neurons], np.int32),
+        np.array([0, *accumulate(map(len, feeding.values()))], np.int32),
+        np.array([slots[sources[place]] for place in places], np.int32),
+        NO_WEIGHTS,
+        np.array([slots[output_node(port)] for port in outputs], np.int32),
     )
-    return network, genes
+    return network, np.array(places, np.intp)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from ....kernel import Floats, Ints
 from ...kind import MAX_PORT_ID
 
 Flags = np.ndarray[Any, np.dtype[np.bool_]]
+Ids = tuple[int, ...]
+Row = tuple[int, int, int, float, bool]  # A Gene as a plain tuple, which is several times quicker to make.
 
 # Every node has an id that fits 32 bits. An input has its port's; the others lie on either side of those.
 BIAS = MAX_PORT_ID
@@ -42,16 +45,16 @@ class Gene(NamedTuple):
 
 
 class Genome(NamedTuple):
-    """The genes are kept a field to an array, in order of innovation number."""
+    """The genes are kept by column, in order of innovation number. Arrays hold what breeding computes on."""
 
-    inputs: tuple[int, ...]
-    outputs: tuple[int, ...]
+    inputs: Ids
+    outputs: Ids
     """The ids of the ports."""
     neurons: tuple[Neuron, ...]
     """Hidden and output, in evaluation order. If feed-forward, every link, on or off, runs forward."""
     innovations: Ints
-    sources: Ints
-    targets: Ints
+    sources: Ids
+    targets: Ids
     weights: Floats
     enabled: Flags
 
@@ -70,58 +73,60 @@ class Genome(NamedTuple):
         return [*self.inputs, BIAS, *(neuron.node for neuron in self.neurons)]
 
     def genes(self) -> list[Gene]:
-        return list(map(Gene, *(column.tolist() for column in self[3:])))
+        return list(map(Gene._make, _rows(self)))
 
     def links(self) -> list[tuple[int, int]]:
         """The source and the target of each gene."""
-        return list(zip(self.sources.tolist(), self.targets.tolist(), strict=True))
+        return list(zip(self.sources, self.targets, strict=True))
+
+
+def _rows(genome: Genome) -> Iterator[Row]:
+    *_, innovations, sources, targets, weights, enabled = genome
+    return zip(innovations.tolist(), sources, targets, weights.tolist(), enabled.tolist(), strict=True)
+
+
+def pack(inputs: Ids, outputs: Ids, neurons: tuple[Neuron, ...], genes: Sequence[Row]) -> Genome:
+    """A genome from genes in any order."""
+    numbers, sources, targets, weights, enabled = zip(*sorted(genes), strict=True) if genes else [()] * 5
+    innovations, values = np.array(numbers, np.int32), np.array(weights, np.float32)
+    return Genome(
+        inputs, outputs, neurons, innovations, sources, targets, values, np.array(enabled, np.bool_)
+    )
 
 
 def unlinked(inputs: Iterable[int], outputs: Sequence[int], activation: int) -> Genome:
     neurons = tuple(Neuron(output_node(port), int(activation)) for port in outputs)
-    none = np.empty(0, np.int32)
-    return Genome(
-        tuple(inputs),
-        tuple(outputs),
-        neurons,
-        none,
-        none,
-        none,
-        np.empty(0, np.float32),
-        np.empty(0, np.bool_),
-    )
+    return pack(tuple(inputs), tuple(outputs), neurons, [])
 
 
-def select(genome: Genome, which: Flags | np.ndarray[Any, Any]) -> Genome:
-    """With only these genes, given as flags or as places."""
-    return Genome._make((*genome[:3], *(column[which] for column in genome[3:])))
+def select(genome: Genome, which: Iterable[bool]) -> Genome:
+    """With only the genes that are flagged."""
+    return pack(*genome[:3], list(compress(_rows(genome), which)))
 
 
 def with_genes(genome: Genome, genes: Sequence[Gene]) -> Genome:
     """With these genes too, whose neurons must already be in place."""
-    if not genes:
-        return genome
-    columns = zip(genome[3:], zip(*genes, strict=True), strict=True)
-    longer = Genome._make(
-        (*genome[:3], *(np.concatenate([old, np.array(new, old.dtype)]) for old, new in columns))
-    )
-    return select(longer, longer.innovations.argsort(kind="stable"))
+    return pack(*genome[:3], [*_rows(genome), *genes]) if genes else genome
+
+
+def with_values(genome: Genome, weights: Floats, enabled: Flags) -> Genome:
+    """The same structure, which the two genomes share."""
+    return Genome(*genome[:6], weights, enabled)
 
 
 def with_neuron(genome: Genome, neuron: Neuron, before: int | None) -> Genome:
     """With a neuron that is evaluated just before another, or last."""
     order = [other.node for other in genome.neurons]
     place = len(order) if before is None else order.index(before)
-    return genome._replace(neurons=(*genome.neurons[:place], neuron, *genome.neurons[place:]))
+    return Genome(*genome[:2], (*genome.neurons[:place], neuron, *genome.neurons[place:]), *genome[3:])
 
 
 def downstream(genome: Genome, node: int) -> set[int]:
     """The node and all that its signal can reach, were every link on."""
-    reached, frontier = {node}, [node]
-    while frontier:
-        found = set(genome.targets[genome.sources == frontier.pop()].tolist()) - reached
-        reached |= found
-        frontier += found
+    reached, frontier = {node}, {node}
+    while not frontier.isdisjoint(genome.sources):
+        frontier = {target for source, target in genome.links() if source in frontier} - reached
+        reached |= frontier
     return reached
 
 

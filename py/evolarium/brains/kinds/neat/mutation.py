@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 
+from ....kernel import Floats
 from ....randomness import Random
 from ...network import Activation
 from ...weights import WEIGHT_LIMIT, nudge, redraw
-from .genome import BIAS, Flags, Gene, Genome, Neuron, downstream, with_genes, with_link, with_neuron
+from .genome import BIAS, Gene, Genome, Neuron, downstream, with_genes, with_link, with_neuron, with_values
 from .innovations import Innovations
 from .settings import Rules, Structure
 
-LINK_TRIES = 20
+# NumPy takes an array much more quickly than a float.
+LOWEST, HIGHEST = np.array(-WEIGHT_LIMIT, np.float32), np.array(WEIGHT_LIMIT, np.float32)
 
 
 def mutate(genome: Genome, rules: Rules, table: Innovations, rng: Random, boldness: float = 1.0) -> Genome:
@@ -33,7 +35,7 @@ def mutate_weights(genome: Genome, rules: Rules, rng: Random, boldness: float = 
     if chances.replace_rate:
         fresh = (2 * rng.uniforms(genome.size) - 1) * rules.structure.spread
         weights = redraw(weights, chances.replace_rate, fresh, rng)
-    return genome._replace(weights=np.minimum(np.maximum(weights, -WEIGHT_LIMIT), WEIGHT_LIMIT))
+    return with_values(genome, within_limit(weights), genome.enabled)
 
 
 def enable_links(genome: Genome, rules: Rules, rng: Random) -> Genome:
@@ -58,20 +60,24 @@ def add_link(genome: Genome, rules: Rules, table: Innovations, rng: Random) -> G
     targets = [neuron.node for neuron in genome.neurons]
     sources = [*genome.inputs, *(node for node in targets if node > BIAS or structure.recurrent)]
     sources += [BIAS] if structure.bias == "node" else []
-    for _ in range(LINK_TRIES if sources and targets else 0):
-        source, target = rng.pick(sources), rng.pick(targets)
-        if can_link(genome, source, target, structure.recurrent):
-            weight = rng.uniform(-structure.spread, structure.spread)
+    while targets:
+        target = targets.pop(rng.below(len(targets)))
+        barred = _barred_sources(genome, target, structure.recurrent)
+        if free := [source for source in sources if source not in barred]:
+            source, weight = rng.pick(free), rng.uniform(-structure.spread, structure.spread)
             gene = Gene(table.link(source, target), source, target, weight)
             return with_link(genome, gene, structure.recurrent) or genome
     return genome
 
 
 def can_link(genome: Genome, source: int, target: int, recurrent: bool) -> bool:
-    """Whether the link would be new and, unless loops are allowed, would close none."""
-    if source in genome.sources[genome.targets == target].tolist():
-        return False
-    return recurrent or 0 <= source <= BIAS or source not in downstream(genome, target)
+    return source not in _barred_sources(genome, target, recurrent)
+
+
+def _barred_sources(genome: Genome, target: int, recurrent: bool) -> set[int]:
+    """Those that already lead to the target and, unless loops are allowed, those that would close one."""
+    linked = {source for source, fed in genome.links() if fed == target}
+    return linked if recurrent else linked | downstream(genome, target)
 
 
 def split_link(genome: Genome, innovation: int, structure: Structure, table: Innovations) -> Genome:
@@ -79,8 +85,8 @@ def split_link(genome: Genome, innovation: int, structure: Structure, table: Inn
     own_bias = structure.bias == "neuron"
     if genome.hidden_count >= structure.max_hidden or genome.size + 2 + own_bias > structure.max_links:
         return genome
-    place = genome.innovations.searchsorted(innovation)
-    source, target = int(genome.sources[place]), int(genome.targets[place])
+    place = genome.innovations.tolist().index(innovation)
+    source, target = genome.sources[place], genome.targets[place]
     node = table.neuron(innovation, taken=genome.nodes)
     genes = [
         Gene(table.link(source, node), source, node, 1.0),
@@ -96,9 +102,10 @@ def switch(genome: Genome, innovations: list[int], on: bool) -> Genome:
     """With these links on, or off."""
     if not innovations:
         return genome
-    enabled = genome.enabled.copy()
-    enabled[genome.innovations.searchsorted(innovations)] = on
-    return genome._replace(enabled=enabled)
+    enabled, numbers = genome.enabled.copy(), genome.innovations.tolist()
+    for innovation in innovations:
+        enabled[numbers.index(innovation)] = on
+    return with_values(genome, genome.weights, enabled)
 
 
 def _choose(genome: Genome, on: bool, chance: float, rules: Rules, rng: Random) -> list[int]:
@@ -106,10 +113,14 @@ def _choose(genome: Genome, on: bool, chance: float, rules: Rules, rng: Random) 
     each = rules.rates.per == "link"
     if not (chance > 0 if each else rng.chance(chance)):
         return []
-    eligible: Flags = genome.enabled == on
-    if rules.structure.bias == "neuron":
-        eligible &= genome.sources != BIAS  # A neuron's own bias is a weight, but no link to cut or split.
+    # A neuron's own bias is a weight, but no link to cut or split.
+    spared = BIAS if rules.structure.bias == "neuron" else None
+    genes = zip(genome.innovations.tolist(), genome.sources, genome.enabled.tolist(), strict=True)
+    eligible = [number for number, source, enabled in genes if enabled == on and source != spared]
     if each:
-        eligible &= rng.uniforms(genome.size) < chance
-    chosen: list[int] = genome.innovations[eligible].tolist()
-    return chosen if each or not chosen else [rng.pick(chosen)]
+        return [number for number in eligible if rng.chance(chance)]
+    return [rng.pick(eligible)] if eligible else []
+
+
+def within_limit(weights: Floats) -> Floats:
+    return np.minimum(np.maximum(weights, LOWEST), HIGHEST)
