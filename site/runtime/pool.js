@@ -15,8 +15,6 @@ const WORTH_SHARING_SECONDS = 0.03;
 const SLICE_SECONDS = 0.1;
 const MOST_WORKERS = 8;
 const MOST_FAILURES_IN_A_ROW = 3;
-/** The weight of the latest generation in a worker's speed. */
-const RESPONSIVENESS = 0.25;
 
 /** A core is left for the page if there are over two. A worker needs about a tenth of a gigabyte. */
 function sizeForDevice() {
@@ -28,11 +26,9 @@ function sizeForDevice() {
 export class Pool {
   /** @type {Python[]} Started, though perhaps not ready yet. */
   helpers = [];
-  /** Wall-clock seconds from dealing to the last rows, over all shared generations. */
-  sharedSeconds = 0;
+  /** Wall-clock seconds spent on trials so far: by the lead alone, and shared, with the dealing. */
+  seconds = { alone: 0, shared: 0 };
 
-  /** @type {WeakMap<Python, number>} Each helper's speed as a multiple of the lead's. Cores can differ. */
-  #speeds = new WeakMap();
   #failures = 0;
 
   /** @param {number} limit The most workers to use, the lead among them. It can be changed at any time. */
@@ -64,12 +60,14 @@ export class Pool {
     const isHeavy = playSeconds > WORTH_SHARING_SECONDS;
     this.#resize(isHeavy);
     if (isHeavy && this.#ready.length) return this.#share(lead, job, this.#ready);
-    return lead.call("pool.advance", {
+    const report = await lead.call("pool.advance", {
       ...job,
       count,
       seconds: SLICE_SECONDS,
       stop_when_solved: stopWhenSolved,
     });
+    this.seconds.alone += report.playSeconds * report.records.length;
+    return report;
   }
 
   /** @param {boolean} mayGrow */
@@ -88,27 +86,17 @@ export class Pool {
    * @returns {Promise<Report>}
    */
   async #share(lead, job, helpers) {
-    const weights = [1, ...helpers.map((helper) => this.#speeds.get(helper) ?? 1)];
-    /** @type {{batches: Uint8Array[], counts: number[], dealSeconds: number}} */
-    const { batches, counts, dealSeconds } = await lead.call("pool.deal", { ...job, weights });
+    const { batches, dealSeconds } = await lead.call("pool.deal", { ...job, workers: 1 + helpers.length });
     const start = performance.now();
-    const timed = async (/** @type {Promise<Uint8Array>} */ playing) => ({
-      rows: await playing,
-      seconds: Math.max(performance.now() - start, 1) / 1000,
-    });
-    const played = await Promise.all([
-      timed(lead.call("pool.play_own", job)),
-      ...helpers.map((helper, n) => timed(this.#play(helper, lead, batches[n]))),
-    ]);
-    this.sharedSeconds += dealSeconds + Math.max(...played.map(({ seconds }) => seconds));
-    const rates = played.map(({ seconds }, n) => counts[n] / seconds);
-    helpers.forEach((helper, n) => {
-      // One that had no trials drifts back to an even share, so that it gets another chance.
-      const seen = rates[0] && rates[n + 1] ? Math.min(rates[n + 1] / rates[0], 4) : 1;
-      this.#speeds.set(helper, weights[n + 1] + RESPONSIVENESS * (seen - weights[n + 1]));
-    });
-    const report = await lead.call("pool.collect", { ...job, rows: played.map(({ rows }) => rows) });
-    return { ...report, playSeconds: counts.reduce((sum, count) => sum + count) / Math.max(...rates) };
+    const playing = [
+      lead.call("pool.play_own", job),
+      ...helpers.map((helper, n) => this.#play(helper, lead, batches[n])),
+    ];
+    const seconds = await Promise.all(
+      playing.map((rows) => rows.then(() => (performance.now() - start) / 1000)),
+    );
+    this.seconds.shared += dealSeconds + Math.max(...seconds);
+    return lead.call("pool.collect", { ...job, rows: await Promise.all(playing), seconds });
   }
 
   /**

@@ -139,7 +139,7 @@ export class Session extends EventTarget {
     }
     this.#running = null;
     this.target = this.info.generation;
-    this.state = "paused";
+    if (this.state === "running") this.state = "paused";
     this.#announce();
   }
 
@@ -225,19 +225,20 @@ export class Session extends EventTarget {
   /**
    * Do a task at a generation. Getting there takes a turn a slice, so that the run and the page go on meanwhile.
    * @template T
-   * @param {number} generation
-   * @param {() => Promise<T>} task
+   * @param {number | null | undefined} wanted By default, the latest when its turn comes.
+   * @param {(generation: number) => Promise<T>} task
    * @param {Seeking} seeking
    * @returns {Promise<T>}
    */
-  async #at(generation, task, { signal, onProgress } = {}) {
+  async #at(wanted, task, { signal, onProgress } = {}) {
     const seek = this.#lastSeek.then(async () => {
       for (;;) {
         const arrived = await this.#desk.turn(async () => {
           signal?.throwIfAborted();
+          const generation = wanted ?? this.info.generation;
           const share = await this.#desk.call("inspection.seek", { generation });
           onProgress?.(share);
-          return share === 1 ? { value: await task() } : this.#recompute();
+          return share === 1 ? { value: await task(generation) } : this.#recompute();
         });
         if (arrived) return arrived.value;
       }
@@ -262,11 +263,15 @@ export class Session extends EventTarget {
 
   /**
    * @param {string} name
-   * @param {{generation: number} & Record<string, unknown>} keywords
+   * @param {{generation?: number | null} & Record<string, unknown>} keywords
    * @param {Seeking} [seeking]
    */
   #askAt(name, keywords, seeking) {
-    return this.#at(keywords.generation, () => this.#desk.call(name, keywords), seeking);
+    return this.#at(
+      keywords.generation,
+      (generation) => this.#desk.call(name, { ...keywords, generation }),
+      seeking,
+    );
   }
 
   /**
@@ -284,7 +289,7 @@ export class Session extends EventTarget {
   /** @type {(strength?: number | string) => Promise<void>} */
   burst = (strength) => this.#edit("session.burst", { strength });
 
-  /** @type {(generation: number, seeking?: Seeking) => Promise<{generation: number, members: any[]}>} */
+  /** @type {(generation?: number | null, seeking?: Seeking) => Promise<{generation: number, members: any[]}>} */
   population = (generation, seeking) => this.#askAt("inspection.population", { generation }, seeking);
   offspring = () => this.#ask("inspection.offspring");
   /** @type {(generation: number, id: number) => Promise<any>} */

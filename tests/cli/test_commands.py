@@ -51,6 +51,31 @@ def test_resuming_gives_the_same_file_as_never_stopping(evolarium):
     assert files()["part.evo"] == files()["copy.evo"] == files()["whole.evo"]
 
 
+def test_workers_change_no_result(evolarium):
+    alone = evolarium(f"{RUN} --generations 4 --json").records
+    assert evolarium(f"{RUN} --generations 2 --workers 3 --json --out a.evo").records == alone[:2]
+    assert evolarium("resume a.evo --generations 2 --workers 2 --json").records == alone[2:]
+    assert evolarium("score a.evo --workers 2 --json").out == evolarium("score a.evo --json").out
+
+
+def test_a_run_of_another_release_goes_on_as_a_marked_fork(evolarium, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("evolarium.runs.stored.__version__", "0.0.1")
+        evolarium(f"{RUN} --generations 2 --out a.evo")
+    assert (
+        "marked at generation 2: it was made by Evolarium 0.0.1"
+        in evolarium("resume a.evo --generations 1").err
+    )
+    assert (load("a.evo").generation, load("a.evo").seam.generation) == (3, 2)
+
+
+def test_a_run_that_reaches_its_limit_is_saved_whole(evolarium, monkeypatch):
+    monkeypatch.setattr("evolarium.runs.run.MAX_GENERATIONS", 3)
+    status, _, err = evolarium(f"{RUN} --out a.evo")
+    assert (status, load("a.evo").generation) == (2, 3)
+    assert "reached the limit" in err
+
+
 def test_without_out_each_run_gets_a_new_file(evolarium):
     evolarium(f"{RUN} --generations 1")
     assert "pellets-1-2.evo holds" in evolarium(f"{RUN} --generations 2").err
@@ -148,7 +173,7 @@ def test_bad_input_gets_one_line_before_any_work_and_changes_nothing(evolarium, 
     Path("cut.evo").write_bytes(Path("two.evo").read_bytes()[:-100])
     Path("notes.txt").write_text("my notes")
     before = files()
-    monkeypatch.setattr(Run, "step", lambda _: pytest.fail("the work began"))
+    monkeypatch.setattr(Run, "step", lambda *_: pytest.fail("the work began"))
     status, out, err = evolarium(line)
     assert (status, out, len(err.splitlines())) == (2, "", 1)
     assert cause in err
@@ -193,7 +218,7 @@ def test_a_long_run_saves_as_it_goes(evolarium, monkeypatch):
     monkeypatch.setattr(evolve, "SECONDS_BETWEEN_SAVES", 0)
     monkeypatch.setattr(evolve, "WORK_PER_SAVE", 0)
     step = Run.step
-    monkeypatch.setattr(Run, "step", lambda run: step(run) if run.generation < 3 else 1 / 0)
+    monkeypatch.setattr(Run, "step", lambda run, play: step(run, play) if run.generation < 3 else 1 / 0)
     with pytest.raises(ZeroDivisionError):
         evolarium(f"{RUN} --out a.evo")
     assert load("a.evo").generation == 3

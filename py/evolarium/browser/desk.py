@@ -7,10 +7,14 @@ from collections import deque
 from typing import Any
 
 from evolarium.errors import InputError
+from evolarium.evolution.breeder import Anyone
+from evolarium.runs.batches import Balance
 from evolarium.runs.evolver import Evolver
 from evolarium.runs.past import Recall
+from evolarium.runs.recipe import Recipe
 from evolarium.runs.run import Run
 from evolarium.runs.shelf import Shelf
+from evolarium.runs.stage import Stage
 from evolarium.worlds.world import Trial
 
 ABSENT = "absent parts"
@@ -39,11 +43,7 @@ class Loans(Shelf):
         folder, _, number = name.partition("/")
         if not number:
             return [name]
-        peers = [
-            peer
-            for peer in self.sizes
-            if peer.startswith(f"{folder}/") and peer[len(folder) + 1 :].isdecimal()
-        ]
+        peers = [peer for peer in self.sizes if peer.startswith(f"{folder}/")]
         absent = [peer for peer in peers if peer not in self.lent and peer not in self.changed]
         absent.sort(key=lambda peer: abs(int(peer[len(folder) + 1 :]) - int(number)))
         return absent[: max(FEWEST_TO_BORROW, sum(peer in self.lent for peer in peers))]
@@ -61,6 +61,8 @@ class Desk:
         """The generations last looked at, so that a click on one answers at once while the run goes on."""
         self.recall: Recall | None = None
         """The way to the past generation that was last asked for, until it is reached."""
+        self._offspring: tuple[int, Recipe, list[Anyone], Stage] | None = None
+        self.balance = Balance()
         self.own_trials: list[Trial[Any]] = []
 
     def register(self, run: Run | None = None) -> int:
@@ -71,9 +73,14 @@ class Desk:
         return handle
 
     def seek(self, generation: int) -> float:
-        """The share of the way to a generation that has been recomputed. At 1, `at` has it."""
-        if any(known.generation == generation for known in self.at_hand):
+        """The share of the way to a generation that has been recomputed. At 1, it is at hand."""
+        if generation == self.run.generation + 1:
             return 1.0
+        for known in self.at_hand:
+            if known.generation == generation:
+                self.at_hand.remove(known)
+                self.at_hand.append(known)
+                return 1.0
         recall = self.recall
         if recall is None or recall.target != generation:
             recall = self.recall = Recall(self.run, generation, self.at_hand)
@@ -87,7 +94,16 @@ class Desk:
         return self.recall if past and self.recall else self.run
 
     def at(self, generation: int) -> Evolver:
+        self.run.check_generation(generation)
         return next(known for known in self.at_hand if known.generation == generation)
+
+    def members(self, generation: int) -> tuple[list[Anyone], Stage]:
+        """Those of a generation at hand or, unscored, of the next."""
+        if generation != self.run.generation + 1:
+            return self.at(generation).individuals, self.at(generation).stage
+        if self._offspring is None or self._offspring[:2] != (generation, self.run.recipe):
+            self._offspring = generation, self.run.recipe, *self.run.offspring()
+        return self._offspring[2:]
 
 
 DESKS: dict[int, Desk] = {}

@@ -9,7 +9,7 @@ from evolarium.evolution.breeder import Anyone
 from evolarium.evolution.selection import ranking
 from evolarium.randomness import Random
 from evolarium.runs import family, links
-from evolarium.runs.history import Champion
+from evolarium.runs.history import Champion, place_of
 from evolarium.runs.run import Run
 from evolarium.runs.specimen import Specimen
 from evolarium.runs.stage import Stage
@@ -51,9 +51,9 @@ def population(desk: int, generation: int) -> dict[str, Any]:
 
 @exposed
 def offspring(desk: int) -> dict[str, Any]:
-    run = DESKS[desk].run
-    generation = run.generation + 1
-    return {"generation": generation, "members": [_member(one, generation) for one in run.offspring()]}
+    generation = DESKS[desk].run.generation + 1
+    individuals, _ = DESKS[desk].members(generation)
+    return {"generation": generation, "members": [_member(one, generation) for one in individuals]}
 
 
 def _detail(one: Anyone, stage: Stage) -> dict[str, Any]:
@@ -62,8 +62,8 @@ def _detail(one: Anyone, stage: Stage) -> dict[str, Any]:
 
 
 def _find(desk: int, generation: int, id: int) -> tuple[Anyone, Stage]:
-    then = DESKS[desk].at(generation)
-    return then.individuals[then.place_of(id)], then.stage
+    individuals, stage = DESKS[desk].members(generation)
+    return individuals[place_of(id, individuals, generation)], stage
 
 
 @exposed
@@ -71,16 +71,27 @@ def individual(desk: int, generation: int, id: int) -> dict[str, Any]:
     return _detail(*_find(desk, generation, id))
 
 
+def _caveat(run: Run, generation: int) -> str:
+    if run.seam is None or generation > run.seam.generation:
+        return ""
+    return f"This is played under today's rules, and may not be what happened: {run.seam.reason}."
+
+
 @exposed
 def replay(desk: int, generation: int, id: int, episode: int = 0) -> dict[str, Any]:
     then = DESKS[desk].at(generation)
-    place = then.place_of(id)
+    place = place_of(id, then.individuals, generation)
     # A replay shows the mind and the scores of the first player, so the trials that it opens come first.
     trials = sorted(then.trials_of(place), key=lambda trial: trial.scored.index(place))
     episodes = [(trial, number) for trial in trials for number in range(len(trial.seeds))]
     trial, number = episodes[episode % len(episodes)]
     film = then.stage.world.replay(trial, number)
-    return {"replay": film, "episodes": len(episodes), "seat": trial.scored.index(place)}
+    return {
+        "replay": film,
+        "episodes": len(episodes),
+        "seat": trial.scored.index(place),
+        "caveat": _caveat(DESKS[desk].run, generation),
+    }
 
 
 @exposed
@@ -108,7 +119,12 @@ def champion(desk: int, generation: int | None = None, episode: int = 0) -> dict
     reigning, stage = _reigning(run, generation)
     seeds = run.unseen_seeds
     film = stage.replay(reigning.individual, seeds, episode % len(seeds))
-    facts = {"generation": reigning.generation, "scores": reigning.scores, "replay": film}
+    facts = {
+        "generation": reigning.generation,
+        "scores": reigning.scores,
+        "replay": film,
+        "caveat": _caveat(run, reigning.generation),
+    }
     return _detail(reigning.individual, stage) | facts
 
 

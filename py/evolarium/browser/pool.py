@@ -29,7 +29,7 @@ def advance(desk: int, past: bool, count: int, seconds: float, stop_when_solved:
         nonlocal play_seconds
         start = time.monotonic()
         rows = evolving.stage.world.play(trials)
-        play_seconds = time.monotonic() - start
+        play_seconds += time.monotonic() - start
         return rows
 
     while len(records) < count:
@@ -37,21 +37,17 @@ def advance(desk: int, past: bool, count: int, seconds: float, stop_when_solved:
         arrived = evolving.done if isinstance(evolving, Recall) else stop_when_solved and evolving.solved
         if arrived or time.monotonic() > deadline:
             break
-    return _report(DESKS[desk], records) | {"playSeconds": play_seconds}
+    return _report(DESKS[desk], records) | {"playSeconds": play_seconds / len(records)}
 
 
 @exposed
-def deal(desk: int, past: bool, weights: list[float]) -> dict[str, Any]:
+def deal(desk: int, past: bool, workers: int) -> dict[str, Any]:
     """Breed a generation and split its trials. The first share stays here, and each other becomes a batch."""
     evolving = DESKS[desk].evolving(past)
-    shares = batches.split(evolving.ask(), weights)
+    shares = DESKS[desk].balance.split(evolving.ask(), workers)
     DESKS[desk].own_trials, start = shares[0], time.monotonic()
     dealt = [batches.to_batch(evolving.stage, share) for share in shares[1:]]
-    return {
-        "batches": dealt,
-        "counts": [len(share) for share in shares],
-        "dealSeconds": time.monotonic() - start,
-    }
+    return {"batches": dealt, "dealSeconds": time.monotonic() - start}
 
 
 @exposed
@@ -66,6 +62,7 @@ def play(batch: bytes) -> bytes:
 
 
 @exposed
-def collect(desk: int, past: bool, rows: list[bytes]) -> dict[str, Any]:
+def collect(desk: int, past: bool, rows: list[bytes], seconds: list[float]) -> dict[str, Any]:
     evolving = DESKS[desk].evolving(past)
-    return _report(DESKS[desk], [evolving.tell(batches.joined(evolving.stage.world, rows))])
+    record = evolving.tell(batches.joined(evolving.stage.world, rows))
+    return _report(DESKS[desk], [record]) | {"playSeconds": DESKS[desk].balance.learn(seconds)}

@@ -10,11 +10,12 @@ from rich.progress import TaskProgressColumn
 from rich.table import Column, Table
 from typer import Option
 
-from evolarium.cli.options import AsJson, Assignments, RunFile, overrides
+from evolarium.cli.options import AsJson, Assignments, RunFile, Workers, overrides
 from evolarium.cli.progress import progress_bar
 from evolarium.runs.export import as_json as champion_as_json
 from evolarium.runs.export import as_python as champion_as_python
 from evolarium.runs.file import load
+from evolarium.runs.processes import Processes
 from evolarium.runs.score import score as score_run
 
 
@@ -23,20 +24,21 @@ def score(
     episodes: Annotated[int, Option(metavar="N", help="How many each individual plays.")] = 100,
     seed: Annotated[int, Option(metavar="N", help="Chooses the episodes.")] = 0,
     assignments: Assignments = None,
+    workers: Workers = 1,
     as_json: AsJson = False,
 ) -> None:
     """Score the champion and the last population on episodes that they have never seen."""
     run = load(file)
     bar = progress_bar(TaskProgressColumn())
     task = bar.add_task("scoring", total=1)
-    with contextlib.ExitStack() as shown:
+    with contextlib.ExitStack() as shown, Processes(workers) as processes:
 
         def advance(share: float) -> None:
             if not bar.live.is_started:  # Not sooner, so that a refusal is the only line.
                 shown.enter_context(bar)
             bar.update(task, completed=share)
 
-        scores = score_run(run, episodes, seed, overrides(assignments), advance)
+        scores = score_run(run, episodes, seed, overrides(assignments), advance, processes.play)
     if as_json:
         print(json.dumps(scores))
         return

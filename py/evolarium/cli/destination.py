@@ -3,10 +3,12 @@
 import itertools
 import os
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from evolarium.errors import InputError
 from evolarium.runs.file import load, save
+from evolarium.runs.history import Generation
 from evolarium.runs.run import Run
 
 
@@ -21,24 +23,23 @@ class Destination:
     def __init__(self, path: Path, run: Run, last_generation: int) -> None:
         """Raises InputError now if the run could not be saved there after the work."""
         self.path, self._run = path, run
-        self._held: list[str] = []
-        """The digest of each generation in the file."""
+        self.generation = 0
+        """The last one that the file holds."""
+        self._held: Sequence[Generation] = []
         self._stamp: tuple[int, int] | None = None
         self._check_writable()
         self._look()
         if self.generation > last_generation:
             raise self._refusal(f"this run up to generation {self.generation}, which is further")
 
-    @property
-    def generation(self) -> int:
-        """The last one that the file holds."""
-        return len(self._held)
-
     def save(self) -> None:
         self._look()  # Another command may have written there since.
         if self._run.generation > self.generation:
             save(self._run, self.path)
-            self._held, self._stamp = _digests(self._run), _stamp(self.path)
+            self._hold(self._run.history, _stamp(self.path))
+
+    def _hold(self, history: Sequence[Generation], stamp: tuple[int, int] | None) -> None:
+        self._held, self.generation, self._stamp = history, len(history), stamp
 
     def _check_writable(self) -> None:
         if self.path.exists() and not self.path.is_file():
@@ -56,25 +57,22 @@ class Destination:
         """Refuse a file that holds anything but a stretch of this same run."""
         stamp = _stamp(self.path)
         if stamp != self._stamp:
-            self._held, self._stamp = self._read_digests() if stamp else [], stamp
-        if any(ours != theirs for ours, theirs in zip(_digests(self._run), self._held, strict=False)):
+            self._hold(self._read_history() if stamp else [], stamp)
+        shared = min(self.generation, self._run.generation)
+        if shared and self._held[shared - 1].digest != self._run.history[shared - 1].digest:
             raise self._refusal("a run with these settings that went differently, as in another release")
 
-    def _read_digests(self) -> list[str]:
+    def _read_history(self) -> Sequence[Generation]:
         try:
             held = load(self.path)
         except InputError:
             raise self._refusal("something other than a whole run") from None
         if held.recipe != self._run.recipe:
             raise self._refusal("a different run")
-        return _digests(held)
+        return held.history
 
     def _refusal(self, contents: str) -> InputError:
         return InputError(f"{self.path} already holds {contents}; delete it or choose another --out")
-
-
-def _digests(run: Run) -> list[str]:
-    return [generation.digest for generation in run.history]
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

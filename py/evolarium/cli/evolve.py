@@ -12,17 +12,19 @@ from rich.progress import MofNCompleteColumn
 from typer import Exit, Option
 
 from evolarium.cli.destination import Destination, unused_path
-from evolarium.cli.options import AsJson, Assignments, RunFile, WorldName, overrides
+from evolarium.cli.options import AsJson, Assignments, RunFile, Workers, WorldName, overrides
 from evolarium.cli.progress import progress_bar, remark
+from evolarium.errors import InputError
 from evolarium.runs.catalogue import catalogue
 from evolarium.runs.file import load
 from evolarium.runs.history import Generation
+from evolarium.runs.limits import MAX_GENERATIONS
+from evolarium.runs.processes import Processes
 from evolarium.runs.run import Run
 
 SECONDS_BETWEEN_SAVES = 10.0
 WORK_PER_SAVE = 20
 """A large run waits longer: this many times as long as a save takes."""
-MAX_GENERATIONS = 1_000_000
 
 
 def run(
@@ -36,6 +38,7 @@ def run(
     generations: Annotated[
         int, Option(min=1, max=MAX_GENERATIONS, metavar="N", help="Fewer if the world is solved sooner.")
     ] = 100,
+    workers: Workers = 1,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="By default a new WORLD-SEED.evo, or with --json no file.")
     ] = None,
@@ -47,18 +50,22 @@ def run(
     path = out or (None if as_json else unused_path(started))
     destination = Destination(path, started, generations) if path else None
     _warn_of_idle_settings(started, given)
-    _evolve(started, generations, destination, as_json)
+    _evolve(started, generations, workers, destination, as_json)
 
 
 def resume(
     file: RunFile,
     generations: Annotated[int, Option(min=1, max=MAX_GENERATIONS, metavar="N", help="How many more.")],
+    workers: Workers = 1,
     out: Annotated[Path | None, Option(metavar="FILE", help="By default the file that was read.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Go on with a saved run, exactly as if it had never stopped."""
     saved = load(file)
-    _evolve(saved, generations, Destination(out or file, saved, saved.generation + generations), as_json)
+    destination = Destination(out or file, saved, saved.generation + generations)
+    if saved.seam and saved.seam.generation == saved.generation:
+        remark(f"This goes on as a fork, marked at generation {saved.generation}: {saved.seam.reason}.")
+    _evolve(saved, generations, workers, destination, as_json)
 
 
 def _warn_of_idle_settings(run: Run, given: dict[str, object]) -> None:
@@ -69,13 +76,21 @@ def _warn_of_idle_settings(run: Run, given: dict[str, object]) -> None:
             remark(f"Warning: {key} has no effect with the other settings as they are.")
 
 
-def _evolve(run: Run, generations: int, destination: Destination | None, as_json: bool) -> None:
+def _evolve(run: Run, generations: int, workers: int, destination: Destination | None, as_json: bool) -> None:
     first, solved_before = run.generation, run.solved
     next_save = 0.0  # At once, so that a fault in saving costs only one generation.
-    with _stopping_between_generations() as signals, progress_bar(MofNCompleteColumn()) as bar:
+    with (
+        _stopping_between_generations() as signals,
+        progress_bar(MofNCompleteColumn()) as bar,
+        Processes(workers) as processes,
+    ):
         task = bar.add_task(run.recipe.world, completed=first, total=first + generations)
         for _ in range(generations):
-            record = run.step()
+            if refusal := run.limit_reached:
+                if destination:
+                    destination.save()
+                raise InputError(refusal)
+            record = run.step(lambda trials: processes.play(run.stage, trials))
             if destination and (start := time.monotonic()) >= next_save:
                 destination.save()
                 now = time.monotonic()

@@ -6,12 +6,19 @@ from typing import Annotated
 from typer import Argument, Option
 
 from evolarium.errors import InputError
+from evolarium.runs.processes import MAX_WORKERS
 from evolarium.runs.settings_file import MAX_SETTINGS_BYTES, read_settings
 
 WorldName = Annotated[str, Argument(metavar="WORLD", help="Such as pellets.")]
 RunFile = Annotated[Path, Argument(metavar="FILE", help="A run file (.evo).", readable=False)]
 Assignments = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Give it once for each.")
+]
+Workers = Annotated[
+    int,
+    Option(
+        min=1, max=MAX_WORKERS, metavar="N", help="Processes to share the episodes. Results are the same."
+    ),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 

@@ -16,6 +16,9 @@ from .catalogue import catalogue, find_world
 from .codec import decode, encode
 from .stage import Stage
 
+RESPONSIVENESS = 0.25
+"""How much the latest generation counts in a worker's weight."""
+
 
 class Batch(msgspec.Struct):
     world: str
@@ -23,11 +26,34 @@ class Batch(msgspec.Struct):
     trials: msgspec.Raw
 
 
-def split(trials: list[Trial[Any]], weights: Sequence[float]) -> list[list[Trial[Any]]]:
-    """Stretches in order, whose lengths go by the weights. Some may be empty."""
-    totals = list(accumulate(weights, initial=0.0))
-    cuts = [round(len(trials) * total / totals[-1]) for total in totals]
-    return [trials[first:last] for first, last in pairwise(cuts)]
+class Balance:
+    """Gives each worker as many trials as it can play in the time that the others take.
+
+    Cores differ in speed, and where the fittest come first their episodes may last longest.
+    """
+
+    def __init__(self) -> None:
+        self._weights: list[float] = []
+        self._counts: list[int] = []
+
+    def split(self, trials: list[Trial[Any]], workers: int) -> list[list[Trial[Any]]]:
+        """Stretches in order, one a worker. Some may be empty."""
+        if len(self._weights) != workers:
+            self._weights = [1.0] * workers
+        totals = list(accumulate(self._weights, initial=0.0))
+        cuts = list(pairwise(round(len(trials) * total / totals[-1]) for total in totals))
+        self._counts = [last - first for first, last in cuts]
+        return [trials[first:last] for first, last in cuts]
+
+    def learn(self, seconds: Sequence[float]) -> float:
+        """Take in how long each stretch took. Gives the time that the quickest worker would need alone."""
+        rates = [count / max(time, 1e-4) for count, time in zip(self._counts, seconds, strict=True)]
+        # One that had no trials drifts back to an even share, so that it gets another chance.
+        seen = [rate / max(rates) or 1.0 for rate in rates]
+        self._weights = [
+            old + RESPONSIVENESS * (new - old) for old, new in zip(self._weights, seen, strict=True)
+        ]
+        return sum(self._counts) / max(rates)
 
 
 def to_batch(stage: Stage, trials: list[Trial[Any]]) -> bytes:

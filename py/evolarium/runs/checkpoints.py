@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from .codec import pack
 from .evolver import Evolver
 from .limits import MEGABYTE
@@ -17,8 +15,8 @@ BUDGET_BYTES = 24 * MEGABYTE
 class Checkpoints:
     def __init__(self, shelf: Shelf) -> None:
         self._shelf = shelf
-        found = (re.fullmatch(r"checkpoints/([1-9][0-9]{0,6})", name) for name in shelf.sizes)
-        self.generations = sorted(int(match[1]) for match in found if match)
+        parts = (name.partition("/") for name in shelf.sizes)
+        self.generations = sorted(int(number) for folder, _, number in parts if folder == "checkpoints")
 
     @staticmethod
     def name(generation: int) -> str:

@@ -76,7 +76,9 @@ def unpack(content: bytes, kind: Any, what: str, limit: int = MAX_PART_BYTES) ->
 
 def _from_list(wanted: Any, given: Any) -> np.ndarray[Any, Any]:
     dtype = _dtype(wanted)
-    numbers = msgspec.convert(given, list[float] if dtype.kind == "f" else list[int])
+    item: Any = {"f": float, "b": bool | int}.get(dtype.kind, int)
+    # A page has an array of flags as bytes.
+    numbers = msgspec.convert(list(given) if isinstance(given, bytes) else given, list[item])
     with np.errstate(over="ignore"):
         return np.array(numbers, dtype)
 

@@ -88,12 +88,6 @@ class Evolver:
         self._players = {one.id: self._players.get(one.id) or self.stage.player(one) for one in individuals}
         return [self._players[one.id] for one in individuals]
 
-    def place_of(self, id: int) -> int:
-        place = next((place for place, one in enumerate(self.individuals) if one.id == id), None)
-        if place is None:
-            raise InputError(f"there is no individual {id} in generation {self.generation}", "id")
-        return place
-
     @property
     def digest(self) -> str:
         return digest_of(genes_of(self.individuals), self.scores)
@@ -106,6 +100,9 @@ class Evolver:
 
     def ask(self) -> list[Trial[Any]]:
         """Breed the next generation, and give its trials. Asking again gives the same ones."""
+        return self._bred().trials
+
+    def _bred(self) -> Asked:
         if self._asked is None:
             generation = self.generation + 1
             if self._changes_at(generation):
@@ -116,7 +113,7 @@ class Evolver:
             individuals = self._breed(generation)
             players = self._players_of(individuals)
             self._asked = Asked(individuals, players, world.plan(players, self._random("plan", generation)))
-        return self._asked.trials
+        return self._asked
 
     def _breed(self, generation: int) -> list[Anyone]:
         breeder, acts = (
@@ -144,12 +141,11 @@ class Evolver:
         self.generation, self._asked = generation, None
         return self.cohort
 
-    def offspring(self) -> list[Anyone]:
-        """The next generation as it will be bred. This one is left as it is."""
+    def offspring(self) -> tuple[list[Anyone], Stage]:
+        """The next generation as it will be bred, and its stage. This one is left as it is."""
         twin = Evolver(self.recipe)
         twin.take_over(self)
-        twin.ask()
-        return twin._asked.individuals if twin._asked else []
+        return twin._bred().individuals, twin.stage
 
     def trials_of(self, place: int) -> list[Trial[Any]]:
         """The trials that scored the individual at this place in the last generation."""

@@ -13,7 +13,7 @@ from ..errors import InputError
 from .limits import MAX_FILE_BYTES, MAX_PART_BYTES, megabytes
 from .run import Run
 from .shelf import Shelf, Spool
-from .stored import HEADER, flush, reopen, verify
+from .stored import HEADER, PART_NAME, flush, reopen, verify
 
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError, OverflowError)
 TOO_LARGE = f"over {megabytes(MAX_FILE_BYTES)}, the limit for a run file"
@@ -33,41 +33,41 @@ def check_size(size: int, name: str) -> None:
         raise InputError(f"{name} is {TOO_LARGE}")
 
 
-def read_parts(file: IO[bytes], shelf: Shelf) -> None:
+def read_parts(file: IO[bytes], name: str, shelf: Shelf) -> None:
+    check_size(file.seek(0, os.SEEK_END), name)
     file.seek(0)
     if (opening := file.read(2)) != b"PK":
-        raise InputError("it is not an Evolarium run file" if opening else "it is empty")
+        raise InputError(f"{name} is not an Evolarium run file" if opening else f"{name} is empty")
     try:
         with zipfile.ZipFile(file) as archive:
-            _unzip(archive, shelf)
+            _unzip(archive, name, shelf)
     except InputError:
         raise
     except ZIP_FAULTS as error:
-        raise InputError(f"it is damaged or cut off ({str(error)[:200]})") from None
+        raise InputError(f"{name} is damaged or cut off ({str(error)[:200]})") from None
 
 
-def _unzip(archive: zipfile.ZipFile, shelf: Shelf) -> None:
+def _unzip(archive: zipfile.ZipFile, name: str, shelf: Shelf) -> None:
     members = archive.infolist()
     if HEADER not in archive.namelist():
-        raise InputError("it is a zip archive, but not an Evolarium run file")
+        raise InputError(f"{name} is a zip archive, but not an Evolarium run file")
     if sum(member.file_size for member in members) > MAX_FILE_BYTES:
-        raise InputError(f"it unpacks to {TOO_LARGE}")
-    for member in members:
+        raise InputError(f"{name} unpacks to {TOO_LARGE}")
+    for member in (member for member in members if PART_NAME.fullmatch(member.filename)):
         # The other methods cannot be told to stop at the size that a member claims.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InputError("it is damaged, or was packed again by an unusual method")
+            raise InputError(f"{name} is damaged, or was packed again by an unusual method")
         if member.file_size > MAX_PART_BYTES:
-            raise InputError(f"it has a part of over {megabytes(MAX_PART_BYTES)}, the limit")
+            raise InputError(f"{name} has a part of over {megabytes(MAX_PART_BYTES)}, the limit")
         with archive.open(member) as part:
             shelf.put(member.filename, part.read(member.file_size))
 
 
 def read(file: IO[bytes], name: str, shelf: Shelf | None = None) -> Run:
     """Raises InputError, naming the cause, for anything but a whole run file."""
-    check_size(file.seek(0, os.SEEK_END), name)
     shelf = shelf or Spool()
+    read_parts(file, name, shelf)
     try:
-        read_parts(file, shelf)
         run = reopen(shelf)
         verify(run)
     except InputError as error:

@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import msgspec
 import numpy as np
 
+from ..errors import InputError
 from ..evolution.breeder import IDS_A_GENERATION, Anyone, Individual
 from ..kernel import Doubles, Floats, Ints
 from .codec import encode
@@ -102,6 +103,13 @@ class Records(NamedTuple):
 
 def _higher(held: Record | None, new: Record) -> Record:
     return held if held and held.value >= new.value else new
+
+
+def place_of(id: int, individuals: list[Anyone], generation: int) -> int:
+    place = next((place for place, one in enumerate(individuals) if one.id == id), None)
+    if place is None:
+        raise InputError(f"there is no individual {id} in generation {generation}", "id")
+    return place
 
 
 def genes_of(individuals: list[Anyone]) -> msgspec.Raw:

@@ -72,7 +72,7 @@ def _fragment(pairs: list[tuple[str, Any]]) -> str:
 
 def link_to_run(run: Run) -> Link:
     recipe = run.recipe
-    has_puts = any(isinstance(act, Put) and act.generation <= run.generation for act in recipe.interventions)
+    has_puts = any(isinstance(act, Put) for act in recipe.interventions)
     obstacle = "seam" if run.seam else "put" if has_puts else ""
     pairs: list[tuple[str, Any]] = [("world", recipe.world), ("release", __version__)]
     # These come before the settings, so that a link that loses its end cannot pass for a whole one.

@@ -20,7 +20,7 @@ from ..settings import Settings
 from ..worlds.world import CHAMPIONSHIP, Replay, Trial, episode_seeds
 from .checkpoints import Checkpoints
 from .evolver import Evolver
-from .history import Champion, Generation, Records, Roll
+from .history import Champion, Generation, Records, Roll, place_of
 from .interventions import STRENGTH, Burst, Cull, Put
 from .limits import MAX_GENERATIONS, MAX_RUN_BYTES, megabytes
 from .outside import blaming
@@ -111,7 +111,7 @@ class Run(Evolver):
 
     def cull(self, id: int) -> None:
         """Keep one of the last generation from living on and from breeding."""
-        self.place_of(id)
+        place_of(id, self.individuals, self.generation)
         if (act := Cull(self.generation + 1, id)) not in self.recipe.interventions:
             self._check_whole()
             self.recipe = self.recipe.intervened(act)
@@ -146,10 +146,18 @@ class Run(Evolver):
             return nullcontext()
         return blaming("this run cannot go on, since its stored state does not hold together")
 
+    @property
+    def limit_reached(self) -> str:
+        """Why it can go no further, if it cannot."""
+        if self.generation < MAX_GENERATIONS and self.shelf.total_bytes <= MAX_RUN_BYTES:
+            return ""
+        return (
+            f"this run has reached the limit of {MAX_GENERATIONS} generations or {megabytes(MAX_RUN_BYTES)}"
+        )
+
     def ask(self) -> list[Trial[Any]]:
-        if self.generation >= MAX_GENERATIONS or self.shelf.total_bytes > MAX_RUN_BYTES:
-            limits = f"{MAX_GENERATIONS} generations or {megabytes(MAX_RUN_BYTES)}"
-            raise InputError(f"this run has reached the limit of {limits}, and can go no further")
+        if refusal := self.limit_reached:
+            raise InputError(refusal)
         with self._first_step_from_storage():
             return super().ask()
 

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 
+from ..kernel import Doubles
 from ..randomness import Random
 from ..settings import Setting, Settings
-from ..worlds.world import MAX_EPISODES, SCORING, episode_seeds
+from ..worlds.world import MAX_EPISODES, SCORING, Trial, episode_seeds
 from .catalogue import SEED, catalogue
-from .run import Run, column_means
-from .stage import Play, Stage, scores_by_player
+from .run import Run
+from .stage import Stage, scores_by_player
+from .statistics import column_means
 
 EPISODES = Setting(
     "Episodes", "How many to score on.", 1, MAX_EPISODES, key="episodes", type="int", default=100
@@ -25,12 +28,12 @@ def score(
     seed: int = 0,
     overrides: Mapping[str, object] | None = None,
     progress: Callable[[float], None] | None = None,
-    play: Play | None = None,
+    share: Callable[[Stage, list[Trial[Any]]], Doubles] | None = None,
 ) -> dict[str, dict[str, float]]:
     """The mean fitness and measures of the champion and of the last population.
 
     `overrides` may change what could change mid-run, such as `world.substeps`.
-    `progress` is told the share that is done.
+    `progress` is told the share that is done. `share` may share trials out among workers.
     """
     EPISODES.read(episodes)
     SEED.read(seed)
@@ -41,11 +44,12 @@ def score(
     trials = stage.world.examine([stage.player(one) for one in run.individuals], seeds)
     batch, rows = max(1, EPISODES_A_BATCH // episodes), []
     for first in range(0, len(trials), batch):
-        rows.append((play or stage.world.play)(trials[first : first + batch]))
+        some = trials[first : first + batch]
+        rows.append(share(stage, some) if share else stage.world.play(some))
         if progress:
             progress(min(1.0, (first + batch) / len(trials)))
     population = scores_by_player(trials, np.concatenate(rows), len(run.individuals))
     return {
-        "champion": stage.world.named(column_means(stage.examine([champion], seeds, play))),
+        "champion": stage.world.named(column_means(stage.examine([champion], seeds))),
         "population": stage.world.named(column_means(population)),
     }

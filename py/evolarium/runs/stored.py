@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Annotated, Any
@@ -23,6 +24,7 @@ from .shelf import Shelf
 
 FORMAT = 1
 HEADER, LAST = "evolarium.json", "last"
+PART_NAME = re.compile(r"evolarium\.json|last|(history|ancestry|champions|checkpoints)/(0|[1-9][0-9]{0,6})")
 Count = Annotated[int, msgspec.Meta(ge=0, le=MAX_GENERATIONS)]
 
 
@@ -90,7 +92,10 @@ def reopen(shelf: Shelf) -> Run:
     run = Run(recipe, shelf)
     run.name, run.parent, run.seam = read_name(header.name), header.parent, header.seam
     _require(bool(header.generations) == bool(header.champions), "its champions do not match its history")
-    _require(max(run.checkpoints.generations, default=0) <= header.generations, "it has a stray checkpoint")
+    _require(
+        all(1 <= kept <= header.generations for kept in run.checkpoints.generations),
+        "it has a stray checkpoint",
+    )
     _require(not run.seam or run.seam.generation in run.checkpoints.generations, "its seam is misplaced")
     run.history.resume(header.generations)
     run.ancestry.resume(header.generations)

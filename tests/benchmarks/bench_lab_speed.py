@@ -1,0 +1,95 @@
+"""Two workers against one, in the browser and the command, and a population of 2,000 against 200."""
+
+import time
+
+from benchmarks.harness import Row
+from evolarium.runs.processes import Processes
+from evolarium.runs.run import Run
+
+SECONDS = 55
+SEED, WARM_UP, ROUNDS, GENERATIONS_A_ROUND = 1001, 8, 6, 5
+# The two sides take turns, so that a change in the machine's load falls on both.
+WORKERS = """async ({ assets, seed, warmUp, rounds, count }) => {
+    const { Engine } = await import(`${assets}runtime/engine.js`);
+    const sides = [];
+    for (const workers of [1, 2]) {
+        const engine = new Engine({ workers }), session = await engine.start({ world: "pellets", seed });
+        await session.run(3);
+        await engine.pool.helpers[0]?.ready;
+        await session.run(warmUp - 3);
+        engine.pool.seconds = { alone: 0, shared: 0 };
+        sides.push({ engine, session, whole: 0 });
+    }
+    for (let round = 0; round < rounds; round++) {
+        for (const side of sides) {
+            const start = performance.now();
+            await side.session.run(count);
+            side.whole += (performance.now() - start) / 1000;
+        }
+    }
+    return sides.map(({ engine: { pool }, session, whole }) =>
+        ({ whole, trials: pool.seconds.alone + pool.seconds.shared, digest: session.info.digest }));
+}"""
+POPULATIONS = """async ({ assets, seed }) => {
+    const { Engine } = await import(`${assets}runtime/engine.js`);
+    const engine = new Engine({ workers: 1 }), seconds = [0, 0];
+    const sessions = await Promise.all(
+        [200, 2000].map((population) => engine.start({ world: "pellets", seed, settings: { population } })));
+    for (let round = 0; round < 5; round++) {
+        for (const side of [0, 1]) {
+            const start = performance.now();
+            await sessions[side].run(1);
+            seconds[side] += (performance.now() - start) / 1000;
+        }
+    }
+    return seconds;
+}"""
+
+
+class Side:
+    def __init__(self, processes):
+        self.run, self.processes = Run.start("pellets", SEED), processes
+        self.whole = self.trials = 0.0
+
+    def _play(self, trials):
+        start = time.monotonic()
+        rows = self.processes.play(self.run.stage, trials)
+        self.trials += time.monotonic() - start
+        return rows
+
+    def evolve(self, generations):
+        start = time.monotonic()
+        for _ in range(generations):
+            self.run.step(self._play)
+        self.whole += time.monotonic() - start
+
+
+def in_the_command():
+    with Processes(1) as one, Processes(2) as two:
+        sides = [Side(one), Side(two)]
+        for side in sides:
+            side.evolve(WARM_UP)
+            side.whole = side.trials = 0.0
+        for side in sides * ROUNDS:
+            side.evolve(GENERATIONS_A_ROUND)
+    return [{"whole": side.whole, "trials": side.trials, "digest": side.run.digest} for side in sides]
+
+
+def measure(bench):
+    page, given = bench.open_page("glossary/"), {"assets": bench.site.assets, "seed": SEED}
+    browser = page.evaluate(
+        WORKERS, given | {"warmUp": WARM_UP, "rounds": ROUNDS, "count": GENERATIONS_A_ROUND}
+    )
+    small, large = page.evaluate(POPULATIONS, given)
+    hosts = {"Browser": browser, "Command": in_the_command()}
+    for host, (one, two) in hosts.items():
+        yield Row(f"{host}: a generation with one worker", one["whole"] / ROUNDS / GENERATIONS_A_ROUND, "s")
+        yield Row(
+            f"{host}: two workers evaluate", one["trials"] / two["trials"], "times as fast", at_least=1.6
+        )
+        yield Row(
+            f"{host}: two finish a generation", one["whole"] / two["whole"], "times as fast", at_least=1.4
+        )
+    digests = {side["digest"] for sides in hosts.values() for side in sides}
+    yield Row("Different digests among these four runs", len(digests), at_most=1)
+    yield Row("Browser: a population of 2,000 against 200", large / small, "times", at_most=12)

@@ -1,0 +1,119 @@
+import pytest
+
+from evolarium.errors import InputError
+from evolarium.randomness import Random
+from evolarium.runs.export import plain
+from evolarium.runs.file import from_bytes, to_bytes
+from evolarium.runs.past import Recall
+from evolarium.runs.run import Run
+from evolarium.runs.specimen import Specimen
+from evolarium.worlds.world import WORLDS
+from support import bits, small_run
+
+NEAT = {"brain.kind": "neat", "strategy": "species"}
+
+
+def champion_of(run):
+    return Specimen.from_bytes(Specimen(run.stage, *run.champion.individual[2:], "Guest").to_bytes())
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_interventions_replay_exactly_from_the_file(world):
+    run, guest = small_run(world, 2), champion_of(small_run(world, 1, seed=2))
+    run.cull(run.history[-1].fittest)
+    run.burst(5)
+    run.put(guest)
+    records = [run.step() for _ in range(2)]
+    reopened = from_bytes(to_bytes(run))
+    assert Recall(reopened, 3).finish().digest == records[0].digest != small_run(world, 3).digest
+    assert reopened.step() == run.step()
+
+
+@pytest.mark.parametrize("settings", [{"selection.survival": 1}, NEAT | {"species.threshold": 0.01}])
+@pytest.mark.parametrize("count", [1, 11, 12])
+def test_the_culled_neither_live_on_nor_breed_even_where_all_may(settings, count):
+    run = small_run("pellets", 1, settings | {"crossover.rate": 0.5})
+    culled = {run.individuals[place].id for place in (-run.scores[:, 0]).argsort()[:count]}
+    for id in culled:
+        run.cull(id)
+    run.step()
+    assert len(run.individuals) == 12
+    assert culled.isdisjoint(id for one in run.individuals for id in (one.id, *one.parents))
+
+
+def test_a_burst_changes_the_newborn_and_spares_the_elite():
+    calm, burst = small_run("pellets", 2), small_run("pellets", 1)
+    burst.burst("10")
+    burst.step()
+    same = [bits(a) == bits(b) for a, b in zip(calm.individuals, burst.individuals, strict=True)]
+    assert same == [one.born == 1 for one in calm.individuals]
+    assert any(same)
+
+
+def test_an_individual_that_is_put_in_plays_as_it_did_at_home():
+    home, run = small_run("pellets", 3, seed=2), small_run("pellets", 1)
+    run.put(champion_of(home))
+    run.step()
+    guest = run.individuals[-1]
+    assert (guest.born, guest.parents) == (2, ())
+    assert run.stage.examine([guest], home.unseen_seeds)[0, 0] == home.champion.scores["fitness"]
+
+
+def test_a_neat_genome_that_is_put_in_takes_the_innovation_numbers_of_its_new_run():
+    run = small_run("pellets", 2, NEAT)
+    run.put(champion_of(small_run("pellets", 3, NEAT, seed=2)))
+    run.step()
+    genes, table = run.individuals[-1].genome.genes(), run.stage.kind.memory.links
+    assert genes
+    assert [table[gene.innovation - 1] for gene in genes] == [(gene.source, gene.target) for gene in genes]
+
+
+@pytest.mark.parametrize(
+    ("world", "settings", "cause"),
+    [
+        ("xor", {}, "of the xor world"),
+        ("pellets", NEAT, "brain is neat"),
+        ("pellets", {"brain.hidden": 3}, "its brain.hidden is"),
+    ],
+)
+def test_an_individual_that_does_not_fit_is_refused(world, settings, cause):
+    run = small_run("pellets", 1)
+    with pytest.raises(InputError, match=cause):
+        run.put(champion_of(small_run(world, 1, settings)))
+    assert run.recipe.interventions == ()
+
+
+@pytest.mark.parametrize("settings", [{}, NEAT])
+def test_genes_typed_as_plain_data_make_the_same_individual(settings):
+    run = small_run("pellets", 2, settings)
+    genome, body = run.champion.individual[2:]
+    made = Specimen.make(run.stage, plain(genome), plain(body), "", Random(1, "test")).individual
+    assert bits([made.body, run.stage.player(made).network]) == bits(
+        [body, run.stage.player(run.champion.individual).network]
+    )
+
+
+@pytest.mark.parametrize(
+    ("part", "field", "value"),
+    [
+        ("body", "ends", 99),
+        ("body", "ends", 0.5),
+        ("body", "genes", float("nan")),
+        ("genome", "values", float("inf")),
+        ("genome", "values", "1"),
+    ],
+)
+def test_hand_made_genes_are_checked(part, field, value):
+    run = small_run("pellets", 1)
+    genes = plain(run.champion.individual)
+    genes[part][field][0] = value
+    with pytest.raises(InputError):
+        Specimen.make(run.stage, genes["genome"], genes["body"], "", Random(1, "test"))
+
+
+def test_acts_out_of_range_are_refused():
+    run = Run.start("xor")
+    with pytest.raises(InputError, match="no individual 7"):
+        run.cull(7)
+    with pytest.raises(InputError, match="strength must be from 1 to 10"):
+        run.burst(11)
