@@ -1,0 +1,18 @@
+/** The hand design plays one game, with its brain on show. */
+import { html } from "../kit/index.js";
+import { Figure, gameAndBrain, SEED, SIDE } from "./parts.js";
+
+export default class extends Figure {
+  static heading = "The hand design plays";
+  static sources = ["worlds.snake.games.film", "worlds.snake.rules.steer"];
+  static inputs = { side: SIDE, seed: SEED };
+
+  compute() {
+    return this.call("snake.watch", this.values);
+  }
+
+  view() {
+    return html`${gameAndBrain(this, this.result, "the hand design")}
+      <div class="row tools">${this.again("New game")}${this.controls()}</div>`;
+  }
+}
