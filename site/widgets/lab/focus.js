@@ -1,0 +1,157 @@
+/** Which generation and which individual the person is looking at, and all that is fetched about them. */
+import { Asking } from "./asking.js";
+import { Phases } from "./phases.js";
+import { nameOf } from "./words.js";
+
+/**
+ * @typedef {{generation?: number, id?: number, specimen?: Uint8Array}} Pick One of the run's, or an outsider.
+ *
+ * @typedef {object} Subject The individual in the inspector.
+ * @property {"newborn" | "champion" | "member" | "guest"} role
+ * @property {string} title
+ * @property {any} detail Its id, genes and network.
+ * @property {any} replay
+ * @property {Promise<Uint8Array>} specimen It rejects for one that cannot be taken out of its run.
+ * @property {number} [generation]
+ * @property {number} [episodes] How many there are to see, if that is limited.
+ * @property {number} [seat] Its place among the players of the replay.
+ * @property {Record<string, number>} [scores]
+ * @property {any} [member]
+ * @property {string} [caveat] Why the replay may not be what happened.
+ */
+
+/** While a run goes on, the grid waits this long for its next generation, or this many times as long as it took. */
+const [GRID_MS, WORK_PER_GRID] = [2500, 30];
+/** A champion gives way to the next when its replay ends, or after this long. */
+const CHAMPION_MS = 12000;
+
+export class Focus {
+  /** @type {number | undefined} A generation that was chosen, in place of the latest. */
+  pinned;
+  /** @type {Pick | undefined} Without one, the champion is on show. */
+  picked;
+  episode = 0;
+  /** How often an individual has been picked. */
+  picks = 0;
+  #lab;
+  #grid = { generation: 0, since: 0 };
+  #champion = { generation: 0, since: 0 };
+
+  /** @param {import("./lab.js").Lab} lab */
+  constructor(lab) {
+    const update = () => lab.update();
+    this.#lab = lab;
+    this.population = new Asking(update);
+    this.subject = new Asking(update);
+    this.phases = new Phases(lab);
+  }
+
+  /** @param {number} [generation] With none, follow the latest. */
+  go(generation) {
+    this.pinned = generation;
+    this.#grid.since = this.#champion.since = -Infinity;
+    this.phases.clear();
+    this.#lab.update();
+  }
+
+  /** @param {Pick} [pick] */
+  pick(pick) {
+    this.picked = pick;
+    this.episode = 0;
+    this.picks += 1;
+    this.#lab.update();
+  }
+
+  replayHasEnded() {
+    this.#champion.since = -Infinity;
+  }
+
+  /** Move `shown` on to `generation`, unless the run is going and it has been on show too briefly. @param {{generation: number, since: number}} shown @param {number} generation @param {number} leastMs */
+  #follow(shown, generation, leastMs) {
+    const { running, flatOut } = this.#lab;
+    const isDue = !flatOut && performance.now() - shown.since > leastMs;
+    if (shown.generation !== generation && (!running || isDue || !shown.generation))
+      Object.assign(shown, { generation, since: performance.now() });
+    return shown.generation;
+  }
+
+  /** @returns {{generation: number, members: any[]} | undefined} */
+  askPopulation() {
+    const { session, info } = this.#lab;
+    const { pinned, population } = this;
+    const leastMs = population.busy ? Infinity : Math.max(GRID_MS, WORK_PER_GRID * population.milliseconds);
+    const generation = pinned ?? this.#follow(this.#grid, info.generation, leastMs);
+    return population.ask([session.id, generation], (seeking) =>
+      session.population(pinned ?? info.generation, seeking),
+    );
+  }
+
+  /** @returns {Subject | undefined} */
+  askSubject() {
+    const { session, info } = this.#lab;
+    const { picked, pinned, episode } = this;
+    const reign = picked
+      ? 0
+      : (pinned ?? this.#follow(this.#champion, info.champion?.generation ?? 0, CHAMPION_MS));
+    return this.subject.ask([session.id, this.picks, reign, episode], (seeking) => {
+      if (picked?.specimen) return this.#outsider("guest", picked.specimen, episode);
+      if (picked?.generation && picked.id)
+        return this.#member(picked.generation, picked.id, episode, seeking);
+      return reign ? this.#reigning(reign, episode) : this.#newborn(episode);
+    });
+  }
+
+  /** @param {number} episode */
+  async #newborn(episode) {
+    return this.#outsider("newborn", await this.#lab.session.make({ name: "A random newborn" }), episode);
+  }
+
+  /** @param {Subject["role"]} role @param {Uint8Array} specimen @param {number} episode @returns {Promise<Subject>} */
+  async #outsider(role, specimen, episode) {
+    const { engine } = this.#lab;
+    const [detail, { replays }] = await Promise.all([
+      engine.describe(specimen),
+      engine.race([specimen], episode),
+    ]);
+    return { role, title: detail.name, detail, replay: replays[0], specimen: Promise.resolve(specimen) };
+  }
+
+  /** @param {number} reign @param {number} episode @returns {Promise<Subject>} */
+  async #reigning(reign, episode) {
+    const { session } = this.#lab;
+    const specimen = unheeded(session.specimen(reign));
+    const detail = await session.champion(reign, episode);
+    const { generation, replay, scores, caveat } = detail;
+    return {
+      role: "champion",
+      title: `Champion ${nameOf(detail.id)}`,
+      detail,
+      replay,
+      specimen,
+      generation,
+      scores,
+      caveat,
+    };
+  }
+
+  /** @param {number} generation @param {number} id @param {number} episode @param {import("./asking.js").Seeking} seeking @returns {Promise<Subject>} */
+  async #member(generation, id, episode, seeking) {
+    const { session } = this.#lab;
+    const { members } = await session.population(generation, seeking);
+    const place = members.findIndex((member) => member.id === id);
+    const specimen = unheeded(session.specimen(generation, id));
+    const [detail, film] = await Promise.all([
+      session.individual(generation, id),
+      session.replay(generation, id, episode),
+    ]);
+    const member = { ...members[place], rank: place + 1, among: members.length };
+    const title = `Individual ${nameOf(id)}`;
+    return { role: "member", title, detail, ...film, specimen, generation, scores: member.scores, member };
+  }
+}
+
+/** A promise whose failure matters only to whoever awaits it. @template T @param {Promise<T>} promise */
+function unheeded(promise) {
+  promise.catch(() => {});
+  return promise;
+}

@@ -1,0 +1,311 @@
+/** What the Lab's panels share: the open run, the ways to replace it, and what the page has to say. */
+import { Engine } from "../../runtime/engine.js";
+import { latest } from "../kit/latest.js";
+import { Asking } from "./asking.js";
+import { Focus } from "./focus.js";
+import { askToDiscard } from "./sharing.js";
+import { inWords } from "./words.js";
+
+/**
+ * @typedef {import("../../runtime/session.js").Session} Session
+ * @typedef {{world: string, seed?: unknown, preset?: string, settings?: Record<string, unknown>, name?: string}} Draft
+ * @typedef {{text: string, failed?: boolean, undo?: () => unknown}} Toast
+ * @typedef {{title: string, view: () => unknown, onClose?: () => void}} Dialog
+ */
+
+const FIRST_WORLD = "pellets";
+const TOAST_MS = 6000;
+
+export class Lab {
+  engine = new Engine();
+  /** @type {any[]} */
+  worlds = [];
+  /** @type {string[]} The worlds that have a body editor. */
+  drawable = [];
+  session = /** @type {Session} */ (/** @type {unknown} */ (undefined));
+  focus = new Focus(this);
+  tab = "population";
+  stopWhenSolved = true;
+  /** Pictures stand still, which leaves the processor to evolution. */
+  flatOut = false;
+  /** Why the link that was followed may not repeat its run. */
+  caveat = "";
+  /** @type {Toast | undefined} */
+  toast;
+  /** @type {Dialog | undefined} */
+  dialog;
+  /** @type {Draft | undefined} The choices that the open run was started from, if that was done here. */
+  #draft;
+  #opening = Promise.resolve();
+  #addressed = "";
+  #libraryChanges = 0;
+  /** @type {Map<string, Asking>} */
+  #shelves = new Map();
+
+  /** @param {() => void} update Renders now. @param {() => void} updateSoon Renders at a pace that a run can spare. */
+  constructor(update, updateSoon) {
+    this.update = update;
+    this.updateSoon = updateSoon;
+    this.engine.library.addEventListener("change", () => {
+      this.#libraryChanges += 1;
+      updateSoon();
+    });
+  }
+
+  get info() {
+    return this.session.info;
+  }
+
+  get world() {
+    return this.worlds.find(({ name }) => name === this.info.world);
+  }
+
+  get running() {
+    return this.session.state === "running";
+  }
+
+  /** @param {string} name @param {Record<string, unknown>} [keywords] */
+  call(name, keywords) {
+    return this.engine.pool.lead.call(name, keywords);
+  }
+
+  /** The stored runs, or the person's own things of one kind in this world. @param {"runs" | "preset" | "specimen"} kind */
+  shelf(kind) {
+    const { library } = this.engine;
+    const place = kind === "runs" ? kind : this.placeOf(kind);
+    const asking = this.#shelves.get(place) ?? new Asking(this.update);
+    this.#shelves.set(place, asking);
+    asking.ask([this.#libraryChanges], () => (kind === "runs" ? library.list() : library.kept(place)));
+    return asking;
+  }
+
+  /** @param {"preset" | "specimen"} kind */
+  placeOf(kind) {
+    return `${kind} ${this.info.world}`;
+  }
+
+  /** Keep an individual, under a number if another has its name. Returns the name. @param {string} title @param {Uint8Array} specimen */
+  async keep(title, specimen) {
+    const [{ library }, place] = [this.engine, this.placeOf("specimen")];
+    const others = (await library.kept(place)).filter(({ value }) => indexedDB.cmp(value, specimen));
+    const taken = new Set(others.map(({ name }) => name));
+    let name = title;
+    for (let count = 2; taken.has(name); count++) name = `${title} (${count})`;
+    await library.keep(place, name, specimen);
+    return name;
+  }
+
+  /** Delete one of the person's things, and offer to undo that. @param {"preset" | "specimen"} kind @param {{name: string, value: unknown}} thing */
+  async discard(kind, { name, value }) {
+    const [{ library }, place] = [this.engine, this.placeOf(kind)];
+    await library.discard(place, name);
+    this.say(`Deleted “${name}”.`, () => library.keep(place, name, value));
+  }
+
+  /** Set some fields of a panel, and render. @param {object} panel @param {object} changes */
+  set(panel, changes) {
+    Object.assign(panel, changes);
+    this.update();
+  }
+
+  /** Do something that may fail, and then render. A failure stays on show until dismissed. @param {() => unknown} task */
+  async attempt(task) {
+    if (this.toast?.failed) this.toast = undefined;
+    try {
+      await task();
+    } catch (error) {
+      this.toast = { text: inWords(error), failed: true };
+    }
+    this.update();
+  }
+
+  /** @param {string} text @param {() => unknown} [undo] With one, the message stays until dismissed. */
+  say(text, undo) {
+    const toast = { text, undo };
+    this.toast = toast;
+    this.update();
+    if (undo) return;
+    setTimeout(() => {
+      if (this.toast === toast) this.toast = undefined;
+      this.update();
+    }, TOAST_MS);
+  }
+
+  /** Open a dialog or, with none, close the one that is open. @param {Dialog} [dialog] */
+  show(dialog) {
+    this.dialog?.onClose?.();
+    this.dialog = dialog;
+    this.update();
+  }
+
+  async begin() {
+    [this.worlds, this.drawable] = await Promise.all([this.engine.worlds(), this.call("bodies.worlds")]);
+    await this.arrive();
+    if (!this.session) await this.start({ world: FIRST_WORLD });
+  }
+
+  /** Open what the address stands for. It is a link to the run; the stored run's id is in the tab's history. */
+  async arrive() {
+    const [id, link, before] = [history.state?.run, location.hash, this.session];
+    if (id && id === before?.id) return;
+    if (id) await this.attempt(() => this.open(id));
+    if (this.session !== before) return;
+    if (link.includes("=")) await this.attempt(() => this.follow(link));
+    this.#addressed = "";
+    if (this.session) this.#keepAddress();
+  }
+
+  /** @param {string} link */
+  async follow(link) {
+    const { session, generations, specimen, caveat } = await this.engine.follow(link);
+    if (session && !(await this.#replace(async () => session))) return;
+    if (specimen) {
+      const { world } = await this.engine.describe(specimen);
+      if (this.session?.info.world !== world && !(await this.start({ world }))) return;
+      this.focus.pick({ specimen });
+    }
+    this.caveat = caveat;
+    if (generations) session?.run(generations, { stopWhenSolved: false });
+  }
+
+  /** @param {Draft} draft */
+  async start(draft) {
+    const started = await this.#replace(() => this.engine.start(/** @type {any} */ (draft)));
+    if (started) this.#draft = draft;
+    return started;
+  }
+
+  /** @param {string} id */
+  open(id) {
+    return this.#replace(() => this.engine.open(id));
+  }
+
+  /** @param {File} file */
+  async import(file) {
+    if (await this.#replace(() => this.engine.import(file))) this.say(`Imported “${this.info.name}”.`);
+  }
+
+  /** @param {number} generation */
+  async fork(generation) {
+    const { session, info } = this;
+    if (await this.#replace(() => session.fork(generation)))
+      this.say(`This is now a fork of “${info.name}” from generation ${generation}.`);
+  }
+
+  /** The choices that would start a run with the settings that this one has now. @returns {Promise<Draft>} */
+  async draft() {
+    await this.#opening;
+    const { world, seed, settings: now, changes } = this.info;
+    if (this.#draft && !changes.length) return { ...this.#draft, seed };
+    /** @type {Record<string, unknown>} */
+    const settings = {};
+    /** @param {any[]} others */
+    const nameThoseUnlike = (others) => {
+      for (const [place, { key, value }] of now.entries())
+        if (String(value) !== String(others[place])) settings[key] = value;
+    };
+    nameThoseUnlike(now.map((setting) => setting.default));
+    // Some defaults follow other settings, so naming one value may call for naming another.
+    nameThoseUnlike((await this.engine.settings({ world, settings })).map(({ value }) => value));
+    return { world, seed, settings };
+  }
+
+  /** Before the first generation, any change makes the run anew. After it, the change is recorded. @param {Record<string, unknown>} values */
+  async change(values) {
+    if (this.info.generation || this.running) return this.session.change(values);
+    return this.redraft((draft) => ({ settings: { ...draft.settings, ...values } }));
+  }
+
+  /** @param {(draft: Draft) => Partial<Draft>} amend */
+  redraft(amend) {
+    const redrafted = this.#redrafting.then(async () => {
+      const draft = await this.draft();
+      await this.start({ ...draft, ...amend(draft) });
+    });
+    this.#redrafting = redrafted.catch(() => {});
+    return redrafted;
+  }
+  #redrafting = Promise.resolve();
+
+  /** @param {string} name */
+  async rename(name) {
+    await this.settled();
+    await this.session.rename(name);
+    if (this.#draft) this.#draft.name = this.info.generation ? undefined : name;
+  }
+
+  /** Typing a value and clicking Run replaces the run and starts it in one gesture. */
+  async settled() {
+    await new Promise((resolve) => setTimeout(resolve));
+    await this.#redrafting;
+    await this.#opening;
+  }
+
+  /** @param {number} count */
+  async run(count) {
+    await this.settled();
+    if (this.#draft) this.#draft.name = undefined;
+    await this.session.run(count, { stopWhenSolved: this.stopWhenSolved });
+  }
+
+  /** The open run goes only once the other has opened, and once nothing of it can be lost. @param {() => Promise<Session>} open */
+  #replace(open) {
+    const replaced = this.#opening.then(async () => {
+      const [old, session] = [this.session, await open()];
+      await old?.pause();
+      await old?.save().catch(() => {});
+      if (old?.saveError && !(await askToDiscard(this))) {
+        await session.close();
+        return false;
+      }
+      this.#adopt(session);
+      await old?.close();
+      return true;
+    });
+    this.#opening = replaced.then(
+      () => {},
+      () => {},
+    );
+    return replaced;
+  }
+
+  /** @param {Session} session */
+  #adopt(session) {
+    // A change of settings before the start should not blank the page.
+    const isRedraft = this.session?.info.world === session.info.world && !this.info.generation;
+    if (!isRedraft || session.info.generation) this.focus = new Focus(this);
+    if (this.tab === "runs") this.tab = "population";
+    this.session = session;
+    this.#draft = undefined;
+    this.caveat = "";
+    session.addEventListener("change", () => {
+      if (session !== this.session) return;
+      this.engine.pool.lead.addEventListener("stopped", this.#mourn);
+      this.#keepAddress();
+      if (this.running) this.updateSoon();
+      else this.update();
+    });
+    this.#keepAddress();
+    this.update();
+  }
+
+  #mourn = () => this.say("Python stopped without warning. A new one takes the run up where it was.");
+
+  #keepAddress() {
+    const { id, savedAt, info } = this.session;
+    const moment = JSON.stringify([id, savedAt, this.running || [info.generation, info.changes]]);
+    if (moment === this.#addressed) return;
+    this.#addressed = moment;
+    if (savedAt && history.state?.run !== id) history.replaceState({ run: id }, "");
+    // The address is a convenience: Share reports whatever stands in the way of a link.
+    this.#writeLink().catch(() => {});
+  }
+
+  #writeLink = latest(async () => {
+    const { session } = this;
+    const { fragment } = await session.link();
+    const showsGuest = this.focus.picked?.specimen && !session.info.generation;
+    if (session === this.session && !showsGuest)
+      history.replaceState({ run: session.savedAt && session.id }, "", `#${fragment}`);
+  });
+}

@@ -1,0 +1,183 @@
+/** The first pane: before the start, the worlds; after it, the fitness chart and one generation's grid. */
+
+import { keyed } from "lit-html/directives/keyed.js";
+import { live } from "lit-html/directives/live.js";
+import { graphOf, layOut } from "../../views/graph.js";
+import { button, choice, colour, fitnessChart, html, loadPainter, nothing, thumbnail } from "../kit/index.js";
+import { chartOptions } from "./charts.js";
+import { grid } from "./grid.js";
+import { stepper, subheading } from "./parts.js";
+import { PHASES } from "./phases.js";
+import { counted } from "./words.js";
+
+const MOST_LINKS_DRAWN = 600;
+
+export class Population {
+  order = "fitness";
+  /** @type {string | undefined} */
+  pictured;
+  /** @type {number | undefined} Where the slider is while it is held. */
+  sliding;
+  #lab;
+  #runs;
+  /** @type {{from: any[], order: string, members: any[]} | undefined} */
+  #sorted;
+
+  /** @param {import("./lab.js").Lab} lab @param {import("./runs.js").Runs} runs */
+  constructor(lab, runs) {
+    this.#lab = lab;
+    this.#runs = runs;
+  }
+
+  view() {
+    const lab = this.#lab;
+    const { focus, info, session } = lab;
+    const phase = focus.phases.current;
+    if (!info.generation && !phase) return this.#welcome();
+    const shown = phase ?? focus.askPopulation();
+    return html`${fitnessChart(/** @type {any[]} */ (session.history), { ...chartOptions(lab), height: 170, xLabel: undefined })}
+      ${phase ? this.#phases(phase.phase, phase.generation) : [this.#timeline(shown?.generation), focus.population.status()]}
+      ${shown ? this.#grid(shown, Boolean(phase)) : nothing}`;
+  }
+
+  #welcome() {
+    const lab = this.#lab;
+    /** @param {any} world */
+    const card = ({ name, title, summary }) =>
+      html`<button class="lab-world" aria-pressed=${name === lab.info.world}
+        @click=${() => lab.attempt(() => lab.start({ world: name, seed: lab.info.seed }))}>
+        <b>${title}</b><span>${summary}</span>
+      </button>`;
+    return html`${subheading("Pick a world, then press Run")}
+      <div class="lab-worlds">${lab.worlds.map(card)}</div>
+      ${this.#runs.recent()}`;
+  }
+
+  /** @param {import("./phases.js").Phase} current @param {number} generation */
+  #phases(current, generation) {
+    const steps = Object.keys(PHASES).map(
+      (name) => html`<li aria-current=${name === current ? "step" : nothing}>${name}</li>`,
+    );
+    return html`<div class="panel stack lab-phases" role="status">
+      <div class="row"><ol>${steps}</ol><span class="end muted">Generation ${generation}</span></div>
+      <p>${PHASES[current]}</p>
+    </div>`;
+  }
+
+  /** @param {number} [shown] The generation in the grid. */
+  #timeline(shown) {
+    const lab = this.#lab;
+    const { focus, info } = lab;
+    const generation = this.sliding ?? focus.pinned ?? shown ?? info.generation;
+    /** @param {{target: HTMLInputElement}} event */
+    const slide = ({ target }) => lab.set(this, { sliding: target.valueAsNumber });
+    /** @param {{target: HTMLInputElement}} event */
+    const go = ({ target }) =>
+      lab.attempt(async () => {
+        const text = target.value;
+        this.sliding = undefined;
+        focus.go(await lab.call("fields.number", { text, low: 1, high: lab.info.generation, whole: true }));
+      });
+    // The box is left alone while it is typed in, however the run moves on.
+    const typing =
+      document.activeElement?.id === "lab-generation" &&
+      /** @type {HTMLInputElement} */ (document.activeElement).value;
+    const box = html`<input type="text" id="lab-generation" inputmode="numeric" autocomplete="off"
+      .value=${live(typing === false ? String(generation) : typing)} @change=${go} @blur=${lab.updateSoon}>`;
+    const ends = { first: generation <= 1, last: generation >= info.generation };
+    return html`<div class="row lab-timeline">
+      <label for="lab-generation">Generation</label>
+      ${stepper("generation", box, (by) => focus.go(generation + by), ends)}
+      <input type="range" aria-label="Generation, slider" min="1" max=${info.generation} .value=${live(String(generation))}
+        style="--filled: ${(100 * (generation - 1)) / (info.generation - 1 || 1)}%" @input=${slide} @change=${go}>
+      ${button("Latest", () => focus.go(), { pressed: !focus.pinned })}
+      ${button("Fork", () => lab.attempt(() => lab.fork(generation)), { disabled: focus.population.busy && Boolean(focus.pinned) })}
+    </div>`;
+  }
+
+  /** @param {{generation: number, members: any[]}} shown @param {boolean} inPhase */
+  #grid({ generation, members: from }, inPhase) {
+    const lab = this.#lab;
+    const { focus, session, info, world } = lab;
+    const species = new Set(from.flatMap((member) => member.species ?? [])).size;
+    const order = species > 1 && !inPhase ? this.order : "fitness";
+    if (this.#sorted?.from !== from || this.#sorted.order !== order)
+      this.#sorted = { from, order, members: arranged(from, order) };
+    const pictured = this.pictured ?? (world.bodies ? "world" : "brain");
+    const unscored = generation > info.generation;
+    /** @param {number[]} ids */
+    const pictures = async (ids) => {
+      if (pictured === "brain") {
+        const details = await Promise.all(ids.map((id) => session.individual(generation, id)));
+        return details.map(({ network }) => brainPicture(graphOf(network)));
+      }
+      const [painter, stills] = await Promise.all([
+        loadPainter(world.name),
+        session.stills(generation, ids, world.bodies ? 0 : 1),
+      ]);
+      return stills.map((still) => thumbnail(painter, still));
+    };
+    return html`<div class="row lab-over-grid">
+        <span class="muted">${counted(from.length, "individual")}${species > 1 ? `, ${species} species` : ""}</span>
+        <span class="row end">
+          ${species > 1 && !inPhase ? choice("Sort by", { fitness: "By fitness", species: "By species" }, order, (order) => lab.set(this, { order })) : nothing}
+          ${choice("Picture", { world: world.bodies ? "Body" : "Ending", brain: "Brain" }, pictured, (pictured) => lab.set(this, { pictured }))}
+        </span>
+      </div>
+      ${keyed(
+        order,
+        grid({
+          members: this.#sorted.members,
+          // One that is not born yet may turn out otherwise, if a setting changes first.
+          source: JSON.stringify([session.id, pictured, unscored && generation]),
+          pictures,
+          speciated: species > 1,
+          picked: focus.picked?.id,
+          champion: info.champion?.id,
+          onPick: (id) =>
+            unscored
+              ? lab.say("It has not played yet. Simulate comes next.")
+              : focus.pick({ generation, id }),
+        }),
+      )}`;
+  }
+}
+
+/** Species stand in the order of their fittest members. @param {any[]} members @param {string} order */
+function arranged(members, order) {
+  const fitnessOf = (/** @type {any} */ { scores }) =>
+    Number.isFinite(scores?.fitness) ? scores.fitness : -Number.MAX_VALUE;
+  const ranks = new Map(
+    members.toSorted((a, b) => fitnessOf(b) - fitnessOf(a)).map(({ id }, place) => [id, place + 1]),
+  );
+  const ranked = members.map((member) => ({ ...member, rank: ranks.get(member.id) }));
+  if (order === "fitness") return ranked;
+  const species = [...new Set(members.map((member) => member.species))];
+  const places = new Map(species.map((id, place) => [id, place]));
+  return ranked.sort((a, b) => Number(places.get(a.species)) - Number(places.get(b.species)));
+}
+
+/** A network too small for names: only its strongest links, and its neurons. @param {import("../../views/graph.js").Graph} graph @returns {import("../../views/canvas.js").Draw} */
+function brainPicture({ nodes, links: all }) {
+  const links = all.toSorted((a, b) => Math.abs(b.weight) - Math.abs(a.weight)).slice(0, MOST_LINKS_DRAWN);
+  return (context, { width, height }) => {
+    const margin = 5;
+    const graph = { nodes: nodes.map((node) => ({ ...node, name: "" })), links, fleeting: true };
+    const { spots } = layOut(graph, { width, height: height - 2 * margin }, () => 0, new Map());
+    const fineness = Math.min(1, Math.sqrt(12 / links.length));
+    context.translate(0, margin);
+    for (const { source, target, weight } of links) {
+      context.beginPath();
+      for (const spot of [spots.get(source), spots.get(target)]) if (spot) context.lineTo(spot.x, spot.y);
+      context.strokeStyle = colour(weight < 0 ? "negative" : "positive", 0.25 + 0.55 * fineness);
+      context.lineWidth = fineness * (0.4 + 2 * Math.tanh(Math.abs(weight) / 2));
+      context.stroke();
+    }
+    context.fillStyle = colour("muted");
+    for (const { x, y, radius } of spots.values()) {
+      context.beginPath();
+      context.arc(x, y, 0.7 * Math.min(radius, 3.5), 0, 2 * Math.PI);
+      context.fill();
+    }
+  };
+}

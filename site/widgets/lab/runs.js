@@ -1,0 +1,76 @@
+/** The runs pane: what this browser has stored. */
+import { repeat } from "lit-html/directives/repeat.js";
+import { button, html, nothing, number } from "../kit/index.js";
+import { empty, fileButton, nameBox, subheading } from "./parts.js";
+import { ago, counted } from "./words.js";
+
+/** @typedef {import("../../runtime/library.js").Entry} Entry */
+
+const RECENT = 3;
+
+export class Runs {
+  #lab;
+
+  /** @param {import("./lab.js").Lab} lab */
+  constructor(lab) {
+    this.#lab = lab;
+  }
+
+  view() {
+    const lab = this.#lab;
+    const shelf = lab.shelf("runs");
+    return html`${subheading(
+      "Stored in this browser",
+      fileButton("Import a run", ".evo", (file) => lab.attempt(() => lab.import(file))),
+    )}
+      ${shelf.status()}
+      ${shelf.value?.length === 0 ? empty("Nothing yet. A run is stored from its first generation on.") : this.#list(shelf.value ?? [])}
+      <p class="help">A browser may clear what a site has stored: Safari does after a week without a visit. Export the runs that matter.</p>`;
+  }
+
+  /** The latest few, for someone who comes back. */
+  recent() {
+    const entries = this.#lab.shelf("runs").value ?? [];
+    return entries.length ? [subheading("Or carry on"), this.#list(entries.slice(0, RECENT))] : nothing;
+  }
+
+  /** @param {Entry[]} entries */
+  #list(entries) {
+    return html`<ul class="lab-list lab-runs">${repeat(
+      entries,
+      ({ id }) => id,
+      (entry) => this.#item(entry),
+    )}</ul>`;
+  }
+
+  /** @param {Entry} entry */
+  #item({ id, name, world, seed, generation, unseen, bytes, savedAt }) {
+    const lab = this.#lab;
+    const { library } = lab.engine;
+    const isOpen = id === lab.session.id;
+    /** @param {string} to */
+    const rename = (to) =>
+      lab.attempt(() => (isOpen ? lab.rename(to) : library.rename(id, to.trim() || name)));
+    const remove = async () => {
+      if (isOpen && !(await lab.start(await lab.draft()))) return;
+      if (isOpen) lab.tab = "runs";
+      await library.remove(id);
+      lab.say(`Deleted “${name}”.`, () => library.restore(id));
+    };
+    const facts = [
+      lab.worlds.find((one) => one.name === world)?.title ?? world,
+      `seed ${seed}`,
+      counted(generation, "generation"),
+      `champion ${number(unseen)}`,
+      `${number(bytes / 1e6, bytes < 1e5 ? 2 : 1)} MB`,
+      ago(savedAt),
+    ];
+    return html`<li aria-label=${name} aria-current=${isOpen}>
+      <div>${nameBox("Name", name, rename)}<p class="help">${facts.join(" · ")}</p></div>
+      <span class="row">
+        ${button(isOpen ? "Open now" : "Open", () => lab.attempt(() => lab.open(id)), { disabled: isOpen })}
+        <button class="quiet" @click=${() => lab.attempt(remove)}>Delete</button>
+      </span>
+    </li>`;
+  }
+}
