@@ -17,7 +17,9 @@ class Serves:
         self.seed, self.counts = seed, itertools.count()
 
     def uniform(self, low, high):
-        return low + (high - low) * draw(self.seed, next(self.counts))
+        count = next(self.counts)
+        value = low + (high - low) * draw(self.seed // 2, count)
+        return -value if self.seed % 2 and count % 2 == 0 else value
 
 
 def environment(seed):

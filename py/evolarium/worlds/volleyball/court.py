@@ -1,0 +1,185 @@
+"""Two networks in four matches at once. The rules take a match at a time, and a brain all four."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ...brains.network import Network, blank_mind, think
+from ...kernel import LANES, Doubles, Floats, Ints, LaneArray, Lanes, Mask, kernel, minimum, where, zeros
+from ...randomness import draw
+from .rules import SERVE_DELAY, Buttons, Disc, Match, begin, is_over, step
+
+SENSE_SCALE = 10.0
+MATCH_SIZE = 16
+"""A Match as a row of numbers: x, y, vx and vy of its three discs, then its four counts."""
+DELAY = 12
+TALLY = ("won", "lost", "returns", "missed_by", "steps")
+"""What is counted for each player. `missed_by` sums how far it stood from each ball that it lost."""
+WON, LOST, RETURNS, MISSED_BY, STEPS = range(len(TALLY))
+TALLY_SIZE = len(TALLY)
+
+
+class Pairing(NamedTuple):
+    right: Network
+    left: Network
+    seeds: Ints
+    gust: float = 0.0
+    """For training only. At 0 the rules are exactly those of slimevolleygym."""
+
+
+class Court(NamedTuple):
+    """Its arrays change in place."""
+
+    right_mind: LaneArray
+    left_mind: LaneArray
+    matches: Doubles
+    """(4 * MATCH_SIZE,) A row for each lane."""
+    tallies: Doubles
+    """(4 * 2 * TALLY_SIZE,) For each lane, the right's and then the left's."""
+
+
+def _read_disc(row: Doubles) -> Disc:
+    return Disc(row[0], row[1], row[2], row[3])
+
+
+def _read(row: Doubles) -> Match:
+    left, right, ball = _read_disc(row), _read_disc(row[4:]), _read_disc(row[8:])
+    return Match(left, right, ball, int(row[12]), int(row[13]), int(row[14]), int(row[15]))
+
+
+def _write(row: Doubles, match: Match) -> None:
+    row[0], row[1], row[2], row[3] = match.left
+    row[4], row[5], row[6], row[7] = match.right
+    row[8], row[9], row[10], row[11] = match.ball
+    _, _, _, row[12], row[13], row[14], row[15] = match
+
+
+def _across(matches: Doubles, column: int) -> Lanes:
+    """One number of all four matches."""
+    size = MATCH_SIZE
+    return Lanes(
+        matches[column], matches[size + column], matches[2 * size + column], matches[3 * size + column]
+    )
+
+
+def observe(court: Court, fresh: Mask) -> None:
+    """Each player senses x, y, vx and vy of itself, the ball and its opponent, as if it were on the right.
+
+    The opponent is mirrored the other way, so that its x is positive too. Only `fresh` lanes change.
+    """
+    right, left, matches, _ = court
+    for n in range(4):
+        mirror = Lanes(where(n & 1 == 0, -1.0, 1.0))
+        right_slime = where(fresh, _across(matches, 4 + n) / SENSE_SCALE, right[n])
+        ball = where(fresh, _across(matches, 8 + n) / SENSE_SCALE, right[4 + n])
+        left_slime = where(fresh, _across(matches, n) / SENSE_SCALE * mirror, left[n])
+        right[n], right[4 + n], right[8 + n] = right_slime, ball, left_slime
+        left[n], left[4 + n], left[8 + n] = left_slime, ball * mirror, right_slime
+
+
+def _pressed(network: Network, mind: LaneArray, lane: int) -> Buttons:
+    slots = network.outputs
+    return Buttons(mind[slots[0], lane] > 0.0, mind[slots[1], lane] > 0.0, mind[slots[2], lane] > 0.0)
+
+
+def _crossed(before: Match, after: Match) -> bool:
+    """Whether the ball went over the fence. A serve starts at x = 0, and so does not count."""
+    return before.ball.x * after.ball.x < 0.0
+
+
+def _blown(match: Match, gust: float, seed: int) -> Match:
+    """With a random change to the ball's velocity, of up to `gust` along each axis."""
+    left, right, (x, y, vx, vy), delay, left_points, right_points, steps = match
+    vx += gust * (2.0 * draw(seed, 2 * steps) - 1.0)
+    vy += gust * (2.0 * draw(seed, 2 * steps + 1) - 1.0)
+    return Match(left, right, Disc(x, y, vx, vy), delay, left_points, right_points, steps)
+
+
+def _count(right: Doubles, left: Doubles, before: Match, after: Match) -> None:
+    """Add one step to the two players' tallies."""
+    right[STEPS], left[STEPS] = after.steps, after.steps
+    if after.left_points > before.left_points:
+        right[LOST], left[WON] = after.left_points, after.left_points
+        right[MISSED_BY] += abs(before.right.x - before.ball.x)
+    elif after.right_points > before.right_points:
+        left[LOST], right[WON] = after.right_points, after.right_points
+        left[MISSED_BY] += abs(before.left.x - before.ball.x)
+    elif _crossed(before, after):
+        right[RETURNS] += float(after.ball.x < 0.0)
+        left[RETURNS] += float(after.ball.x > 0.0)
+
+
+def set_up(pairing: Pairing) -> Court:
+    matches = zeros(Doubles, LANES * MATCH_SIZE)
+    tallies = zeros(Doubles, LANES * 2 * TALLY_SIZE)
+    court = Court(blank_mind(pairing.right), blank_mind(pairing.left), matches, tallies)
+    for lane in range(len(pairing.seeds)):
+        _write(matches[lane * MATCH_SIZE :], begin(pairing.seeds[lane]))
+    observe(court, Lanes(1.0) > 0.0)
+    return court
+
+
+def advance(pairing: Pairing, court: Court) -> bool:
+    """One step of every match that is not over. Gives whether there was one."""
+    think(pairing.right, court.right_mind)
+    think(pairing.left, court.left_mind)
+    playing = False
+    for lane in range(len(pairing.seeds)):
+        row = court.matches[lane * MATCH_SIZE :]
+        match = _read(row)
+        if not is_over(match):
+            playing = True
+            left = _pressed(pairing.left, court.left_mind, lane)
+            right = _pressed(pairing.right, court.right_mind, lane)
+            after = step(match, left, right, pairing.seeds[lane])
+            if pairing.gust > 0.0 and _crossed(match, after):
+                after = _blown(after, pairing.gust, pairing.seeds[lane])
+            _write(row, after)
+            tallies = court.tallies[lane * 2 * TALLY_SIZE :]
+            _count(tallies, tallies[TALLY_SIZE:], match, after)
+    # As in slimevolleygym, the step that ends a rally leaves both players with their old senses.
+    observe(court, _across(court.matches, DELAY) < SERVE_DELAY)
+    return playing
+
+
+def finished(court: Court) -> bool:
+    """Whether its first match is over."""
+    return is_over(_read(court.matches))
+
+
+@kernel
+def play(pairings: list[Pairing]) -> Doubles:
+    """The means of the tallies over each pairing's matches: (pairings, 2, TALLY_SIZE), flattened."""
+    means = zeros(Doubles, len(pairings) * 2 * TALLY_SIZE)
+    for place in range(len(pairings)):
+        right, left, seeds, gust = pairings[place]
+        totals = means[place * 2 * TALLY_SIZE :]
+        for first in range(0, len(seeds), LANES):
+            four = Pairing(right, left, seeds[first : minimum(first + LANES, len(seeds))], gust)
+            court = set_up(four)
+            while advance(four, court):
+                pass
+            for n in range(len(four.seeds) * 2 * TALLY_SIZE):
+                totals[n % (2 * TALLY_SIZE)] += court.tallies[n]
+        for n in range(2 * TALLY_SIZE):
+            totals[n] /= len(seeds)
+    return means
+
+
+@kernel
+def start(pairing: Pairing) -> Court:
+    """The opening of a pairing with one seed, for `film`."""
+    return set_up(pairing)
+
+
+@kernel
+def film(pairing: Pairing, court: Court, steps: int) -> tuple[Court, Doubles, Floats]:
+    """Go on for some steps, or to the end. Gives the match and the right's mind, now and after each."""
+    slots, shots = len(court.right_mind), 0
+    matches, minds = zeros(Doubles, (steps + 1) * MATCH_SIZE), zeros(Floats, (steps + 1) * slots)
+    while shots == 0 or (shots <= steps and advance(pairing, court)):
+        _write(matches[shots * MATCH_SIZE :], _read(court.matches))
+        for slot in range(slots):
+            minds[shots * slots + slot] = court.right_mind[slot, 0]
+        shots += 1
+    return court, matches[: shots * MATCH_SIZE], minds[: shots * slots]

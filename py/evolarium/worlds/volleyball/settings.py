@@ -1,0 +1,83 @@
+"""The volleyball world's settings and presets. They shape training, and never the matches that are scored."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from ...settings import About, Section, Value, when
+
+SELF_PLAY = when("world.opponent", "self")
+HALL = SELF_PLAY + when("world.hall_share")
+
+
+class Training(Section, frozen=True):
+    prefix = "world"
+    opponent: Annotated[
+        Literal["self", "chaser", "keeper"],
+        About("Opponent", "Whom a generation plays: itself and its hall of fame, or a player made by hand."),
+    ] = "self"
+    rounds: Annotated[
+        int, About("Rounds", "How many opponents each meets in a generation.", 1, 16, when=SELF_PLAY)
+    ] = 1
+    hall_share: Annotated[
+        float,
+        About(
+            "Rounds against the hall",
+            "The chance that all play a past winner, and not a peer.",
+            0,
+            1,
+            when=SELF_PLAY,
+        ),
+    ] = 0.25
+    hall_interval: Annotated[
+        int, About("Hall interval", "How often a winner joins the hall.", 1, 1000, "generations", when=HALL)
+    ] = 5
+    hall_size: Annotated[
+        int, About("Hall size", "When the hall is full, its oldest member leaves.", 1, 200, when=HALL)
+    ] = 20
+    attack: Annotated[
+        float, About("Worth of a point", "Fitness for a point won. A point lost always costs 1.", 0, 10)
+    ] = 1.0
+    return_bonus: Annotated[
+        float,
+        About("Worth of a return", "Fitness for each time that the ball is sent over the fence.", 0, 10),
+    ] = 0.1
+    miss_cost: Annotated[
+        float,
+        About(
+            "Cost of a wide miss",
+            "Fitness lost for each unit between a slime and a ball it lets fall.",
+            0,
+            10,
+        ),
+    ] = 0.1
+
+    gust: Annotated[
+        float,
+        About(
+            "Gusts",
+            "In training, the most that a ball is blown off course as it crosses the fence.",
+            0,
+            20,
+            "units/s",
+        ),
+    ] = 5.0
+
+
+PRESETS: Mapping[str, Mapping[str, Value]] = {
+    "default": {
+        "population": 64,
+        "brain.kind": "neat",
+        "strategy": "cma",
+        "cma.haste": 3.0,
+        "mutation.weight_rate": 0.0,
+        "neat.spread": 0.2,
+        "neat.activation": "relu",
+        "neat.enable": 0.0,
+        "neat.disable": 0.0,
+        "neat.split": 0.01,
+        "neat.new_link": 0.04,
+        "neat.max_hidden": 8,
+        "neat.max_links": 100,
+        "episodes.unseen": 24,
+    }
+}

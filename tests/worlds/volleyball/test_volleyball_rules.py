@@ -1,0 +1,98 @@
+"""Our matches against slimevolleygym's own, bit for bit."""
+
+import numpy as np
+import pytest
+
+from evolarium.brains.network import trace
+from evolarium.randomness import Random
+from evolarium.worlds.volleyball import rules
+from evolarium.worlds.volleyball.court import MATCH_SIZE, TALLY, Pairing, film, play, start
+from evolarium.worlds.volleyball.opponents import OPPONENTS, holding
+from support.slimes import BaselinePolicy, baseline, environment
+
+KEEPER, CHASER = OPPONENTS["keeper"], OPPONENTS["chaser"]
+PAIRS = {
+    "to the step limit": (KEEPER, baseline()),
+    "the left wins": (CHASER, baseline()),
+    "the right wins": (KEEPER, CHASER),
+    "in the corners": (holding(True, False, True), holding(False, True, False)),
+}
+
+
+def state_of(env):
+    game = env.game
+    discs = [[one.x, one.y, one.vx, one.vy] for one in (game.agent_left, game.agent_right, game.ball)]
+    points = [rules.LIVES - game.agent_right.life, rules.LIVES - game.agent_left.life]
+    return [*discs[0], *discs[1], *discs[2], game.delayScreen.life, *points, env.t]
+
+
+def pairing_of(right, left, *seeds):
+    return Pairing(right, left, np.array(seeds, np.int32))
+
+
+def tallies_of(pairing):
+    return [dict(zip(TALLY, side, strict=True)) for side in play([pairing]).reshape(2, -1)]
+
+
+def buttons(network, senses):
+    return trace(network, senses)[:, network.outputs]
+
+
+@pytest.mark.parametrize("seed", [10, 13])
+@pytest.mark.parametrize("pair", PAIRS)
+def test_a_compiled_match_agrees_with_slimevolleygym_at_every_step(pair, seed):
+    pairing, env = pairing_of(*PAIRS[pair], seed), environment(seed)
+    court, total = start(pairing), 0
+    while True:
+        assert court.matches[:MATCH_SIZE].tolist() == state_of(env)
+        for mind, agent in (court.right_mind, env.game.agent_right), (court.left_mind, env.game.agent_left):
+            assert np.abs(mind[:12, 0] - agent.getObservation()).max() < 1e-6
+        court = film(pairing, court, 1)[0]
+        right, left = court.right_mind[pairing.right.outputs, 0], court.left_mind[pairing.left.outputs, 0]
+        _, reward, done, _ = env.step(right, left)
+        total += reward
+        if done:
+            break
+    assert court.matches[:MATCH_SIZE].tolist() == state_of(env)
+    ours = tallies_of(pairing)[0]
+    assert (ours["won"] - ours["lost"], ours["steps"]) == (total, env.t)
+    assert (env.t == rules.STEP_LIMIT) == (pair == "to the step limit")
+
+
+def test_the_rules_agree_with_slimevolleygym_under_random_buttons():
+    for seed in range(30):
+        env, match, rng, done = environment(seed), rules.begin(seed), Random(seed, "buttons"), False
+        while not done:
+            if match.steps % 5 == 0:
+                left, right = (rules.Buttons(*(rng.chance(0.5) for _ in range(3))) for _ in range(2))
+            match, done = rules.step(match, left, right, seed), env.step(right, left)[2]
+            assert [*match.left, *match.right, *match.ball, *match[3:]] == state_of(env)
+            assert rules.is_over(match) == done
+
+
+def test_serves_cover_the_ranges_of_slimevolleygym_and_favour_no_side():
+    _, _, vx, vy = np.array([rules.serve(seed, seed // 2 % 9) for seed in range(4000)]).T
+    assert np.histogram(vx, 4, (-20, 20))[0] == pytest.approx([1000] * 4, rel=0.1)
+    assert np.histogram(vy, 4, (10, 25))[0] == pytest.approx([1000] * 4, rel=0.15)
+    assert (vx[::2] == -vx[1::2]).all()
+
+
+def test_the_baseline_as_a_network_presses_what_the_packages_own_does():
+    pairing, policy = pairing_of(baseline(), KEEPER, 3), BaselinePolicy()
+    senses = film(pairing, start(pairing), 400)[2].reshape(401, -1)[:, :12]
+    theirs = np.array([policy.predict(row) for row in senses])
+    assert theirs.any(axis=0).all()
+    assert ((buttons(baseline(), senses) > 0) == theirs).mean() > 0.995
+
+
+def test_a_match_does_not_depend_on_its_lane_or_its_neighbours():
+    seeds = range(20, 26)
+    alone = np.mean([play([pairing_of(KEEPER, CHASER, seed)]) for seed in seeds], axis=0)
+    assert play([pairing_of(KEEPER, CHASER, *seeds)]) == pytest.approx(alone, rel=1e-12)
+
+
+def test_returns_and_misses_are_counted_for_the_right_player():
+    keeper, statue = tallies_of(pairing_of(KEEPER, holding(False, True, False), *range(8)))
+    assert (keeper["won"], statue["lost"]) == (5, 5)
+    assert keeper["returns"] > 1 > statue["returns"]
+    assert statue["missed_by"] > 10 > keeper["missed_by"]
