@@ -3,6 +3,7 @@
 import hashlib
 import random
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -19,9 +20,12 @@ class Random:
     """
 
     def __init__(self, seed: int, purpose: str, generation: int = 0) -> None:
-        key = int.from_bytes(hashlib.sha256(f"{seed}/{purpose}/{generation}".encode()).digest())
-        self._next = random.Random(key).random
-        self._arrays = np.random.Generator(np.random.PCG64(key))
+        self._key = int.from_bytes(hashlib.sha256(f"{seed}/{purpose}/{generation}".encode()).digest())
+        self._next = random.Random(self._key).random
+
+    @cached_property
+    def _arrays(self) -> np.random.Generator:
+        return np.random.Generator(np.random.PCG64(self._key))
 
     def uniform(self, low: float = 0.0, high: float = 1.0) -> float:
         return low + (high - low) * self._next()

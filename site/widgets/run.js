@@ -276,7 +276,7 @@ export default class Run extends Widget {
   stage(options) {
     const [who, generation] =
       this.shown === NEWBORN ? ["Typical of generation", 1] : ["Champion of generation", this.shown];
-    return player(this.values.world, this.replay, {
+    return player(this.replay?.world ?? this.values.world, this.replay, {
       label: `${who} ${generation}`,
       status: { [who]: generation },
       paused: this.flatOut && this.state === "running",

@@ -60,6 +60,10 @@ class Kind(Part, ABC, Generic[G]):
     def adapt(self, genome: G, ports: Ports, rng: Random) -> G:
         """The genome for a body that may have gained or lost ports. A gain changes no other output."""
 
+    def admit(self, genome: G) -> G:
+        """A genome from outside the run, in terms of this run's memory."""
+        return genome
+
     @abstractmethod
     def distances(self, rows: Sequence[G], columns: Sequence[G]) -> Doubles:
         """Shape (rows, columns)."""

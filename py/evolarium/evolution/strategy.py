@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 from ..kernel import Doubles, Ints
 from ..parts import Part, Registry
@@ -30,6 +30,9 @@ class Cohort(NamedTuple):
 
 class Strategy(Part, ABC):
     """Its memory names individuals by id or by place in the last cohort, which is saved beside it."""
+
+    nominee: ClassVar[int | None] = None
+    """The place of an individual that always contends for champion, ahead of the fittest."""
 
     def __init__(self, settings: Settings, memory: Any = None) -> None:
         super().__init__(settings, memory)

@@ -38,8 +38,24 @@ class Image:
 
     def __init__(self, parameters: RecordType, returns: Type, arguments: tuple[Any, ...]) -> None:
         self.data = bytearray(SLOTS + max(parameters.size, returns.size))
-        self.data[SLOTS : SLOTS + parameters.size] = self.table(parameters, [arguments]).tobytes()
+        self.data[SLOTS : SLOTS + parameters.size] = self.slots(parameters, arguments)
         self.append(np.empty(0))
+
+    def slots(self, kind: Type, value: Any) -> bytes:
+        """One value's row of `table`, which is quicker to make without NumPy."""
+        if isinstance(kind, RecordType):
+            fields = zip(kind.fields, kind.split(value), strict=True)
+            return b"".join([self.slots(field, part) for (_, field), part in fields])
+        if isinstance(kind, ArrayType):
+            return struct.pack("<2q", self.append(self.elements(kind, [value])), len(value))
+        if kind == FOUR:
+            return bytes(value.data.tobytes())
+        if kind == FLOAT:
+            return struct.pack("<d", value)
+        return struct.pack("<q", text_code(value) if kind == TEXT else int(value))
+
+    def elements(self, kind: ArrayType, arrays: Sequence[Any]) -> np.ndarray[Any, Any]:
+        return _joined(kind, arrays) if kind.dtype else self.table(kind.element, list(chain(*arrays)))
 
     def append(self, array: np.ndarray[Any, Any]) -> int:
         self.data += bytes(-len(self.data) % 16)
@@ -59,10 +75,12 @@ class Image:
             tables = [self.table(field, c) for (_, field), c in zip(kind.fields, columns, strict=True)]
             return np.concatenate(tables, axis=1)
         if isinstance(kind, ArrayType):
-            rows = _joined(kind, values) if kind.dtype else self.table(kind.element, list(chain(*values)))
-            slots = np.empty((len(values), 2), np.int64)
-            slots[:, 1] = lengths = np.array(list(map(len, values)), np.int64)
-            slots[:, 0] = (lengths.cumsum() - lengths) * kind.stride + self.append(rows)
+            slots = np.zeros((len(values), 2), np.int64)
+            if any(map(len, values)):
+                slots[:, 1] = lengths = np.array(list(map(len, values)), np.int64)
+                slots[:, 0] = (lengths.cumsum() - lengths) * kind.stride + self.append(
+                    self.elements(kind, values)
+                )
             return slots
         if kind == FOUR:
             return np.array([lanes.data for lanes in values]).view(np.int64)

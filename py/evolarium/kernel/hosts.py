@@ -57,12 +57,12 @@ def _wasmtime(binary: bytes) -> Host:
     def host(image: bytearray) -> bytes:
         if lacking := _pages_lacking(image, memory.data_len(store)):
             memory.grow(store, lacking)
-        memory.write(store, image, 0)
+        memoryview(memory.get_buffer_ptr(store)).cast("B")[: len(image)] = image
         try:
             top = run(store, len(image))
         except wasmtime.Trap as error:
             raise Trap(error.trap_code.name.lower().replace("_", " ")) from None
-        return bytes(memory.read(store, 0, top))
+        return bytes(memoryview(memory.get_buffer_ptr(store))[:top])
 
     return host
 

@@ -64,6 +64,8 @@ class Kernel(Generic[P, R]):
         return hosts.load(self.binary)
 
     def _in_order(self, arguments: Any, keywords: Any) -> tuple[Any, ...]:
+        if not keywords and len(arguments) == len(self._types[0].fields):
+            return tuple(arguments)
         bound = self._signature.bind(*arguments, **keywords)
         bound.apply_defaults()
         return tuple(bound.arguments.values())

@@ -64,7 +64,12 @@ def recording(showcase: Showcase, order: Order) -> bytes:
     replay = world.replay(trial, order.episode)
     frames = {name: array[: order.frames] for name, array in replay.frames.items() if name not in order.omit}
     fields = replay._asdict() | {"frames": frames, "network": replay.network._asdict()}
-    facts = {"seed": order.seed, "scores": showcase.scores, "episodes": showcase.episodes}
+    facts = {
+        "seed": order.seed,
+        "scores": showcase.scores,
+        "episodes": order.episodes,
+        "episode": order.episode,
+    }
     return msgspec.json.encode(fields | {"showcase": facts}, enc_hook=rounded) + b"\n"
 
 
