@@ -89,7 +89,7 @@ ODD_TEXT = (
         "٣",
         "true",
         "1979-05-27",
-        "a." * 999,
+        "a." * 20_000,
     ),
 )
 pack, unpack = msgspec.msgpack.encode, msgspec.msgpack.decode

@@ -1,6 +1,8 @@
 import pytest
 
+from evolarium.brains.kind import KINDS
 from evolarium.errors import InputError
+from evolarium.evolution.strategy import STRATEGIES
 from evolarium.randomness import Random
 from evolarium.runs.export import plain
 from evolarium.runs.file import from_bytes, to_bytes
@@ -17,15 +19,21 @@ def champion_of(run):
     return Specimen.from_bytes(Specimen(run.stage, *run.champion.individual[2:], "Guest").to_bytes())
 
 
-@pytest.mark.parametrize("world", WORLDS)
-def test_interventions_replay_exactly_from_the_file(world):
-    run, guest = small_run(world, 2), champion_of(small_run(world, 1, seed=2))
+@pytest.mark.parametrize(
+    ("world", "settings"),
+    [(world, {}) for world in WORLDS]
+    + [("pellets", {"brain.kind": kind}) for kind in KINDS]
+    + [("xor", {"brain.kind": "layered", "strategy": strategy}) for strategy in STRATEGIES],
+    ids=str,
+)
+def test_interventions_replay_exactly_from_the_file(world, settings):
+    run, guest = small_run(world, 2, settings), champion_of(small_run(world, 1, settings, seed=2))
     run.cull(run.history[-1].fittest)
     run.burst(5)
     run.put(guest)
     records = [run.step() for _ in range(2)]
     reopened = from_bytes(to_bytes(run))
-    assert Recall(reopened, 3).finish().digest == records[0].digest != small_run(world, 3).digest
+    assert Recall(reopened, 3).finish().digest == records[0].digest != small_run(world, 3, settings).digest
     assert reopened.step() == run.step()
 
 

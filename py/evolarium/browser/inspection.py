@@ -13,7 +13,7 @@ from evolarium.runs.history import Champion, place_of
 from evolarium.runs.run import Run
 from evolarium.runs.specimen import Specimen
 from evolarium.runs.stage import Stage
-from evolarium.runs.statistics import size_of
+from evolarium.runs.statistics import SIZES, size_of
 from evolarium.worlds.world import SCORING, Replay, episode_seeds
 
 MOST_RACERS = 16
@@ -42,7 +42,7 @@ def population(desk: int, generation: int) -> dict[str, Any]:
     species, scores = then.cohort.species.tolist(), then.scores.tolist()
     members = [
         _member(one, generation)
-        | size_of(player.network)
+        | dict(zip(SIZES, size_of(player.network), strict=True))
         | {"species": species[place], "scores": dict(zip(names, scores[place], strict=True))}
         for place, (one, player) in enumerate(zip(then.individuals, then.players, strict=True))
     ]

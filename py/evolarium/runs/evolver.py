@@ -64,7 +64,7 @@ class Evolver:
     def _set_stage(self, settings: Settings, memories: Memories) -> None:
         self.stage = Stage(self.recipe.world, settings, memories.world, memories.kind)
         self.strategy = STRATEGIES[settings["strategy"]](settings, memories.strategy)
-        self._players: dict[int, Player[Any]] = {}
+        self._players: list[Player[Any]] | None = None
 
     @property
     def memories(self) -> Memories:
@@ -82,11 +82,10 @@ class Evolver:
 
     @property
     def players(self) -> list[Player[Any]]:
-        return self._players_of(self.individuals)
-
-    def _players_of(self, individuals: list[Anyone]) -> list[Player[Any]]:
-        self._players = {one.id: self._players.get(one.id) or self.stage.player(one) for one in individuals}
-        return [self._players[one.id] for one in individuals]
+        """The last generation's, expressed when they are first needed."""
+        if self._players is None:
+            self._players = [self.stage.player(one) for one in self.individuals]
+        return self._players
 
     @property
     def digest(self) -> str:
@@ -111,7 +110,8 @@ class Evolver:
             if self.cohort:
                 world.remember(self.players, self.scores, self._random("remember", generation))
             individuals = self._breed(generation)
-            players = self._players_of(individuals)
+            elders = {one.id: player for one, player in zip(self.individuals, self.players, strict=True)}
+            players = [elders.get(one.id) or self.stage.player(one) for one in individuals]
             self._asked = Asked(individuals, players, world.plan(players, self._random("plan", generation)))
         return self._asked
 
@@ -138,7 +138,7 @@ class Evolver:
             individuals, fitness, self.cohort, breeder, self._random("tell", generation)
         )
         self.cohort, self.scores = Cohort(individuals, fitness, species), scores
-        self.generation, self._asked = generation, None
+        self.generation, self._players, self._asked = generation, self._asked.players, None
         return self.cohort
 
     def offspring(self) -> tuple[list[Anyone], Stage]:

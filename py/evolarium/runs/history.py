@@ -74,7 +74,8 @@ class Roll(NamedTuple):
 
     @classmethod
     def of(cls, individuals: list[Anyone], scores: Doubles, species: Ints) -> Roll:
-        ids = np.array([(one.id, *one.parents, 0, 0)[:3] for one in individuals], np.int64)
+        numbers = [number for one in individuals for number in (one.id, *one.parents, 0, 0)[:3]]
+        ids = np.array(numbers, np.int64).reshape(-1, 3)
         with np.errstate(over="ignore"):
             return cls(ids[:, 0], ids[:, 1:], scores[:, 0].astype(np.float32), species.astype(np.int32))
 

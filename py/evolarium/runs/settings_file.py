@@ -8,6 +8,8 @@ from typing import Any
 from ..errors import InputError
 
 MAX_SETTINGS_BYTES = 100_000
+MAX_DOTS_A_LINE = 300
+"""The memory that tomllib takes grows as the square of the dots in a key."""
 
 
 class _Pairs(list[tuple[str, Any]]):
@@ -27,6 +29,8 @@ def read_settings(content: bytes, name: str) -> dict[str, object]:
     if len(content) > MAX_SETTINGS_BYTES:
         raise InputError(f"{name} is over {MAX_SETTINGS_BYTES // 1000} kB, the limit for a settings file")
     language = "JSON" if name.lower().endswith(".json") else "TOML"
+    if language == "TOML" and any(line.count(b".") > MAX_DOTS_A_LINE for line in content.split(b"\n")):
+        raise InputError(f"{name} has a line with over {MAX_DOTS_A_LINE} dots, the limit")
     try:
         text = content.decode("utf-8-sig")
         table = json.loads(text, object_pairs_hook=_Pairs) if language == "JSON" else tomllib.loads(text)

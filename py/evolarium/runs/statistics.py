@@ -16,6 +16,7 @@ from ..randomness import Random
 
 DIVERSITY_SAMPLE = 16
 SPECIES_SHOWN = 32
+SIZES = ("neurons", "links", "outputs")
 
 
 def ranked_last_if_invalid(fitness: Doubles) -> Doubles:
@@ -36,17 +37,14 @@ def diversity(individuals: list[Anyone], kind: Kind[Any], rng: Random) -> float:
     return float(column_means(kind.distances(sample[::2], sample[1::2]).reshape(-1, 1))[0])
 
 
-def size_of(network: Network) -> dict[str, int]:
-    return {
-        "neurons": len(network.activations),
-        "links": len(network.sources) + len(network.plastic_rates),
-        "outputs": len(network.outputs),
-    }
+def size_of(network: Network) -> tuple[int, int, int]:
+    """In the order of SIZES."""
+    return len(network.activations), len(network.sources) + len(network.plastic_rates), len(network.outputs)
 
 
 def mean_sizes(networks: list[Network]) -> dict[str, float]:
-    sizes = [size_of(network) for network in networks]
-    return {name: sum(size[name] for size in sizes) / len(sizes) for name in sizes[0]}
+    totals = map(sum, zip(*map(size_of, networks), strict=True))
+    return {name: total / len(networks) for name, total in zip(SIZES, totals, strict=True)}
 
 
 def shares(species: Ints) -> dict[int, int]:
