@@ -1,0 +1,5 @@
+"""A biped of five balls and seven springs that learns to walk. See docs/worlds/walker.md."""
+
+from .world import Walker
+
+__all__ = ["Walker"]
