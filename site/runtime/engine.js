@@ -55,7 +55,7 @@ export class Engine {
   /** @param {File} file */
   async import(file) {
     const { lead } = this.pool;
-    await lead.call("session.admit", { size: file.size, name: file.name });
+    await lead.call("session.check_size", { size: file.size, name: file.name });
     const number = await lead.call("session.read_file", {
       content: await file.arrayBuffer(),
       name: file.name,

@@ -223,7 +223,7 @@ export class Session extends EventTarget {
   }
 
   /**
-   * Do a task at a generation. Getting there takes a turn a slice, so that the run and the page go on meanwhile.
+   * Do a task at a generation. Getting there takes a turn a slice, so that the run goes on meanwhile.
    * @template T
    * @param {number | null | undefined} wanted By default, the latest when its turn comes.
    * @param {(generation: number) => Promise<T>} task

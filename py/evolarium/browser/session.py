@@ -79,7 +79,7 @@ def follow(fragment: str) -> dict[str, Any]:
 
 
 @exposed
-def admit(size: int, name: str) -> None:
+def check_size(size: int, name: str) -> None:
     """Refuse a file that is too large before the page reads it."""
     file.check_size(size, name)
 

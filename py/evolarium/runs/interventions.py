@@ -78,7 +78,8 @@ def intervene(
                 individuals[place] = one._replace(genome=genome, body=body)
     puts = [act for act in acts if isinstance(act, Put)]
     for place, put in zip(reversed(range(len(individuals))), puts, strict=False):
-        individuals[place] = breeder.adopt(*stage.read_genes(put.genes))
+        genome, body = stage.read_genes(put.genes)
+        individuals[place] = breeder.adopt(stage.kind.admit(genome), body)
     return individuals
 
 

@@ -103,7 +103,7 @@ class Recipe(msgspec.Struct, frozen=True):
             raise InputError(f"an intervention must be in a generation from 1 to {MAX_GENERATIONS}")
         if isinstance(act, Put):
             stage = Stage(self.world, self.settings_at(act.generation))
-            stage.checked(*stage.read_genes(act.genes))
+            stage.try_out(*stage.read_genes(act.genes))
         return replace(act, strength=STRENGTH.read(act.strength)) if isinstance(act, Burst) else act
 
     def _within_limits(self) -> Recipe:

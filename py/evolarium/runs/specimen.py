@@ -5,11 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from .. import __version__
 from ..errors import InputError
-from ..evolution.breeder import Anyone, Breeder, Individual
+from ..evolution.breeder import Anyone, Individual
 from ..randomness import Random
 from ..settings import Settings
 from .catalogue import catalogue
@@ -34,34 +33,15 @@ class Specimen:
         self.stage = Stage(stage.world.name, stage.settings)
         self.individual: Anyone = Individual(0, (), genome, body)
         self.name, self.release = read_name(name), release
-        self._try_out()
-
-    def _try_out(self) -> None:
-        one, rng = self.individual, Random(0, "specimen")
-        network = self.stage.checked(one.genome, one.body)
-        if not (np.isfinite(network.weights).all() and np.isfinite(network.plastic_rates).all()):
-            raise InputError("a genome has a weight that is not a finite number")
-        breeder = Breeder(self.stage.world, self.stage.kind, 1)
-        with blaming("a genome does not hold together"):
-            other = breeder.founder(rng)
-            breeder.distances([one], [other])
-            for child in (breeder.child(one, other, 1.0, rng), breeder.child(other, one, 1.0, rng)):
-                self.stage.checked(child.genome, child.body)
+        self.stage.try_out(genome, body)
 
     @classmethod
     def make(cls, stage: Stage, genome: object, body: object, name: str, rng: Random) -> Specimen:
         """From genes as objects and lists. What is None is drawn, and a genome is fitted to the body."""
-        stage = Stage(stage.world.name, stage.settings)
-        world, kind = stage.world, stage.kind
+        world = stage.world
         grown = world.new_body(rng) if body is None else from_plain(body, world.body_type, "the body")
-        with blaming("the genes do not hold together"):
-            world.check_body(grown)
-            ports = world.ports(grown)
-            if genome is None:
-                return cls(stage, kind.create(ports, rng), grown, name)
-            return cls(
-                stage, kind.adapt(from_plain(genome, kind.genome_type, "the genome"), ports, rng), grown, name
-            )
+        typed = None if genome is None else from_plain(genome, stage.kind.genome_type, "the genome")
+        return cls(stage, _fitted(typed, grown, Stage(world.name, stage.settings), rng), grown, name)
 
     def to_bytes(self) -> bytes:
         world, settings = self.stage.world.name, self.stage.settings
@@ -78,26 +58,32 @@ class Specimen:
 
     def genes_for(self, world: str, settings: Settings) -> bytes:
         """Its genome and body for a run, fitted to the senses that bodies have there."""
-        own, known = self.stage.settings, catalogue(self.stage.world.name)
-        if world != self.stage.world.name:
-            raise InputError(
-                f"this individual is of the {self.stage.world.name} world, and the run is of {world}"
-            )
-        if own["brain.kind"] != settings["brain.kind"]:
-            raise InputError(
-                f"this individual's brain is {own['brain.kind']}, and the run's are {settings['brain.kind']}"
-            )
+        own, kind = self.stage, settings["brain.kind"]
+        if world != own.world.name:
+            raise InputError(f"this individual is of the {own.world.name} world, and the run is of {world}")
+        if kind != own.kind.name:
+            raise InputError(f"this individual's brain is {own.kind.name}, and the run's are {kind}")
         stage, (genome, body) = Stage(world, settings), self.individual[2:]
         try:
-            with blaming("its genome does not fit"):
-                stage.world.check_body(body)
-                genome = stage.kind.adapt(genome, stage.world.ports(body), Random(0, "specimen"))
-            return encode(Specimen(stage, genome, body, self.name).individual[2:])
+            genome = _fitted(genome, body, stage, Random(0, "specimen"))
+            stage.try_out(genome, body)
         except InputError as error:
-            differing = [
-                key for key in known.in_use(own) if not known.settings[key].live and own[key] != settings[key]
-            ]
-            causes = "; ".join(
-                f"its {key} is {own[key]} and the run's is {settings[key]}" for key in differing
-            )
-            raise InputError(f"this individual does not fit the run: {causes or error}") from None
+            raise InputError(
+                f"this individual does not fit the run: {self._unlike(settings) or error}"
+            ) from None
+        return encode((genome, body))
+
+    def _unlike(self, settings: Settings) -> str:
+        own, known = self.stage.settings, catalogue(self.stage.world.name)
+        keys = [
+            key for key in known.in_use(own) if not known.settings[key].live and own[key] != settings[key]
+        ]
+        return "; ".join(f"its {key} is {own[key]} and the run's is {settings[key]}" for key in keys)
+
+
+def _fitted(genome: Any, body: Any, spare: Stage, rng: Random) -> Any:
+    """The genome for this body, or a new one. A kind may note what it sees, so the stage must be a spare."""
+    with blaming("the genes do not hold together"):
+        spare.world.check_body(body)
+        kind, ports = spare.kind, spare.world.ports(body)
+        return kind.create(ports, rng) if genome is None else kind.adapt(kind.admit(genome), ports, rng)

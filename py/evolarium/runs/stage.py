@@ -10,8 +10,9 @@ import numpy as np
 from ..brains.kind import KINDS, Ports
 from ..brains.network import Activation, Network
 from ..errors import InputError
-from ..evolution.breeder import Anyone
+from ..evolution.breeder import Anyone, Breeder
 from ..kernel import Doubles, Ints
+from ..randomness import Random
 from ..settings import Settings
 from ..worlds.world import Player, Replay, Trial
 from .catalogue import find_world
@@ -77,6 +78,19 @@ class Stage:
             if not _is_sound(network, ports):
                 raise InputError("a genome does not fit its body and these settings")
         return network
+
+    def try_out(self, genome: Any, body: Any) -> None:
+        """Raises InputError unless an outsider can be played here and bred from. It leaves no trace."""
+        network = self.checked(genome, body)
+        if not (np.isfinite(network.weights).all() and np.isfinite(network.plastic_rates).all()):
+            raise InputError("a genome has a weight that is not a finite number")
+        spare, rng = Stage(self.world.name, self.settings), Random(0, "try out")
+        breeder = Breeder(spare.world, spare.kind, 1)
+        with blaming("a genome does not hold together"):
+            one, other = breeder.adopt(spare.kind.admit(genome), body), breeder.founder(rng)
+            breeder.distances([one], [other])
+            for child in (breeder.child(one, other, 1.0, rng), breeder.child(other, one, 1.0, rng)):
+                spare.checked(child.genome, child.body)
 
     def player(self, individual: Anyone) -> Player[Any]:
         return Player(
