@@ -141,3 +141,10 @@ export function frictionTint(friction) {
 /** @param {number} contraction The share of its rest length by which a muscle tries to shorten; below 0, to lengthen. */
 export const muscleTint = (contraction) =>
   mix("muscle", contraction > 0 ? "contracting" : "extending", Math.abs(contraction) / 0.4);
+
+/** Blue for a slow oscillator, red for one at 3 Hz. @param {number} hertz */
+export const frequencyTint = (hertz) => mix("extending", "contracting", hertz / 3);
+
+/** In units: a stiff muscle is thick, and one that contracts bulges. @param {number} stiffness @param {number} contraction */
+export const muscleThickness = (stiffness, contraction) =>
+  (0.04 + 0.0005 * stiffness) * (1 + clamp(contraction, -0.3, 0.5));

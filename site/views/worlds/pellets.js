@@ -1,4 +1,7 @@
-/** Paints a creature of spheres and muscles chasing pellets, through a camera that follows it. */
+/**
+ * Paints a creature of spheres and muscles chasing pellets, through a camera that follows it. A replay with no
+ * `pellet` frames is seen close up from the side, and one whose scene has `hertz` is coloured by frequency.
+ */
 import { between, Camera, clamp, gap } from "../camera.js";
 import {
   drawGround,
@@ -6,7 +9,9 @@ import {
   drawPatch,
   drawShadow,
   drawSphere,
+  frequencyTint,
   frictionTint,
+  muscleThickness,
   muscleTint,
   trace,
 } from "../solids.js";
@@ -37,7 +42,7 @@ const onGround = ([x, , z]) => [x, 0, z];
 function poseAt({ scene, frames }, frame) {
   const count = scene.diameters.length;
   const whole = Math.floor(frame);
-  const next = Math.min(Math.ceil(frame), frames.pellets.length - 1);
+  const next = Math.min(Math.ceil(frame), frames.positions.length / (3 * count) - 1);
   const nodes = Array.from({ length: count }, (_, node) =>
     between(
       pointAt(frames.positions, whole * count + node),
@@ -46,22 +51,32 @@ function poseAt({ scene, frames }, frame) {
     ),
   );
   const centre = nodes.reduce((mean, node, i) => between(mean, node, 1 / (i + 1)));
-  return { frame: whole, nodes, centre, pellet: pointAt(frames.pellet, whole) };
+  return { frame: whole, nodes, centre, pellet: frames.pellet && pointAt(frames.pellet, whole) };
 }
 
 export default class Pellets {
   camera = new Camera();
-  legend = [
-    { label: "Slippery", colour: "slippery" },
-    { label: "Grippy", colour: "grippy" },
-    { label: "Contracting", colour: "contracting", mark: "stroke" },
-    { label: "Extending", colour: "extending", mark: "stroke" },
-    { label: "Pellet", colour: "food" },
-  ];
   #zoom = 1;
   #turnedByHand = false;
-  /** @type {{frame: number, centre: Point, size: Size} | undefined} */
+  /** @type {{replay: Replay, frames: Replay["frames"], frame: number, centre: Point, size: Size} | undefined} */
   #last;
+
+  get legend() {
+    const muscles = this.#last?.replay.scene.hertz
+      ? { "Slow oscillator": "extending", "Fast oscillator": "contracting" }
+      : { Contracting: "contracting", Extending: "extending" };
+    return [
+      { label: "Slippery", colour: "slippery" },
+      { label: "Grippy", colour: "grippy" },
+      ...Object.entries(muscles).map(([label, colour]) => ({ label, colour, mark: "stroke" })),
+      ...(this.#last && !this.#last.frames.pellet ? [] : [{ label: "Pellet", colour: "food" }]),
+    ];
+  }
+
+  /** The ground under the creature's middle in the last picture. */
+  get spot() {
+    return onGround(this.#last?.centre ?? [0, 0, 0]);
+  }
 
   /** @param {number} right @param {number} down */
   drag(right, down) {
@@ -84,7 +99,7 @@ export default class Pellets {
   /** @param {Replay} replay @param {number} frame */
   status({ frames }, frame) {
     return {
-      Pellets: frames.pellets[frame],
+      ...(frames.pellets && { Pellets: frames.pellets[frame] }),
       ...(frames.fitness && { Fitness: number(frames.fitness[frame], 0) }),
     };
   }
@@ -94,9 +109,10 @@ export default class Pellets {
     const pose = poseAt(replay, frame);
     // A disqualified creature has no finite position: the ground stays, without it.
     const finite = pose.centre.every(Number.isFinite);
-    if (finite) this.#follow(size, pose, frame, replay.seconds_per_frame);
+    if (finite) this.#follow(size, replay, pose, frame);
     drawGround(context, this.camera);
     if (!finite) return;
+    if (!pose.pellet) return drawCreature(context, this.camera, replay, pose, []);
     drawTrail(context, this.camera, replay, pose);
     drawBurst(context, this.camera, replay, frame);
     drawCreature(context, this.camera, replay, pose, [pelletSolid(context, this.camera, pose.pellet)]);
@@ -110,22 +126,32 @@ export default class Pellets {
     drawCreature(context, camera, replay, pose, []);
   }
 
-  /** @param {Size} size @param {Pose} pose @param {number} frame @param {number} secondsPerFrame */
-  #follow(size, { nodes, centre, pellet }, frame, secondsPerFrame) {
+  /** @param {Size} size @param {Replay} replay @param {Pose} pose @param {number} frame */
+  #follow(size, replay, { nodes, centre, pellet }, frame) {
     const { camera } = this;
     const last = this.#last;
-    const cut = !last || frame < last.frame || gap(centre, last.centre) > CUT_DISTANCE;
-    const ease = cut ? 1 : 1 - Math.exp(((last.frame - frame) * secondsPerFrame) / FOLLOW_SECONDS);
+    camera.size = size;
+    this.#last = { replay, frames: replay.frames, frame, centre, size };
+    if (!pellet) return this.#standBy(poseAt(replay, 0));
+
+    // A live replay is given new frames, numbered afresh, without a break in time.
+    const elapsed = last?.frames === replay.frames ? (frame - last.frame) * replay.seconds_per_frame : 0;
+    const cut = last?.replay !== replay || elapsed < 0 || gap(centre, last.centre) > CUT_DISTANCE;
+    const ease = cut ? 1 : 1 - Math.exp(-elapsed / FOLLOW_SECONDS);
     if (cut && !this.#turnedByHand)
       camera.yaw = Math.atan2(centre[2] - pellet[2], pellet[0] - centre[0]) - 0.35;
     const [x, , z] = between(centre, pellet, 0.4 / Math.max(1, this.#zoom ** 2));
-    camera.size = size;
     camera.focus = between(camera.focus, [x, 0.9, z], ease);
     const distance = Math.max(9, camera.distanceToShow([...nodes, pellet], 1)) / this.#zoom;
     // Backing off is quicker than closing in, so that a new pellet is soon in view.
     const haste = size !== last?.size ? 1 : distance > camera.distance ? Math.min(1, 3 * ease) : ease;
     camera.distance += (distance - camera.distance) * haste;
-    this.#last = { frame, centre, size };
+  }
+
+  /** A fixed camera shows how far each node slides, which one that follows would hide. @param {Pose} first */
+  #standBy({ nodes, centre }) {
+    this.camera.focus = centre;
+    this.camera.distance = this.camera.distanceToShow(nodes, 1.3) / this.#zoom;
   }
 }
 
@@ -204,12 +230,10 @@ function drawCreature(context, camera, { scene, frames }, { nodes, frame }, othe
     const b = camera.see(between(nodes[to], nodes[from], (0.45 * scene.diameters[to]) / length));
     if (!a.scale || !b.scale) continue;
     const contraction = 1 - frames.targets[frame * muscleCount + muscle] / scene.rest_lengths[muscle];
-    const thickness = (0.04 + 0.0005 * scene.stiffnesses[muscle]) * (1 + clamp(contraction, -0.3, 0.5));
+    const thickness = muscleThickness(scene.stiffnesses[muscle], contraction);
     const belly = (thickness * (a.scale + b.scale)) / 2;
-    solids.push({
-      depth: (a.depth + b.depth) / 2,
-      draw: () => drawMuscle(context, a, b, belly, muscleTint(contraction)),
-    });
+    const tint = scene.hertz ? frequencyTint(scene.hertz[muscle]) : muscleTint(contraction);
+    solids.push({ depth: (a.depth + b.depth) / 2, draw: () => drawMuscle(context, a, b, belly, tint) });
   }
   context.strokeStyle = colour("shadow", 0.11);
   context.lineWidth = (0.06 * camera.focalPixels) / camera.distance;
