@@ -6,10 +6,8 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
-import numpy as np
-
 from ..kernel import Doubles
-from .selection import ranking, survivor_count
+from .selection import survivor_count
 
 T = TypeVar("T")
 BATCH = 32  # Representatives measured at once. More would mostly be measured against those already placed.
@@ -48,18 +46,19 @@ def sort_into_species(
 ) -> Sorting:
     """Each joins the first species whose representative is within the threshold, or else founds one."""
     groups: list[list[int]] = []
-    waiting, farthest = np.arange(len(population), dtype=np.int32), 0.0
-    while len(waiting):
-        rows = [population[place] for place in waiting.tolist()]
+    waiting, farthest = list(range(len(population))), 0.0
+    while waiting:
+        rows = [population[place] for place in waiting]
         old = representatives[len(groups) : len(groups) + BATCH]
-        free = np.ones(len(rows), np.bool_)
-        for candidate, gaps in enumerate(distances(rows, old or rows[:BATCH]).T):
-            if old or free[candidate]:
-                joins = free & (gaps <= threshold)
-                groups.append(waiting[joins].tolist())
-                farthest = max(farthest, float(gaps[joins].max(initial=0.0)))
-                free &= ~joins
-        waiting = waiting[free]
+        free = list(range(len(rows)))
+        # Once the old species have had their turn, each one that is still free represents a new one.
+        for candidate, gaps in enumerate(distances(rows, old or rows[:BATCH]).T.tolist()):
+            if old or free[:1] == [candidate]:
+                joining = [row for row in free if gaps[row] <= threshold]
+                free = [row for row in free if gaps[row] > threshold]
+                groups.append([waiting[row] for row in joining])
+                farthest = max([farthest, *(gaps[row] for row in joining)])
+        waiting = [waiting[row] for row in free]
     return Sorting(groups + [[] for _ in representatives[len(groups) :]], farthest)
 
 
@@ -77,12 +76,12 @@ def steer(threshold: float, sorting: Sorting, target: int) -> float:
 
 def prune(members: Sequence[int], fitness: Doubles, survival: float) -> list[int]:
     """The members of a species that may breed, the fittest first. There is always one."""
-    ranks = ranking(fitness[list(members)])
-    return [members[rank] for rank in ranks[: survivor_count(len(members), survival)]]
+    ranked = sorted(members, key=fitness.item, reverse=True)
+    return ranked[: survivor_count(len(members), survival)]
 
 
 def mean_fitness(members: Sequence[int], fitness: Doubles) -> float:
-    return math.fsum(fitness[list(members)].tolist()) / len(members)
+    return math.fsum(map(fitness.item, members)) / len(members)
 
 
 def drop_stale(
@@ -93,7 +92,7 @@ def drop_stale(
     rule: Literal["no_record", "below_average"] = "no_record",
 ) -> list[int]:
     """The places in `species` of those that go on. The one with the fittest individual always does."""
-    best, average = ranking(fitness)[0], mean_fitness(range(len(fitness)), fitness)
+    best, average = int(fitness.argmax()), mean_fitness(range(len(fitness)), fitness)
 
     def is_stale(one: Species, members: Sequence[int]) -> bool:
         if patience == 0 or best in members:

@@ -5,11 +5,19 @@ import pytest
 
 from evolarium.brains.kinds.neat.crossover import align, cross
 from evolarium.brains.kinds.neat.distance import compare, distances, strand, terms
-from evolarium.brains.kinds.neat.genome import Gene, from_genes, hidden_node, output_node, unlinked
+from evolarium.brains.kinds.neat.genome import (
+    Gene,
+    from_genes,
+    hidden_node,
+    output_node,
+    unlinked,
+    with_genes,
+)
 from evolarium.brains.kinds.neat.mutation import switch
 from evolarium.brains.kinds.neat.paper import figure_4
 from evolarium.brains.kinds.neat.settings import Coefficients, Rules
 from evolarium.brains.network import Activation
+from evolarium.errors import InputError
 from evolarium.randomness import Random
 from support import same_bits
 from support.neat import EAGER, assert_sound, grown, neat, ports
@@ -119,3 +127,14 @@ def test_distances_match_set_arithmetic_with_no_shared_links_or_none_at_all():
         table = distances(genomes, genomes, Coefficients(excess=2.0, disjoint=3.0, weight=5.0, outputs=7.0))
     assert table == pytest.approx(np.array([[expected(a, b) for b in genomes] for a in genomes]))
     assert (table == table.T).all() and not table.diagonal().any()
+
+
+def test_a_genome_from_another_run_takes_this_runs_numbers():
+    home, abroad = neat(EAGER), neat(EAGER)
+    native, stranger = grown(home, Random(1, "test")), grown(abroad, Random(2, "test"))
+    admitted = home.admit(stranger)
+    assert {gene[1:] for gene in admitted.genes()} == {gene[1:] for gene in stranger.genes()}
+    assert align(admitted, native).matching.tolist() == [link in native.links() for link in admitted.links()]
+    assert_sound(admitted, recurrent=False)
+    with pytest.raises(InputError, match="each link once"):
+        home.admit(with_genes(stranger, stranger.genes()[:1]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -12,7 +13,7 @@ from ...randomness import Random
 from ...settings import About, Section, Settings, when
 from ..breeder import Anyone, Breeder
 from ..breeding import Boldness, Mating, Schedule, breed
-from ..selection import METHODS, ranking
+from ..selection import METHODS
 from ..speciation import Species, allot, drop_stale, prune, shared_fitness, sort_into_species, steer
 from ..strategy import MAX_POPULATION, Cohort, Strategy
 
@@ -92,7 +93,10 @@ class Census(msgspec.Struct):
 
 def members_of(cohort: Cohort, species: list[Species]) -> list[list[int]]:
     """The places in the cohort of each species' members."""
-    return [np.flatnonzero(cohort.species == one.id).tolist() for one in species]
+    members: defaultdict[int, list[int]] = defaultdict(list)
+    for place, id in enumerate(cohort.species.tolist()):
+        members[id].append(place)
+    return [members[one.id] for one in species]
 
 
 class Speciated(Strategy):
@@ -120,7 +124,7 @@ class Speciated(Strategy):
         parents = [prune(members, last.fitness, niches.survival) for members in groups]
 
         individuals: list[Anyone] = []
-        best = ranking(last.fitness)[0]
+        best = int(last.fitness.argmax())
         for members, survivors, places in zip(
             groups, parents, self.places(groups, last.fitness), strict=True
         ):
@@ -137,7 +141,7 @@ class Speciated(Strategy):
         """How many of the next generation come from each species. That of the fittest has at least one."""
         by_size = self.niches.children == "size"
         claims = [float(len(members)) for members in groups] if by_size else shared_fitness(groups, fitness)
-        places, best = allot(claims, self.size), ranking(fitness)[0]
+        places, best = allot(claims, self.size), int(fitness.argmax())
         for home, members in enumerate(groups):
             if places[home] == 0 and best in members:
                 places[places.index(max(places))] -= 1
@@ -168,7 +172,7 @@ class Speciated(Strategy):
         for one, members in zip(census.species + new, sorting.groups, strict=True):
             if members:
                 ids[members] = one.id
-                living.append(one.scored(float(fitness[members].max())))
+                living.append(one.scored(max(map(fitness.item, members))))
         census.species, census.founded = living, census.founded + len(new)
         if self.niches.target:
             census.threshold = steer(census.threshold, sorting, self.niches.target)

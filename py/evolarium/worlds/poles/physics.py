@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from ...kernel import cos, sin
+from ...kernel import minimum, sin, sqrt
 
 GRAVITY = -9.8
 CART_MASS = 1.0
@@ -40,7 +40,8 @@ class Pole(NamedTuple):
 
 
 def _pole(mass: float, half_length: float, angle: float, spin: float) -> Pole:
-    sine, cosine = sin(angle), cos(angle)
+    sine = sin(angle)
+    cosine = sqrt(1.0 - minimum(sine * sine, 1.0))  # An episode ends long before a pole lies flat.
     q = HINGE_FRICTION / (mass * half_length) * spin + GRAVITY * sine
     force = mass * half_length * spin * spin * sine + 0.75 * mass * q * cosine
     return Pole(force, mass * (1.0 - 0.75 * cosine * cosine), cosine, q)

@@ -19,14 +19,28 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "brain.kind": "neat",
         "strategy": "species",
         "population": 150,
-        "neat.activation": "steep_logistic",
+        "neat.bias": "none",
         "mutation.weight_rate": 1.0,
         "mutation.weight_size": 0.5,
-        "crossover.rate": 0.75,
+        "crossover.rate": 0.5,
+        "crossover.method": "interpolation",
+        "species.target": 3,
+        "species.survival": 0.1,
     },
 }
+# The fitness pays for calm from one start, and a brain tuned finely to that start fails the test from the
+# other 625. So no elite is kept from mutation, and a population that has settled is shaken up.
 WITHOUT_VELOCITIES: Mapping[str, Value] = {
-    "neat.recurrent": True,
+    "population": 100,
     "brain.feedback": True,
-    "neat.new_link": 0.3,
+    "neat.recurrent": True,
+    "neat.new_link": 0.5,
+    "neat.split": 0.05,
+    "mutation.weight_size": 0.15,
+    "mutation.patience": 50,
+    "mutation.boost": 10.0,
+    "crossover.rate": 0.25,
+    "species.target": 2,
+    "species.survival": 0.2,
+    "species.elites": 0,
 }

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...brains.kind import Port, Ports
-from ...brains.network import Activation
+from ...brains.network import Activation, Network
 from ...kernel import Doubles
 from ...settings import Settings, Value
 from ..world import Player, Replay, Trial, World
@@ -42,6 +42,7 @@ class Poles(World[None]):
         senses = tuple(range(0, len(SENSES), 1 if task.velocities else 2))
         described = [*(SENSES[sense] for sense in senses), PUSH]
         self._ports = Ports(senses, (0,), Activation.STEEP_LOGISTIC, PERIOD, described.copy)
+        self._tested: tuple[Network, bool] | None = None
 
     @classmethod
     def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:
@@ -59,7 +60,11 @@ class Poles(World[None]):
         best = int(scores[:, 0].argmax())
         if self.velocities:
             return best if scores[best, 1] >= SOLVING_STEPS else None
-        return best if solves_without_velocities(players[best].network, self.start) else None
+        network = players[best].network
+        # The test is long, and an elite may be the fittest for many generations.
+        if self._tested is None or self._tested[0] is not network:
+            self._tested = network, solves_without_velocities(network, self.start)
+        return best if self._tested[1] else None
 
     def replay(self, trial: Trial[None], episode: int = 0) -> Replay:
         """Up to the fall, or the first minute."""

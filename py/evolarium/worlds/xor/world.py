@@ -15,23 +15,40 @@ from ..world import Player, Replay, Trial, World
 MEASURES = ("correct", "error")
 COLUMNS = 1 + len(MEASURES)
 PORTS = [Port("a", (-1.0, -1.0, 0.0)), Port("b", (1.0, -1.0, 0.0)), Port("a xor b", (0.0, 1.0, 0.0))]
-PAPER: Mapping[str, Value] = {
-    "brain.kind": "neat",
-    "strategy": "species",
-    "population": 150,
-    "neat.activation": "steep_logistic",
-    "neat.new_link": 0.05,
-    "neat.split": 0.03,
-    "neat.enable": 0.0,
-    "neat.disable": 0.0,
-    "mutation.weight_rate": 1.0,
-    "mutation.weight_size": 1.0,
-    "mutation.replace_rate": 0.1,
-    "crossover.rate": 0.75,
-    "distance.small": 20,
-    "species.target": 0,
+PRESETS: Mapping[str, Mapping[str, Value]] = {
+    "default": {
+        "brain.kind": "neat",
+        "strategy": "species",
+        "population": 150,
+        "neat.bias": "neuron",
+        "neat.activation": "relu",
+        "neat.spread": 3.0,
+        "neat.weights": 1.0,
+        "neat.new_link": 0.4,
+        "neat.split": 0.25,
+        "mutation.weight_rate": 1.0,
+        "mutation.weight_size": 1.5,
+        "crossover.rate": 0.25,
+        "distance.weight": 0.1,
+        "species.target": 10,
+        "species.survival": 0.1,
+    },
+    "paper": {
+        "neat.bias": "node",
+        "neat.activation": "steep_logistic",
+        "neat.weights": 0.8,
+        "neat.new_link": 0.05,
+        "neat.split": 0.03,
+        "neat.enable": 0.0,
+        "neat.disable": 0.0,
+        "mutation.replace_rate": 0.1,
+        "crossover.rate": 0.75,
+        "distance.weight": 0.4,
+        "distance.small": 20,
+        "species.target": 0,
+        "species.survival": 0.2,
+    },
 }
-PRESETS: Mapping[str, Mapping[str, Value]] = {"default": {**PAPER, "neat.new_link": 0.5}, "paper": PAPER}
 
 
 def answer(network: Network) -> LaneArray:

@@ -1,12 +1,13 @@
-"""A founder's genome, and a genome's way of following a body that gains and loses ports."""
+"""How a genome is founded, follows a body that gains and loses ports, and joins another run."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ....errors import InputError
 from ....randomness import Random
 from ...kind import Ports
-from .genome import BIAS, Gene, Genome, Neuron, downstream, output_node, select, unlinked, with_genes
+from .genome import BIAS, Gene, Genome, Neuron, downstream, output_node, pack, select, unlinked, with_genes
 from .innovations import Innovations
 from .settings import Structure
 
@@ -26,6 +27,14 @@ def adapt(genome: Genome, ports: Ports, structure: Structure, table: Innovations
     neurons = (*genome.neurons, *(Neuron(output_node(port), int(ports.activation)) for port in new))
     genome = genome._replace(inputs=ports.inputs, outputs=ports.outputs, neurons=neurons)
     return _wire(_without_lost(genome, structure), new, structure, table, rng)
+
+
+def admit(genome: Genome, table: Innovations) -> Genome:
+    """A genome from another run, with this run's innovation numbers."""
+    if len({len(column) for column in genome[3:]}) > 1 or len(set(genome.links())) < genome.size:
+        raise InputError("a NEAT genome must have each link once, with a number, a weight and a switch")
+    genes = [gene._replace(innovation=table.link(gene.source, gene.target)) for gene in genome.genes()]
+    return pack(*genome[:3], genes)
 
 
 def _without_lost(genome: Genome, structure: Structure) -> Genome:

@@ -10,7 +10,7 @@ from ....randomness import Random
 from ....settings import Settings
 from ...kind import Kind, Ports
 from ...network import Network
-from .birth import adapt, create
+from .birth import adapt, admit, create
 from .crossover import cross
 from .distance import distances
 from .expression import express
@@ -41,6 +41,9 @@ class Neat(Kind[Genome]):
 
     def adapt(self, genome: Genome, ports: Ports, rng: Random) -> Genome:
         return adapt(genome, ports, self.rules.structure, self.memory, rng)
+
+    def admit(self, genome: Genome) -> Genome:
+        return admit(genome, self.memory)
 
     def distances(self, rows: Sequence[Genome], columns: Sequence[Genome]) -> Doubles:
         return distances(rows, columns, self.rules.coefficients)

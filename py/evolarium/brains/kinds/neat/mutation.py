@@ -30,8 +30,11 @@ def mutate_weights(genome: Genome, rules: Rules, rng: Random, boldness: float = 
     if not rng.chance(rules.rates.weights):
         return genome
     weights, chances = genome.weights, rules.weights
-    if chances.weight_rate:
-        weights = nudge(weights, chances.weight_rate, chances.weight_size * boldness, rng)
+    size = chances.weight_size * boldness
+    if chances.weight_rate == 1.0:
+        weights = weights + rng.normals(len(weights)) * size
+    elif chances.weight_rate:
+        weights = nudge(weights, chances.weight_rate, size, rng)
     if chances.replace_rate:
         fresh = (2 * rng.uniforms(genome.size) - 1) * rules.structure.spread
         weights = redraw(weights, chances.replace_rate, fresh, rng)

@@ -1,0 +1,38 @@
+"""Snake on side 10: the hand design, and champions evolved from no links."""
+
+import statistics
+
+from benchmarks.harness import Row
+from benchmarks.neat_runs import seeds, solve
+from evolarium.brains.kinds.neat.expression import express
+from evolarium.brains.kinds.neat.innovations import Innovations
+from evolarium.randomness import Random
+from evolarium.settings import Settings
+from evolarium.worlds.snake import Snake
+from evolarium.worlds.snake.design import hand_design
+from evolarium.worlds.world import SCORING, episode_seeds
+
+SECONDS = 200
+GENERATIONS = 75
+
+
+def mean_length(network, games):
+    """On games that neither selection nor the choice of champion saw."""
+    unseen = episode_seeds(SCORING, games, Random(0, "score"))
+    return float(Snake(Settings()).games(network, unseen)[:, 0].mean())
+
+
+def evolved(seed):
+    run = solve("snake", seed, generations=GENERATIONS)
+    return mean_length(run.stage.player(run.champion.individual).network, 1000)
+
+
+def measure(bench):
+    design = express(hand_design(10, Innovations()))
+    yield Row("Hand design, 5,000 games", mean_length(design, 5000), "cells", at_least=27.1, at_most=27.6)
+    lengths, to_beat = bench.map(evolved, seeds(10)), mean_length(design, 1000)
+    wins = sum(length > to_beat for length in lengths)
+    yield Row(f"Champions that beat it after {GENERATIONS} generations", wins, "of 10", at_least=8)
+    yield Row("Their mean length, 1,000 games", statistics.mean(lengths), "cells", at_least=40)
+    yield Row("The worst", min(lengths), "cells")
+    yield Row("The best", max(lengths), "cells")
