@@ -4,8 +4,9 @@ from statistics import fmean
 
 from benchmarks.harness import Row
 from evolarium.randomness import Random
-from evolarium.runs.run import Run, column_means
+from evolarium.runs.run import Run
 from evolarium.runs.score import score
+from evolarium.runs.statistics import column_means
 from evolarium.worlds.world import SCORING, Player, episode_seeds
 from support.hexagons import robot
 

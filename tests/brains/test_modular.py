@@ -20,6 +20,7 @@ from evolarium.brains.kinds.modular.blueprint import (
 from evolarium.brains.kinds.modular.kind import Genome, regrow
 from evolarium.brains.kinds.modular.wiring import grow
 from evolarium.brains.network import Activation, trace
+from evolarium.errors import InputError
 from evolarium.randomness import Random
 from evolarium.runs.export import as_python
 from evolarium.runs.run import Run
@@ -154,6 +155,15 @@ def test_distance_is_the_root_mean_square_gap():
     one = KIND.create(ports(), Random(6, "test"))
     both = [one, one._replace(weights=one.weights + 0.5)]
     assert KIND.distances(both, both) == approx(np.array([[0, 0.5], [0.5, 0]]))
+
+
+def test_a_genome_that_no_run_could_breed_is_refused_with_the_cause():
+    genome = KIND.create(ports(), Random(6, "test"))
+    huge = genome.blueprint._replace(layers=((Cluster(0, 10**9, 0, 0, 0.0),),))
+    with pytest.raises(InputError, match="1 to 8 neurons a section"):
+        KIND.express(genome._replace(blueprint=huge), ports())
+    with pytest.raises(InputError, match="one weight for each link"):
+        KIND.express(genome._replace(weights=genome.weights[1:]), ports())
 
 
 def test_exported_python_matches_for_every_synapse_type():

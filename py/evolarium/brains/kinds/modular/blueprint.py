@@ -6,12 +6,13 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Annotated, NamedTuple, TypeVar
 
+from ....errors import InputError
 from ....kernel import clamp
 from ....randomness import Random
 from ....settings import About, Section
 from ...network import Activation
 
-MAX_SIZE = 8
+MAX_DEPTH, MAX_SECTIONS, MAX_SIZE = 10, 4, 8
 CLUSTER_IDS = 1 << 20
 NEURON_TYPES = (Activation.TANH, Activation.LOGISTIC, Activation.RELU, Activation.SINE, Activation.GAUSSIAN)
 BY_SECTION = -1
@@ -25,10 +26,11 @@ class Limits(Section, frozen=True):
 
     prefix = "brain"
     max_depth: Annotated[
-        int, About("Most layers", "The limit on hidden layers.", 1, 10, "layers", live=False)
+        int, About("Most layers", "The limit on hidden layers.", 1, MAX_DEPTH, "layers", live=False)
     ] = 8
     max_sections: Annotated[
-        int, About("Most sections", "The limit on clusters of neurons in a layer.", 1, 4, live=False)
+        int,
+        About("Most sections", "The limit on clusters of neurons in a layer.", 1, MAX_SECTIONS, live=False),
     ] = 3
     max_section_size: Annotated[
         int, About("Largest section", "The limit on a cluster's size.", 1, MAX_SIZE, "neurons", live=False)
@@ -82,6 +84,23 @@ class Blueprint(NamedTuple):
     def widths(self) -> list[int]:
         return [sum(cluster.size for cluster in layer) for layer in self.layers]
 
+    def check(self) -> None:
+        """Raise InputError for genes that no run could have bred, as a damaged file or link may hold."""
+        clusters = [cluster for layer in self.layers for cluster in layer]
+        ids, activations = {one.id for one in clusters}, [one.activation for one in clusters]
+        rules = {
+            f"1 to {MAX_DEPTH} layers": 1 <= len(self.layers) <= MAX_DEPTH,
+            f"1 to {MAX_SECTIONS} sections a layer": all(0 < len(one) <= MAX_SECTIONS for one in self.layers),
+            f"1 to {MAX_SIZE} neurons a section": all(0 < one.size <= MAX_SIZE for one in clusters),
+            "an id for each section": len(ids) == len(clusters) and all(0 <= n < CLUSTER_IDS for n in ids),
+            "known neuron types": {*activations, self.activation} <= {BY_SECTION, *range(Activation.PRODUCT)},
+            "learning rates from -1 to 1": all(abs(one.learning_rate) <= 1 for one in clusters),
+            "a seed of 30 bits": 0 <= self.luck < 1 << 30,
+        }
+        for rule, holds in rules.items():
+            if not holds:
+                raise InputError(f"a modular genome must have {rule}")
+
 
 def _new_layer(sections: int, beside: tuple[Layer, ...], limits: Limits, rng: Random) -> Layer:
     taken, clusters = {cluster.id for layer in beside for cluster in layer}, list[Cluster]()
@@ -116,7 +135,7 @@ def _spliced(items: tuple[T, ...], place: int, *instead: T) -> tuple[T, ...]:
 
 def add_layer(plan: Blueprint, limits: Limits, rng: Random) -> Blueprint:
     """Never before the first, which holds the weights of the senses."""
-    if len(plan.layers) == limits.max_depth:
+    if len(plan.layers) >= limits.max_depth:
         return plan
     after = rng.below(len(plan.layers))
     layer = _new_layer(1 + rng.below(limits.max_sections), plan.layers, limits, rng)
@@ -131,7 +150,11 @@ def remove_layer(plan: Blueprint, limits: Limits, rng: Random) -> Blueprint:
 def add_section(plan: Blueprint, limits: Limits, rng: Random) -> Blueprint:
     depth = rng.below(len(plan.layers))
     layer = plan.layers[depth] + _new_layer(1, plan.layers, limits, rng)
-    return plan._replace(layers=_spliced(plan.layers, depth, layer[: limits.max_sections]))
+    return (
+        plan
+        if len(layer) > limits.max_sections
+        else plan._replace(layers=_spliced(plan.layers, depth, layer))
+    )
 
 
 def remove_section(plan: Blueprint, limits: Limits, rng: Random) -> Blueprint:

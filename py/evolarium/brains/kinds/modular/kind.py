@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from ....errors import InputError
 from ....kernel import Doubles, Floats
 from ....randomness import Random
 from ....settings import About, Section, Settings
@@ -90,6 +91,8 @@ class Modular(Kind[Genome]):
 
     def express(self, genome: Genome, ports: Ports) -> Network:
         wiring = genome.wiring
+        if genome.weights.shape != wiring.labels.shape:
+            raise InputError("a modular genome must have one weight for each link")
         network = wiring.network
         activations = network.activations.copy()
         activations[network.outputs - network.inputs - 1] = ports.activation

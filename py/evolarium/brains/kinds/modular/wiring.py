@@ -73,6 +73,7 @@ class Wiring(NamedTuple):
 
 @lru_cache(maxsize=512)
 def grow(plan: Blueprint, inputs: Ids, outputs: Ids) -> Wiring:
+    plan.check()
     hidden = [
         (INNER + 1 + cluster.id * MAX_SIZE + place, depth, cluster)
         for depth, layer in enumerate(plan.layers, 1)
