@@ -55,7 +55,7 @@ def test_a_value_is_read_as_a_person_means_it(key, given, meant):
         ("population", "1e999", "from 2 to 10000"),
         ("population", 10**400, "from 2 to 10000"),
         ("world.strain", "maybe", "true or false"),
-        ("world.frame", "sky", "one of body"),
+        ("world.frame", "sky", "one of tumbling"),
         ("brain.hidden", "8, 0", "from 1 to 256"),
         ("brain.hidden", [2] * 9, "at most 8"),
         ("populaton", 5, "did you mean population"),

@@ -4,7 +4,7 @@ import hashlib
 import random
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -42,6 +42,10 @@ class Random:
     def uniforms(self, count: int) -> Floats:
         """From [0, 1)."""
         return self._arrays.random(count, np.float32)
+
+    def some(self, count: int, probability: float) -> np.ndarray[Any, np.dtype[np.intp]]:
+        """Each place below `count` with this probability, to index with."""
+        return (self.uniforms(count) < probability).nonzero()[0]
 
     def normals(self, count: int) -> Floats:
         # The last bits of a 64-bit normal depend on the platform's logarithm; the cast drops them.

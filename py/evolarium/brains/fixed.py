@@ -38,6 +38,8 @@ def label(sources: Sequence[int], targets: Sequence[int]) -> Labels:
 
 def line_up(labels: Labels, values: Floats, wanted: Labels, otherwise: Floats) -> Floats:
     """For each wanted label its value, or `otherwise` where it has none."""
+    if labels is wanted:
+        return values
     order = labels.argsort(kind="stable")
     nearest = order[labels.searchsorted(wanted, sorter=order) % len(labels)]
     return np.where(labels[nearest] == wanted, values[nearest], otherwise)

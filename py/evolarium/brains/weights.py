@@ -35,7 +35,7 @@ class WeightCrossover(Section, frozen=True):
 
 def nudge(genes: Floats, rate: float, size: float, rng: Random) -> Floats:
     """Gaussian noise of this size on each gene with this probability."""
-    (chosen,) = (rng.uniforms(len(genes)) < rate).nonzero()
+    chosen = rng.some(len(genes), rate)
     nudged = genes.copy()
     nudged[chosen] += rng.normals(len(chosen)) * size
     return nudged

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
+from ...brains.fixed import Labels, line_up
 from ...brains.kind import MAX_PORT_ID
+from ...kernel import Ints
 from ...randomness import Random
 from .body import MUSCLE_GENES, NODE_GENES, Body
 from .settings import Bodies, BodyMutation
@@ -115,10 +118,10 @@ def new_body(limits: Bodies, rng: Random) -> Body:
 
 
 def mutate_body(body: Body, limits: Bodies, rates: BodyMutation, boldness: float, rng: Random) -> Body:
-    count = len(body.genes)
-    moves = (rng.uniforms(count) - 0.5) * (2.0 * rates.body_size * boldness)
-    genes = body.genes + moves * (rng.uniforms(count) < rates.body_rate)
-    body = Body(body.node_ids, body.muscle_ids, body.ends, np.minimum(np.maximum(genes, 0.0), 1.0))
+    genes, reach = body.genes.copy(), rates.body_size * boldness
+    for gene in rng.some(len(genes), rates.body_rate).tolist():
+        genes[gene] = min(max(genes.item(gene) + rng.uniform(-reach, reach), 0.0), 1.0)
+    body = Body(body.node_ids, body.muscle_ids, body.ends, genes)
 
     lose_node = rng.chance(rates.remove_node) and len(body.node_ids) > LEAST_NODES
     lose_muscle = rng.chance(rates.remove_muscle)
@@ -138,14 +141,20 @@ def mutate_body(body: Body, limits: Bodies, rates: BodyMutation, boldness: float
     return plan.body()
 
 
+@lru_cache(maxsize=1024)
+def _gene_owners(node_ids: bytes, muscle_ids: bytes) -> tuple[Ints, Labels]:
+    """For each gene, the place of its part, and a label that lasts as long as the part does."""
+    nodes, muscles = np.frombuffer(node_ids, np.int32).tolist(), np.frombuffer(muscle_ids, np.int32).tolist()
+    parts = [*((id, NODE_GENES) for id in nodes), *((id, MUSCLE_GENES) for id in muscles), (0, 1)]
+    owners = [place for place, (_, genes) in enumerate(parts) for _ in range(genes)]
+    labels = [id + gene for id, genes in parts for gene in range(genes)]
+    return np.array(owners, np.int32), np.array(labels, np.int64)
+
+
 def cross_bodies(fitter: Body, other: Body, rng: Random) -> Body:
     """The fitter parent's structure. A part that both inherited takes its genes from either."""
-    child, theirs = Plan(fitter), Plan(other)
-    for id in child.nodes:
-        if id in theirs.nodes and rng.chance(0.5):
-            child.nodes[id] = theirs.nodes[id]
-    for id, muscle in child.muscles.items():
-        if id in theirs.muscles and rng.chance(0.5):
-            child.muscles[id] = muscle._replace(genes=theirs.muscles[id].genes)
-    child.clock = rng.pick((child.clock, theirs.clock))
-    return child.body()
+    owners, ours = _gene_owners(fitter.node_ids.tobytes(), fitter.muscle_ids.tobytes())
+    _, theirs = _gene_owners(other.node_ids.tobytes(), other.muscle_ids.tobytes())
+    from_other = rng.uniforms(len(fitter.node_ids) + len(fitter.muscle_ids) + 1)[owners] < 0.5
+    genes = np.where(from_other, line_up(theirs, other.genes, ours, fitter.genes), fitter.genes)
+    return Body(fitter.node_ids, fitter.muscle_ids, fitter.ends, genes)

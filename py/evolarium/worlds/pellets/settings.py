@@ -38,8 +38,8 @@ class Task(Section, frozen=True):
 class Control(Section, frozen=True):
     prefix = "world"
     frame: Annotated[
-        Literal["body", "tumbling", "world"],
-        About("Frame", "Whether directions are sensed from the body's heading or the map's."),
+        Literal["tumbling", "body", "world"],
+        About("Frame", "Sense directions in the body's own three axes, from its heading, or by the map."),
     ] = "tumbling"
     clock: Annotated[
         Literal["none", "sine", "circle", "elapsed"],
@@ -47,10 +47,10 @@ class Control(Section, frozen=True):
             "Clock", "A sine of evolved frequency, a sine with its cosine, or the time used up.", live=False
         ),
     ] = "circle"
-    strain: Annotated[bool, About("Sense strain", "How stretched each muscle is.", live=False)] = False
+    strain: Annotated[bool, About("Sense strain", "How stretched each muscle is.", live=False)] = True
     velocities: Annotated[bool, About("Sense velocities", "How each node moves.", live=False)] = False
     contact: Annotated[bool, About("Sense contact", "Which nodes touch the ground.", live=False)] = False
-    update_rate: Annotated[Literal[10, 15], About("Update rate", "How often the brain runs.", unit="Hz")] = 10
+    update_rate: Annotated[Literal[10, 15], About("Update rate", "How often the brain runs.", unit="Hz")] = 15
     dead_zone: Annotated[float, About("Dead zone", "An output nearer to 0 than this counts as 0.", 0, 1)] = (
         0.1
     )
@@ -70,7 +70,7 @@ class Bodies(Section, frozen=True):
     max_muscles: Annotated[int, About("Most muscles", "No body has more.", 2, 50, live=False)] = 15
     birth_nodes: Annotated[
         int, About("Fewest nodes at birth", "A founder has from this many up to the most.", 3, 20, live=False)
-    ] = 3
+    ] = 5
     birth: Annotated[
         Literal["braced", "sparse"],
         About("Bodies at birth", "With as many muscles as allowed, or with any number.", live=False),
@@ -89,7 +89,7 @@ class BodyMutation(Section, frozen=True):
     prefix = "mutation"
     body_rate: Annotated[
         float, About("Change a body gene", "The chance, for each gene, that it moves.", 0, 1)
-    ] = 0.05
+    ] = 0.04
     body_size: Annotated[
         float,
         About(
@@ -109,19 +109,29 @@ class BodyMutation(Section, frozen=True):
 PRESETS: Mapping[str, Mapping[str, Value]] = {
     "default": {
         "population": 200,
+        "brain.hidden": (),
         "selection.survival": 0.1,
-        "selection.elites": 20,
-        "mutation.weight_rate": 0.04,
-        "mutation.weight_size": 0.3,
+        "selection.elites": 10,
+        "crossover.rate": 0.9,
+        "mutation.weight_rate": 0.15,
+        "mutation.weight_size": 0.25,
+        "mutation.decay": 0.012,
+        "neat.spread": 0.5,
+        "species.target": 4,
+        "species.survival": 0.12,
+        "species.elites": 3,
     },
     "original": {
         "population": 100,
         "world.frame": "world",
         "world.clock": "none",
+        "world.strain": False,
+        "world.update_rate": 10,
         "world.smoothing": 0.15,
         "episodes.count": 1,
         "episodes.shared": False,
         "body.birth": "sparse",
+        "body.birth_nodes": 3,
         "brain.hidden": (8,),
         "selection.method": "rank",
         "selection.survival": 0.5,
@@ -129,11 +139,25 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "crossover.rate": 0.5,
         "mutation.weight_rate": 0.2,
         "mutation.weight_size": 0.05,
+        "mutation.decay": 0.0,
         "mutation.body_rate": 0.2,
         "mutation.body_size": 0.3,
         "mutation.add_node": 0.1,
         "mutation.remove_node": 0.1,
         "mutation.add_muscle": 0.1,
         "mutation.remove_muscle": 0.1,
+    },
+    "oscillator": {
+        "brain.kind": "oscillator",
+        "world.clock": "none",
+        "world.strain": False,
+        "world.dead_zone": 0.0,
+        "mutation.weight_size": 0.1,
+    },
+    "neat": {
+        "brain.kind": "neat",
+        "strategy": "species",
+        "neat.new_link": 0.2,
+        "neat.split": 0.05,
     },
 }
