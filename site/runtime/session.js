@@ -231,11 +231,17 @@ export class Session extends EventTarget {
    * @returns {Promise<T>}
    */
   async #at(wanted, task, { signal, onProgress } = {}) {
+    const atOnce = await this.#desk.turn(async () => {
+      const generation = wanted ?? this.info.generation;
+      const isAtHand = await this.#desk.call("inspection.has", { generation });
+      return isAtHand && { value: await task(generation) };
+    });
+    if (atOnce) return atOnce.value;
+    const generation = Number(wanted);
     const seek = this.#lastSeek.then(async () => {
       for (;;) {
         const arrived = await this.#desk.turn(async () => {
           signal?.throwIfAborted();
-          const generation = wanted ?? this.info.generation;
           const share = await this.#desk.call("inspection.seek", { generation });
           onProgress?.(share);
           return share === 1 ? { value: await task(generation) } : this.#recompute();

@@ -113,6 +113,20 @@ def test_the_past_is_read_back_from_storage_to_inspect_it(tab):
     assert seen["offspring"] == [one.id for one in run.individuals]
 
 
+def test_what_is_at_hand_is_answered_between_the_same_two_generations_while_the_run_goes_on(tab):
+    assert tab(
+        """const session = await engine.start(choice);
+        await session.run(2);
+        session.run();
+        const { generation, members } = await session.population();
+        const ask = ({ id }) => session.individual(generation, id).then(() => session.info.generation);
+        const answeredAt = await Promise.all(members.map(ask));
+        await session.close();
+        return [answeredAt.length, new Set(answeredAt).size];""",
+        choice=SMALL,
+    ) == [12, 1]
+
+
 def test_links_repeat_a_run_until_someone_is_put_into_it(tab):
     seen = tab(
         """const session = await engine.start(choice);

@@ -72,15 +72,21 @@ class Desk:
         DESKS[handle] = self
         return handle
 
-    def seek(self, generation: int) -> float:
-        """The share of the way to a generation that has been recomputed. At 1, it is at hand."""
-        if generation == self.run.generation + 1:
-            return 1.0
+    def has(self, generation: int) -> bool:
+        """Whether a generation is at hand. The latest and the next always are."""
         for known in self.at_hand:
             if known.generation == generation:
                 self.at_hand.remove(known)
                 self.at_hand.append(known)
-                return 1.0
+                return True
+        if generation == self.run.generation:
+            self.at_hand.append(Recall(self.run, generation))
+        return generation - self.run.generation in (0, 1)
+
+    def seek(self, generation: int) -> float:
+        """The share of the way to a generation that has been recomputed. At 1, it is at hand."""
+        if self.has(generation):
+            return 1.0
         recall = self.recall
         if recall is None or recall.target != generation:
             recall = self.recall = Recall(self.run, generation, self.at_hand)

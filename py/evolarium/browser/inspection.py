@@ -1,4 +1,4 @@
-"""Looking into one of the Lab's runs. A function that takes a generation needs `seek` to have reached it."""
+"""Looking into one of the Lab's runs. A function that takes a generation needs it at hand: see `seek`."""
 
 from typing import Any
 
@@ -17,6 +17,11 @@ from evolarium.runs.statistics import SIZES, size_of
 from evolarium.worlds.world import SCORING, Replay, episode_seeds
 
 MOST_RACERS = 16
+
+
+@exposed
+def has(desk: int, generation: int) -> bool:
+    return DESKS[desk].has(generation)
 
 
 @exposed
