@@ -174,7 +174,7 @@ export default class Walker {
     this.view = view;
     drawTrack(context, size, view);
     for (const pose of poses.slice(0, -1))
-      drawGhost(context, view, replay.scene, pose, pose.upright ? 0.55 : 0.2);
+      drawGhost(context, view, replay.scene, pose, pose.upright ? 0.35 : 0.15);
     drawWalker(context, view, replay.scene, leader);
     if (replay.scene.field) drawStandings(context, size, replay, poses);
   }

@@ -56,7 +56,7 @@ def gait_of(replay: Replay) -> Gait:
     travel = np.abs(np.diff(feet[..., 0], axis=0))
     return Gait(
         footfalls_a_second=len(steps) / (len(feet) * replay.seconds_per_frame),
-        alternation=float(np.mean(in_turn or [0])),
+        alternation=float(np.mean(in_turn or [False])),
         lift=min(float(np.median([step.lift for step in own] or [0])) for own in by_leg),
         slide=float(travel[down[1:] & down[:-1]].sum() / (travel.sum() or 1)),
         flight=float(np.mean(~down.any(axis=1))),

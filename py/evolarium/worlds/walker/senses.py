@@ -9,8 +9,8 @@ from ..springs import Motion, Springs, touching
 from .body import BODY, REACH_LENGTH, STEPS_A_SECOND
 
 PER_METRE = 1.8
-PER_METRE_A_SECOND = 0.7
-TOUCH = 0.8
+PER_METRE_A_SECOND = 0.55
+TOUCH = 1.3  # Louder than the rest: with a quiet one, more runs never find a rhythm.
 
 # Left is at z = -1 and right at 1; x tells apart the senses of one joint.
 JOINTS = {

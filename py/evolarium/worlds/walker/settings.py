@@ -52,4 +52,9 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "episodes.unseen": 16,
     },
 }
-NEAT_DEFAULTS: Mapping[str, Value] = {"strategy": "species", "species.target": 4, "crossover.rate": 0.25}
+NEAT_DEFAULTS: Mapping[str, Value] = {
+    "strategy": "species",
+    "species.target": 4,
+    "crossover.rate": 0.25,
+    "neat.spread": 0.4,
+}

@@ -9,8 +9,9 @@ import numpy as np
 
 from ...brains.kind import Ports
 from ...brains.network import Network
-from ...kernel import LANES, Doubles, Floats, Ints, LaneArray, Lanes, any, kernel, minimum, zeros
+from ...kernel import LANES, Doubles, Floats, Ints, LaneArray, Lanes, any, kernel, zeros
 from ...settings import Settings, Value
+from ..lanes import collect, deal
 from ..springs import Springs, touching
 from ..world import Episodes, Replay, Trial, World
 from .body import FEET, MUSCLE_LENGTH, MUSCLES, STEPS_A_SECOND, build
@@ -49,17 +50,12 @@ def play(entries: list[Entry], springs: Springs, task: Task) -> Doubles:
     for place in range(len(entries)):
         network, episodes = entries[place]
         for first in range(0, len(episodes), LANES):
-            for lane in range(LANES):
-                seeds[lane] = episodes[minimum(first + lane, len(episodes) - 1)]
+            deal(episodes, first, seeds)
             biped, tally = begin(network, springs, seeds, task)
             while tally.step < task.steps and any(tally.upright > 0.0):
                 tally = advance(biped, tally, task)
             _write_scores(tally, task, row)
-            for column in range(COLUMNS):
-                for lane in range(minimum(LANES, len(episodes) - first)):
-                    means[place * COLUMNS + column] += row[column, lane]
-        for column in range(COLUMNS):
-            means[place * COLUMNS + column] /= len(episodes)
+            collect(episodes, first, row, means[place * COLUMNS :])
     return means
 
 

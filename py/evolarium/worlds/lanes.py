@@ -1,0 +1,20 @@
+"""For kernels that play one individual's episodes four at a time."""
+
+from __future__ import annotations
+
+from ..kernel import LANES, Doubles, Ints, LaneArray, minimum
+
+
+def deal(episodes: Ints, first: int, seeds: Ints) -> None:
+    """Give each lane the seed of an episode, from `first` on. Spare lanes repeat the last."""
+    for lane in range(LANES):
+        seeds[lane] = episodes[minimum(first + lane, len(episodes) - 1)]
+
+
+def collect(episodes: Ints, first: int, scores: LaneArray, means: Doubles) -> None:
+    """Add the scores of the lanes that were not spare. After the last episodes, turn the sums into means."""
+    for column in range(len(scores)):
+        for lane in range(minimum(LANES, len(episodes) - first)):
+            means[column] += scores[column, lane]
+        if first + LANES >= len(episodes):
+            means[column] /= len(episodes)
