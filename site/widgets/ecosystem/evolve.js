@@ -9,6 +9,7 @@ const [, PLANT, CREATURE] = MATERIALS;
 
 export default class extends Run {
   static heading = "Evolve an ecosystem";
+  static styles = ["ecosystem"];
   static sources = ["worlds.ecosystem.world.Ecosystem.plan", "worlds.ecosystem.episode.play"];
   /** @type {typeof Run.inputs} */
   static inputs = {
@@ -43,7 +44,7 @@ export default class extends Run {
     const column = (/** @type {string} */ name) => this.records.map((record) => record[name]);
     const diet = lineChart({
       ...CHART,
-      height: 300,
+      height: 400,
       label: "Energy that the mean creature took from plants and from prey",
       yLabel: "Eaten (J)",
       x: column("generation"),

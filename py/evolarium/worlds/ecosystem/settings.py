@@ -14,7 +14,7 @@ class Land(Section, frozen=True):
     seconds: Annotated[int, About("Episode length", "How long a life is.", 1, 300, "s")] = 30
     size: Annotated[float, About("Arena size", "The side of the walled square.", 6, 200, "units")] = 32.0
     creatures: Annotated[
-        int, About("Creatures", "How many share an arena. Spare seats go to copies.", 1, 1000)
+        int, About("Creatures", "How many share an arena. Spare seats go to copies.", 1, 500)
     ] = 40
     rocks: Annotated[int, About("Rocks", "They block movement and sight.", 0, 500)] = 8
     plants: Annotated[int, About("Plants", "The most that stand at once.", 0, 2000)] = 48
