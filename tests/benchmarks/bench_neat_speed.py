@@ -1,6 +1,7 @@
 """NEAT's speed: beside neat-python on XOR, and in the browser."""
 
 from pathlib import Path
+from statistics import mean
 from time import process_time
 
 from benchmarks.harness import Row
@@ -12,6 +13,7 @@ SECONDS = 50
 IN_WORKER = Path(__file__).with_name("neat_in_worker.py")
 GENERATIONS = 20
 GIVE_UP = 300
+RUNS = 10
 
 
 def our_run(seed, population=150):
@@ -25,34 +27,40 @@ def timed_step(run):
 
 
 def ms_a_generation(population, runs):
-    """Ours and theirs. They take turns, so that both meet the same load on the machine."""
-    ours = theirs = 0.0
-    for seed in seeds(runs):
-        our, their = our_run(seed, population), TheirRun(seed, population)
-        our.step()
-        for _ in range(GENERATIONS):
-            ours, theirs = ours + timed_step(our), theirs + timed_step(their)
-    return 1000 * ours / runs / GENERATIONS, 1000 * theirs / runs / GENERATIONS
+    """Ours and theirs, over the first generations. They take turns, so that both meet the same load."""
+    seconds = [
+        sum(timed_step(run) for _ in range(GENERATIONS))
+        for seed in seeds(runs)
+        for run in (our_run(seed, population), TheirRun(seed, population))
+    ]
+    return [1000 * sum(seconds[side::2]) / runs / GENERATIONS for side in (0, 1)]
 
 
-def seconds_to_solve(run):
-    """One that has not solved it by the limit counts as if it had."""
-    return sum(timed_step(run) for _ in range(GIVE_UP) if not run.solved)
+def steps_to_solve(run):
+    """The seconds of each generation. One that has not solved it by the limit counts as if it had."""
+    return [timed_step(run) for _ in range(GIVE_UP) if not run.solved]
+
+
+def side_by_side(name, ours, theirs, unit, times):
+    yield Row(f"{name}: ours", ours, unit)
+    yield Row(f"{name}: neat-python", theirs, unit)
+    yield Row(f"{name}: theirs over ours", theirs / ours, "times", at_least=times)
 
 
 def against_neat_python():
     our_run(1).step()  # This compiles the kernels.
-    costs = {150: ms_a_generation(150, 5), 1500: ms_a_generation(1500, 1)}
-    for population, (ours, theirs) in costs.items():
-        yield Row(f"A generation of {population}", ours, "ms")
-        yield Row("The same in neat-python", theirs, "ms")
-        yield Row("Theirs over ours", theirs / ours, "times", at_least=1)
-    yield Row("Our cost of ten times the population", costs[1500][0] / costs[150][0], "times", at_most=13)
-    pairs = [(seconds_to_solve(our_run(seed)), seconds_to_solve(TheirRun(seed))) for seed in seeds(10)]
-    ours, theirs = (sum(seconds) / len(pairs) for seconds in zip(*pairs, strict=True))
-    yield Row("A solution", ours, "s")
-    yield Row("The same in neat-python", theirs, "s")
-    yield Row("Theirs over ours", theirs / ours, "times", at_least=3)
+    small, large = ms_a_generation(150, 5), ms_a_generation(1500, 1)
+    yield from side_by_side(f"A generation of 150, in the first {GENERATIONS}", *small, "ms", 1)
+    yield from side_by_side(f"A generation of 1,500, in the first {GENERATIONS}", *large, "ms", 1)
+    yield Row("Our cost of ten times the population", large[0] / small[0], "times", at_most=13)
+    ours, theirs = [], []
+    for seed in seeds(RUNS):
+        ours += steps_to_solve(our_run(seed))
+        theirs += steps_to_solve(TheirRun(seed))
+    yield from side_by_side(
+        "A generation of 150, until solved", 1000 * mean(ours), 1000 * mean(theirs), "ms", 1
+    )
+    yield from side_by_side("A solution", sum(ours) / RUNS, sum(theirs) / RUNS, "s", 3)
 
 
 def measure(bench):

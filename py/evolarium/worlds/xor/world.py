@@ -14,7 +14,8 @@ from ..world import Player, Replay, Trial, World
 
 MEASURES = ("correct", "error")
 COLUMNS = 1 + len(MEASURES)
-PORTS = [Port("a", (-1.0, -1.0, 0.0)), Port("b", (1.0, -1.0, 0.0)), Port("a xor b", (0.0, 1.0, 0.0))]
+NAMED = [Port("a", (-1.0, -1.0, 0.0)), Port("b", (1.0, -1.0, 0.0)), Port("a xor b", (0.0, 1.0, 0.0))]
+PORTS = Ports((0, 1), (0,), Activation.STEEP_LOGISTIC, 1.0, NAMED.copy)
 PRESETS: Mapping[str, Mapping[str, Value]] = {
     "default": {
         "brain.kind": "neat",
@@ -24,11 +25,11 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "neat.activation": "relu",
         "neat.spread": 3.0,
         "neat.weights": 1.0,
-        "neat.new_link": 0.4,
-        "neat.split": 0.25,
+        "neat.new_link": 0.3,
+        "neat.split": 0.2,
         "mutation.weight_rate": 1.0,
         "mutation.weight_size": 1.5,
-        "crossover.rate": 0.25,
+        "crossover.rate": 0.1,
         "distance.weight": 0.1,
         "species.target": 10,
         "species.survival": 0.1,
@@ -90,7 +91,7 @@ class Xor(World[None]):
     presets = PRESETS
 
     def ports(self, body: None) -> Ports:
-        return Ports((0, 1), (0,), Activation.STEEP_LOGISTIC, 1.0, PORTS.copy)
+        return PORTS
 
     def play(self, trials: list[Trial[None]]) -> Doubles:
         return play([trial.players[0].network for trial in trials]).reshape(-1, COLUMNS)

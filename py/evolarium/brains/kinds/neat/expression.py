@@ -4,40 +4,48 @@ from __future__ import annotations
 
 from functools import lru_cache
 from itertools import accumulate, chain, compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ....kernel import Ints
 from ...network import Network
 from .genome import BIAS, Genome, Ids, Neuron, output_node
 
-NO_WEIGHTS = np.empty(0, np.float32)
+
+class Wiring(NamedTuple):
+    """A Network but for its weights."""
+
+    activations: Ints
+    first_link: Ints
+    sources: Ints
+    outputs: Ints
+    places: np.ndarray[Any, Any]
+    """(links,) Where in the genome each link's gene is."""
 
 
 def express(genome: Genome) -> Network:
-    wiring, places = _wiring(*genome[:3], genome.sources, genome.targets, genome.enabled.tobytes())
-    return Network(*wiring[:4], genome.weights[places], wiring.outputs)
+    inputs, outputs, neurons, _, sources, targets, weights, enabled = genome
+    activations, first_link, reads, slots, places = _wiring(
+        inputs, outputs, neurons, sources, targets, enabled.tobytes()
+    )
+    return Network(len(inputs), activations, first_link, reads, weights[places], slots)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=256)
 def _wiring(
     inputs: Ids, outputs: Ids, neurons: tuple[Neuron, ...], sources: Ids, targets: Ids, enabled: bytes
-) -> tuple[Network, np.ndarray[Any, Any]]:
-    """A network with no weights yet, and the place of each link's gene.
-
-    It is cached, since most children differ from a parent in their weights alone.
-    """
+) -> Wiring:
+    """Cached, since most children differ from a parent in their weights alone."""
     feeding: dict[int, list[int]] = {neuron.node: [] for neuron in neurons}
     for place, target in compress(enumerate(targets), enabled):
         feeding[target].append(place)
     places = list(chain(*feeding.values()))
     slots = {node: slot for slot, node in enumerate((*inputs, BIAS, *feeding))}
-    network = Network(
-        len(inputs),
+    return Wiring(
         np.array([neuron.activation for neuron in neurons], np.int32),
         np.array([0, *accumulate(map(len, feeding.values()))], np.int32),
         np.array([slots[sources[place]] for place in places], np.int32),
-        NO_WEIGHTS,
         np.array([slots[output_node(port)] for port in outputs], np.int32),
+        np.array(places, np.intp),
     )
-    return network, np.array(places, np.intp)

@@ -70,7 +70,7 @@ class Genome(NamedTuple):
     @property
     def nodes(self) -> list[int]:
         """Every node, in the order of the expressed network's slots."""
-        return [*self.inputs, BIAS, *(neuron.node for neuron in self.neurons)]
+        return [*self.inputs, BIAS, *[node for node, _ in self.neurons]]
 
     def genes(self) -> list[Gene]:
         return list(map(Gene._make, _rows(self)))
@@ -111,7 +111,7 @@ def with_genes(genome: Genome, genes: Sequence[Gene]) -> Genome:
 
 def with_values(genome: Genome, weights: Floats, enabled: Flags) -> Genome:
     """The same structure, which the two genomes share."""
-    return Genome(*genome[:6], weights, enabled)
+    return Genome._make((*genome[:6], weights, enabled))
 
 
 def with_neuron(genome: Genome, neuron: Neuron, before: int | None) -> Genome:
@@ -125,7 +125,7 @@ def downstream(genome: Genome, node: int) -> set[int]:
     """The node and all that its signal can reach, were every link on."""
     reached, frontier = {node}, {node}
     while not frontier.isdisjoint(genome.sources):
-        frontier = {target for source, target in genome.links() if source in frontier} - reached
+        frontier = set(compress(genome.targets, [source in frontier for source in genome.sources])) - reached
         reached |= frontier
     return reached
 

@@ -60,7 +60,7 @@ def add_link(genome: Genome, rules: Rules, table: Innovations, rng: Random) -> G
     structure = rules.structure
     if not rng.chance(rules.rates.new_link) or genome.size >= structure.max_links:
         return genome
-    targets = [neuron.node for neuron in genome.neurons]
+    targets = [node for node, _ in genome.neurons]
     sources = [*genome.inputs, *(node for node in targets if node > BIAS or structure.recurrent)]
     sources += [BIAS] if structure.bias == "node" else []
     while targets:
@@ -79,7 +79,7 @@ def can_link(genome: Genome, source: int, target: int, recurrent: bool) -> bool:
 
 def _barred_sources(genome: Genome, target: int, recurrent: bool) -> set[int]:
     """Those that already lead to the target and, unless loops are allowed, those that would close one."""
-    linked = {source for source, fed in genome.links() if fed == target}
+    linked = {source for source, fed in zip(genome.sources, genome.targets, strict=True) if fed == target}
     return linked if recurrent else linked | downstream(genome, target)
 
 
