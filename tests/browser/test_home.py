@@ -1,4 +1,7 @@
-"""The home page and <evo-run>, on the real Python."""
+"""The home page, its chase and <evo-run>, on the real Python."""
+
+import gzip
+import math
 
 import pytest
 from playwright.sync_api import expect
@@ -11,8 +14,18 @@ RATE = "mutation.weight_rate"
 @pytest.fixture(scope="module")
 def home(open_module_page):
     page = open_module_page("", viewport={"width": 1280, "height": 1100})
+    page.get_by_role("button", name="Stop the creature").click()
     expect(page.locator("#run")).to_have_attribute("data-state", "ready")
     return page
+
+
+@pytest.fixture
+def chase(home):
+    """The champion at the top of the page, live but standing still."""
+    widget = home.locator("evo-creatures-chase")
+    expect(widget).to_have_attribute("data-state", "ready")
+    yield widget
+    widget.locator("ui-player").evaluate("player => player.play(false)")
 
 
 @pytest.fixture
@@ -43,6 +56,68 @@ def type_in(widget, key, text):
     box.fill(text)
     box.press("Enter")
     return box
+
+
+def pellet_after(chase, act):
+    """Where the pellet lies once `act` has moved it, as (x, z), and where the creature is then."""
+    old = chase.evaluate_handle("chase => chase.replay.frames")
+    act()
+    script = """([chase, old]) => {
+        const { frames } = chase.replay;
+        if (frames === old) return false;
+        const { frame, painter } = chase.querySelector("ui-player");
+        const [x, , z] = frames.pellet.subarray(3 * Math.floor(frame));
+        return [[x, z], [painter.spot[0], painter.spot[2]]];
+    }"""
+    return chase.page.wait_for_function(script, arg=[chase.element_handle(), old], polling=50).json_value()
+
+
+def test_a_creature_moves_within_300_kb_and_before_python(open_page):
+    responses = []
+
+    def without_python(page):
+        page.route("**/worker.js", lambda route: route.fulfill(content_type="text/javascript", body=""))
+        page.on("response", lambda response: responses.append(response))
+
+    page = open_page("", before=without_python, viewport={"width": 360, "height": 740})
+    page.wait_for_function("document.querySelector('.chase ui-player')?.frame > 10", polling=50)
+    expect(page.locator(".chase .stats")).to_contain_text("Pellets")
+    expect(page.get_by_role("progressbar").first).to_be_visible()
+    # GitHub Pages compresses text, and fonts come compressed.
+    assert sum(len(gzip.compress(response.body(), 6)) for response in responses) < 300_000
+
+
+def test_a_click_drops_the_pellet_on_the_ground_under_it(chase):
+    at = {"x": 300, "y": 300}
+    x, _, z = chase.locator("ui-player").evaluate("(player, at) => player.painter.groundAt(at)", at)
+    pellet, _ = pellet_after(chase, lambda: chase.locator("ui-canvas").click(position=at))
+    assert pellet == pytest.approx([x, z], abs=0.1)
+
+
+def test_the_keyboard_drops_a_pellet_to_the_left_in_the_picture(chase):
+    pellet, creature = pellet_after(chase, lambda: chase.get_by_role("button", name="Left").press("Enter"))
+    assert math.dist(pellet, creature) == pytest.approx(6, abs=1.5)
+    see = "(player, points) => points.map(([x, z]) => player.painter.camera.see([x, 0, z]).x)"
+    left, right = chase.locator("ui-player").evaluate(see, [pellet, creature])
+    assert left < right
+
+
+def test_the_chase_goes_on_past_the_end_of_a_reel(chase):
+    script = """player => {
+        const frames = player.replay.frames;
+        player.seek(player.lastFrame - 5);
+        return frames;
+    }"""
+    player = chase.locator("ui-player")
+    old = player.evaluate_handle(script)
+    renewed = "([player, old]) => player.replay.frames !== old && player.lastFrame - player.frame > 200"
+    chase.page.wait_for_function(renewed, arg=[player.element_handle(), old], polling=50)
+
+
+def test_one_button_starts_evolution_from_nothing(run):
+    run.page.get_by_role("link", name="Evolve one from nothing").click()
+    reach(run, 1)
+    expect(run).to_have_attribute("data-state", "running")
 
 
 def test_start_runs_pause_holds_and_reset_begins_the_same_run_again(run):

@@ -46,9 +46,8 @@ export default class extends Widget {
 
   /** The page's other Python would be one more to boot, and a reel takes a millisecond. */
   connect() {
-    this.#handle = undefined;
-    this.#recording = this.replay ? this.#recording : this.#showRecording();
-    this.#recording?.catch(() => {}); // `setup` reports it.
+    this.#recording = this.#showRecording();
+    this.#recording.catch(() => {}); // `setup` reports it.
     return runPython();
   }
 

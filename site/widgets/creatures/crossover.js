@@ -12,7 +12,7 @@ const ORIGINS = { "parent-a": "A", "parent-b": "B", changed: "•" };
 /** The largest weight that the pictures have room for. */
 const REACH = 1.3;
 
-/** @param {string} label @param {ArrayLike<number>} weights @param {(place: number) => keyof ORIGINS} origin */
+/** @param {string} label @param {ArrayLike<number>} weights @param {(place: number) => keyof typeof ORIGINS} origin */
 function strip(label, weights, origin) {
   const bars = Array.from(
     weights,
@@ -86,7 +86,7 @@ export default class extends Figure {
     const count = (name) => Array.from(child).filter((_, place) => origin(place) === name).length;
     const label = "Many children of these parents, placed by their first and last weights";
     return html`<div class="row optional">${this.segments("Crossover", "method")}<span class="end">${this.dice("Another child")}</span></div>
-      <p role="status">${STORIES[/** @type {keyof STORIES} */ (this.values.method)]}</p>
+      <p role="status">${STORIES[/** @type {keyof typeof STORIES} */ (this.values.method)]}</p>
       <div class="split">
         <div class="stack">
           ${strip("Parent A", a, () => "parent-a")}${strip("Parent B", b, () => "parent-b")}${strip("Child", child, origin)}

@@ -3,8 +3,8 @@ import { html, number, settingsForm, sharesChart, speciesColour, stats } from ".
 import { portrait, SEED, titled } from "./parts/base.js";
 import { ShortRuns } from "./parts/short-runs.js";
 
-/** The largest early families get a colour each, and the rest share the last. */
-const COLOURED = 9;
+/** Keeping half, as Evolution Lab did, slows the takeover enough to watch. @type {Record<string, number>} */
+const OPENING = { population: 80, "selection.survival": 0.5, "selection.elites": 40 };
 const SHOWN = [
   "selection.survival",
   "selection.sharing_radius",
@@ -27,7 +27,7 @@ export default class extends ShortRuns {
   };
 
   recipes() {
-    return [{ seed: this.values.seed, settings: { population: 80, ...this.values.settings } }];
+    return [{ seed: this.values.seed, settings: { ...OPENING, ...this.values.settings } }];
   }
 
   /** @param {number} _place @param {import("./parts/short-runs.js").Short} short */
@@ -39,43 +39,39 @@ export default class extends ShortRuns {
     const [{ records, settings, findings }] = this.runs;
     /** @type {{sizes: Record<string, number>[], portraits: any[], founders: number[]}} */
     const { sizes = [], portraits = [], founders = [] } = findings ?? {};
-    // By the second generation the candidates are known, so no family changes colour as the run goes on.
-    const early = Object.entries(sizes[1] ?? {}).sort(([, a], [, b]) => b - a);
-    const coloured = early.slice(0, COLOURED).map(([founder]) => founder);
-    /** @param {string} founder */
-    const colourOf = (founder) =>
-      speciesColour(coloured.includes(founder) ? coloured.indexOf(founder) : COLOURED);
-    /** @param {Record<string, number>} counts */
-    const others = (counts) =>
-      Object.entries(counts).reduce(
-        (sum, [founder, size]) => sum + (coloured.includes(founder) ? 0 : size),
-        0,
-      );
+    const height = 180;
     const families = sharesChart({
       label: "The share of the population that descends from each founder",
       x: sizes.map((_, i) => i + 1),
       xRange: [1, this.generations],
       xLabel: "Generation",
-      height: 180,
+      height,
       legend: false,
-      series: [
-        ...coloured.map((founder) => ({
-          label: `Founder ${founder}`,
-          colour: colourOf(founder),
-          values: sizes.map((counts) => counts[founder] ?? 0),
-        })),
-        { label: "Others", colour: speciesColour(COLOURED), values: sizes.map(others) },
-      ],
+      series: Object.keys(sizes[0] ?? { 0: 0 }).map((founder) => ({
+        label: `Founder ${founder}`,
+        colour: speciesColour(Number(founder)),
+        values: sizes.map((counts) => counts[founder] ?? 0),
+      })),
+    });
+    const diversity = this.curves("diversity", "Mean distance", [{ label: "Diversity", colour: "changed" }], {
+      height,
+      yRange: [0, 2.2],
+    });
+    const pellets = this.curves("pellets", "Mean pellets", [{ label: "Pellets", colour: "food" }], {
+      height,
     });
     const bodies = portraits.map(
-      (still, i) =>
-        html`<div class="portrait" style="--key: var(--${colourOf(String(founders[i]))})">${portrait(still, `A descendant of founder ${founders[i]}`)}</div>`,
+      (still, i) => html`<div class="portrait" style="--key: var(--${speciesColour(founders[i])})">
+        ${portrait(still, `A descendant of founder ${founders[i]}`)}
+      </div>`,
     );
-    const last = records.at(-1);
     const form = settingsForm(
-      settings.filter(({ key }) => SHOWN.includes(key)),
+      settings
+        .filter(({ key }) => SHOWN.includes(key))
+        .map((one) => ({ ...one, default: OPENING[one.key] ?? one.default })),
       (key, entry) => this.change({ settings: { ...this.values.settings, [key]: entry } }),
     );
+    const last = records.at(-1);
     const figures = {
       "Families left": number(last && Object.keys(sizes[sizes.length - 1]).length),
       Diversity: number(last?.diversity, 2),
@@ -83,9 +79,7 @@ export default class extends ShortRuns {
     };
     return html`${this.toolbar(this.dice("Another seed"))}${stats(figures)}
       <div class="columns">
-        ${titled("Families, by founder", families)}
-        ${titled("Diversity", this.curves("diversity", "Mean distance", [{ label: "Diversity", colour: "changed" }], { height: 180, yRange: [0, 2.2] }))}
-        ${titled("Pellets", this.curves("pellets", "Mean pellets", [{ label: "Pellets", colour: "food" }], { height: 180 }))}
+        ${titled("Families, by founder", families)}${titled("Diversity", diversity)}${titled("Pellets", pellets)}
       </div>
       ${titled("Twelve of the latest generation", html`<div class="portraits">${bodies}</div>`)}
       <div class="panel optional">${form}</div>`;

@@ -107,11 +107,14 @@ export default class extends Figure {
     const { order, survivors } = this.#turn;
     const slot = this.phase >= SORTED ? order.indexOf(place) : place;
     const culled = this.phase === CULLED && !survivors.includes(place);
-    const [kept, parent] = [this.#parents.indexOf(id), this.#parents.indexOf(parents[0])];
-    const origin = kept >= 0 ? `#${kept + 1} kept` : parent >= 0 ? `from #${parent + 1}` : "random";
+    /** @param {number} survivor */
+    const rank = (survivor) => `#${this.#parents.indexOf(survivor) + 1}`;
+    const kept = this.#parents.includes(id);
+    const born = parents.length > 1 ? parents.map(rank).join(" × ") : `from ${rank(parents[0])}`;
+    const origin = kept ? `${rank(id)} kept` : parents.length ? born : "random";
     const text = this.phase === BORN ? origin : number(fitness, 0);
     return html`<button class="creature" style="--slot: ${slot}" data-slot=${slot} ?data-culled=${culled}
-      ?data-child=${this.phase === BORN && kept < 0} aria-pressed=${this.#watched?.id === id}
+      ?data-child=${this.phase === BORN && !kept} aria-pressed=${this.#watched?.id === id}
       aria-label="Watch creature ${slot + 1}: ${this.phase === BORN ? origin : `fitness ${text}`}${culled ? ", culled" : ""}"
       @click=${() => this.attempt(() => this.#inTurn(() => this.#turn.cards[place].id === id && this.#watch(id)))}>
       ${this.phase >= SORTED ? html`<small>#${slot + 1}</small>` : nothing}${portrait(still, "Its body", 1.2)}<span>${text}</span>
@@ -124,7 +127,7 @@ export default class extends Figure {
     const stories = [
       this.generation === 1
         ? `${POPULATION} random bodies with random brains.`
-        : `The ${kept} survivors go on unchanged, and ${POPULATION - kept} mutated children fill the gaps.`,
+        : `The ${kept} survivors go on unchanged, and ${POPULATION - kept} children of theirs fill the gaps.`,
       "Each has played the same episodes. Its number is its mean fitness.",
       "The fittest come first.",
       `Only the first ${kept} will have children.`,

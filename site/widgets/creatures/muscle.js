@@ -77,7 +77,7 @@ export default class extends Figure {
   }
 
   /** @param {PointerEvent} event */
-  #hold(event) {
+  #hold = (event) => {
     if (event.type === "pointerdown") {
       /** @type {Element} */ (event.currentTarget).setPointerCapture(event.pointerId);
       this.#holding = true;
@@ -85,7 +85,7 @@ export default class extends Figure {
     if (!this.#holding) return;
     const { x, width } = pointer(event);
     this.set({ held: Math.round(20 * clamp((x - WALL) / pixelsAUnit(width), SHORTEST, LONGEST)) / 20 });
-  }
+  };
 
   /** @type {import("../../views/canvas.js").Draw} */
   #draw = (context, { width, height }) => {

@@ -118,7 +118,7 @@ def climb(radius: float, alpha: float, generations: int, seed: int) -> Climb:
         if radius:
             # `share` counts from the least fit. One far out on the plain keeps that at 0, like the
             # failures that any real generation has.
-            places = np.append(genes, 10.0).astype(np.float64)
+            places = np.append(genes.astype(np.float64), 10.0)
             shared = share(np.append(fitness, 0.0), np.abs(places[:, None] - places), radius, alpha)[:-1]
         survivors = np.array(ranking(shared)[: survivor_count(CLIMBERS, 0.8)], np.int32)
         history.append(Climbers(genes, fitness, shared, survivors))
@@ -145,7 +145,7 @@ class Kinship(NamedTuple):
 def kinship(lost: int, coefficient: float, seed: int) -> Kinship:
     """NEAT's distance from a creature of 5 nodes and 10 muscles to a child that has lost some muscles."""
     small = {"body.birth": "braced", "body.birth_nodes": 5, "body.max_nodes": 5, "world.seconds": 1}
-    brain = {"brain.kind": "neat", "neat.wiring": "sparse", "neat.density": 0.25}
+    brain = {"brain.kind": "neat", "neat.wiring": "sparse", "neat.density": 0.25, "world.strain": False}
     stage, rng = Stage("pellets", catalogue("pellets").resolve(small | brain)), Random(seed, "kinship")
     parent = Breeder(stage.world, stage.kind, 1).founder(rng)
     plan = Plan(parent.body)

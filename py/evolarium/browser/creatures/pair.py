@@ -79,7 +79,7 @@ def release(rest: float, stiffness: float, damping: float, held: float) -> Relea
     springs, motion = creature.build.springs, creature.motion
     springs.masses[0], springs.frictions[1] = IMMOVABLE, 0.0
     creature.build.rest_lengths[0] = motion.targets[0] = rest
-    motion.positions[:, 0] = [[0.0], [held]]
+    np.asarray(motion.positions)[:, 0] = [[0.0], [held]]  # Each node's x, in all lanes.
     pull = tension(stiffness, damping, Lanes(held - rest), Lanes(0.0))
     return Release(_film(body, creature, tally, 3), pull[0], float(springs.masses[1]))
 

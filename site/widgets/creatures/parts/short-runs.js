@@ -99,13 +99,14 @@ export class ShortRuns extends Figure {
   toolbar(more = nothing, start = "Resume") {
     const done = this.runs.reduce((sum, { records }) => sum + records.length, 0) / this.runs.length;
     const finished = this.#laggard < 0;
-    const running = this.going && !finished;
+    const main = finished
+      ? button("Run again", () => this.attempt(this.refresh), { icon: "reset", primary: true })
+      : button(this.going ? "Pause" : done ? "Resume" : start, () => this.go(!this.going), {
+          icon: this.going ? "pause" : "play",
+          primary: true,
+        });
     return html`<div class="row">
-      ${button(running ? "Pause" : finished ? "Done" : done ? "Resume" : start, () => this.go(!running), {
-        icon: finished ? undefined : running ? "pause" : "play",
-        primary: true,
-        disabled: finished,
-      })}
+      ${main}
       ${more}
       <span class="row end muted">
         <progress class="brief" aria-label="Generations" max=${this.generations} value=${done}></progress>
