@@ -112,6 +112,7 @@ export class Charts {
           series,
           height: SMALL_CHART_PIXELS,
           legend: true,
+          yRange: series[0].values.some(Boolean) ? undefined : [0, 1],
         }),
       );
     };

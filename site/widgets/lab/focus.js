@@ -14,7 +14,7 @@ import { nameOf } from "./words.js";
  * @property {Promise<Uint8Array>} specimen It rejects for one that cannot be taken out of its run.
  * @property {number} [generation]
  * @property {number} [episodes] How many there are to see, if that is limited.
- * @property {number} [seat] Its place among the players of the replay.
+ * @property {boolean} [wasScored] Whether selection saw the episode of the replay.
  * @property {Record<string, number>} [scores]
  * @property {any} [member]
  * @property {string} [caveat] Why the replay may not be what happened.
@@ -81,9 +81,7 @@ export class Focus {
     const { pinned, population } = this;
     const leastMs = population.busy ? Infinity : Math.max(GRID_MS, WORK_PER_GRID * population.milliseconds);
     const generation = pinned ?? this.#follow(this.#grid, info.generation, leastMs);
-    return population.ask([session.id, generation], (seeking) =>
-      session.population(pinned ?? info.generation, seeking),
-    );
+    return population.ask([session.id, generation], (seeking) => session.population(pinned, seeking));
   }
 
   /** @returns {Subject | undefined} */
@@ -137,16 +135,19 @@ export class Focus {
   /** @param {number} generation @param {number} id @param {number} episode @param {import("./asking.js").Seeking} seeking @returns {Promise<Subject>} */
   async #member(generation, id, episode, seeking) {
     const { session } = this.#lab;
-    const { members } = await session.population(generation, seeking);
-    const place = members.findIndex((member) => member.id === id);
+    const population = session.population(generation, seeking);
     const specimen = unheeded(session.specimen(generation, id));
-    const [detail, film] = await Promise.all([
+    const [{ members }, detail, { replay, episodes, seat, caveat }] = await Promise.all([
+      population,
       session.individual(generation, id),
       session.replay(generation, id, episode),
     ]);
+    const place = members.findIndex((member) => member.id === id);
     const member = { ...members[place], rank: place + 1, among: members.length };
-    const title = `Individual ${nameOf(id)}`;
-    return { role: "member", title, detail, ...film, specimen, generation, scores: member.scores, member };
+    // A replay follows its first player. Where that was another, this one gets an episode of its own.
+    const own = seat ? (await this.#lab.engine.race([await specimen], episode)).replays[0] : replay;
+    const facts = { generation, scores: member.scores, member, episodes, caveat, wasScored: !seat };
+    return { role: "member", title: `Individual ${nameOf(id)}`, detail, replay: own, specimen, ...facts };
   }
 }
 

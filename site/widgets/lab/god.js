@@ -8,7 +8,7 @@ import { empty, subheading } from "./parts.js";
  * @typedef {object} Editor What widgets/lab/bodies/WORLD.js exports as its default class. It is made with the
  *   result of `sketch` in evolarium.browser.bodies.WORLD, and the Lab.
  * @property {any} drawing What that module's `build` takes.
- * @property {() => unknown} view
+ * @property {(trial: unknown) => unknown} view It is given the body in motion, to place where it suits.
  */
 
 const STRENGTH = { initial: 3, min: 1, max: 10 };
@@ -94,9 +94,11 @@ export class God {
     const subject = lab.focus.askSubject();
     const starts = [
       button("Draw a new one", () => lab.attempt(() => this.#openEditor())),
-      subject ? button(`Edit ${subject.title}`, () => lab.attempt(() => this.#openEditor(subject))) : nothing,
+      subject
+        ? button("Edit the inspected one", () => lab.attempt(() => this.#openEditor(subject)))
+        : nothing,
     ];
-    return html`${subheading("Make a body")}<div class="row lab-starts">${starts}</div>${this.work ? this.#bench(this.work) : nothing}`;
+    return html`${subheading("Make a body")}<div class="row">${starts}</div>${this.work ? this.#bench(this.work) : nothing}`;
   }
 
   /** @param {NonNullable<God["work"]>} work */
@@ -112,16 +114,12 @@ export class God {
     });
     const disabled = !trial || this.#trial.busy;
     const keep = async () => lab.say(`Kept “${await lab.keep(name, trial.specimen)}”.`);
-    return html`${editor.view()}${this.#trial.status()}
-      <div class="columns">
+    return editor.view(html`${this.#trial.status()}
         ${trial ? player(info.world, trial.replay, { label: "The body, tried out", bare: true }) : nothing}
-        <div class="stack">
-          <p class="help">${genome ? "It keeps its brain. A new muscle starts out idle." : "It gets a random brain, so expect twitching: walking is for its descendants to find."}</p>
+        <p class="help">${genome ? "It keeps its brain. A new muscle starts out idle." : "It gets a random brain, so expect twitching: walking is for its descendants to find."}</p>
           <div class="row">
             ${button("Put it in", () => this.#put(trial.specimen, name), { primary: true, disabled: disabled || !info.generation })}
             ${button("Keep it", () => lab.attempt(keep), { disabled })}
-          </div>
-        </div>
-      </div>`;
+        </div>`);
   }
 }

@@ -11,7 +11,7 @@ import { nameOf } from "./words.js";
  *
  * @typedef {object} Show
  * @property {any[]} members In the order shown, each with its `rank`, and perhaps a `note` and `faded`.
- * @property {string} source Pictures are kept for as long as this stays the same.
+ * @property {Map<number, Draw | null>} album The pictures so far, by id. Null stands for one that could not be had.
  * @property {(ids: number[]) => Promise<Draw[]>} pictures
  * @property {(id: number) => void} onPick
  * @property {number} [picked]
@@ -29,8 +29,7 @@ const REST_MS = 60;
 
 class Grid extends HTMLElement {
   #show = /** @type {Show} */ ({});
-  /** @type {Map<number, Draw | null>} Null stands for one that could not be had. */
-  #pictures = new Map();
+
   #size = { width: 0, height: 0 };
   #top = 0;
   #cursor = 0;
@@ -57,7 +56,6 @@ class Grid extends HTMLElement {
 
   /** @param {Show} show */
   set show(show) {
-    if (show.source !== this.#show.source) this.#pictures = new Map();
     this.#show = show;
     this.#cursor = Math.min(this.#cursor, show.members.length - 1);
     this.#render();
@@ -105,7 +103,7 @@ class Grid extends HTMLElement {
   #cell({ id, rank, scores, species, age, note, faded }, place) {
     const { members, picked, champion, speciated } = this.#show;
     const [column, row] = [place % this.#columns, Math.floor(place / this.#columns)];
-    const picture = this.#pictures.get(id);
+    const picture = this.#show.album.get(id);
     const inSpecies = speciated && species !== undefined;
     const facts = [
       nameOf(id),
@@ -117,19 +115,19 @@ class Grid extends HTMLElement {
     ];
     const label = facts.filter(Boolean).join(", ");
     const style = `left: calc(${column} * 100% / var(--columns)); top: calc(${row} * var(--row))`;
-    return html`<div class="lab-cell" role="option" id="lab-cell-${place}" style=${style} aria-label=${label} title=${label}
+    return html`<div class="lab-cell" role="option" id="lab-cell-${place}" style=${style} title=${label}
       aria-selected=${id === picked} aria-posinset=${place + 1} aria-setsize=${members.length}
       ?data-cursor=${place === this.#cursor} ?data-faded=${faded} @click=${() => this.#pick(place)}>
-      ${guard([picture], () => (picture ? canvas(picture, { label: nameOf(id), aspect: 1.1 }) : html`<i></i>`))}
-      <span><small>${id === champion ? "★" : nothing}${scores && rank}</small><b>${number(scores?.fitness)}</b></span>
+      <div aria-hidden="true">${guard([picture], () => (picture ? canvas(picture, { label: nameOf(id), aspect: 1.1 }) : html`<i></i>`))}
+      <span><small>${id === champion ? "★" : nothing}${scores && rank}</small><b>${scores ? number(scores.fitness) : nameOf(id)}</b></span>
       ${inSpecies ? html`<u style="--key: var(--${speciesColour(species)})">${species}</u>` : nothing}
-      ${note ? html`<em>${note}</em>` : nothing}
+      ${note ? html`<em>${note}</em>` : nothing}</div>
     </div>`;
   }
 
   /** One call. The render that follows it asks for the next. */
   #fetch = latest(async () => {
-    const known = this.#pictures;
+    const known = this.#show.album;
     const lacking = this.#inView.map(({ member }) => member.id).filter((id) => !known.has(id));
     const ids = lacking.slice(0, PICTURES_A_CALL);
     if (!ids.length || !this.isConnected) return;

@@ -1,5 +1,5 @@
 /** The inspector: one individual's replay, with its score, senses and brain at each moment, and its genes. */
-import { firing, graphOf, NETWORK_LEGEND, network, valuesAt } from "../../views/network.js";
+import { firing, NETWORK_LEGEND, valuesAt } from "../../views/network.js";
 import { button, choice, html, legend, nothing, number, player, stats } from "../kit/index.js";
 import { Asking } from "./asking.js";
 import { askAnatomy, genesView, tooLargeToDraw } from "./genes.js";
@@ -63,14 +63,14 @@ export class Inspector {
   }
 
   /** @param {Subject} subject */
-  #episodes({ episodes, role }) {
+  #episodes({ episodes, wasScored }) {
     const { focus } = this.#lab;
     const { episode } = focus;
     const text = episodes ? `Episode ${episode + 1} of ${episodes}` : `Episode ${episode + 1}`;
     const ends = { first: episode === 0, last: episode + 1 === episodes };
     return html`<div class="row lab-episodes">
       ${stepper("episode", text, (by) => this.#lab.set(focus, { episode: episode + by }), ends)}
-      <span class="help end">${role === "member" ? "as selection saw it" : "unseen by selection"}</span>
+      <span class="help end">${wasScored ? "as selection saw it" : "unseen by selection"}</span>
     </div>`;
   }
 
@@ -119,34 +119,31 @@ export class Inspector {
 
   /** @param {Subject} subject */
   #moment(subject) {
-    const { replay, detail, seat } = subject;
+    const { replay, detail } = subject;
     const stage = this.#player;
     const frame = stage?.replay === replay ? Math.floor(stage?.frame ?? 0) : 0;
     if (this.part === "score") return scoreTable(subject, frame);
+    if (this.part === "senses") return senses(replay, frame);
     const height = Math.min(
       620,
       Math.max(260, replay.scene.side ? 0 : PORT_PIXELS * (detail.network.inputs + 1)),
     );
-    const elsewhere = html`<p class="help">This replay records the mind of another of its players, so there are no live values.</p>`;
-    if (this.part === "senses") return seat ? elsewhere : senses(replay, frame);
-    const brain = () =>
-      seat
-        ? [network(graphOf(detail.network, detail.ports), { height }), elsewhere]
-        : firing(replay, frame, { height });
-    return tooLargeToDraw(detail.network) ?? html`${brain()}${legend(NETWORK_LEGEND)}`;
+    return (
+      tooLargeToDraw(detail.network) ?? html`${firing(replay, frame, { height })}${legend(NETWORK_LEGEND)}`
+    );
   }
 }
 
 /** Fitness and its terms: so far in this episode, at its end, and over all the episodes. @param {Subject} subject @param {number} frame */
-function scoreTable({ replay, scores, seat }, frame) {
+function scoreTable({ replay, scores }, frame) {
   const names = Object.keys(replay.scores);
   /** @param {string} name */
   const soFar = (name) => (replay.frames[name]?.shape.length === 1 ? replay.frames[name][frame] : null);
   /** @type {Record<string, false | undefined | ((name: string) => number | null)>} */
   const offered = {
-    "So far": !seat && names.some((name) => soFar(name) !== null) && soFar,
-    "This episode": !seat && ((name) => replay.scores[name]),
-    Mean: scores && ((name) => scores[name]),
+    "So far": names.some((name) => soFar(name) !== null) && soFar,
+    "At the end": (name) => replay.scores[name],
+    "All episodes": scores && ((name) => scores[name]),
   };
   const columns = Object.entries(offered).flatMap(([title, read]) => (read ? { title, read } : []));
   /** @param {string} name */

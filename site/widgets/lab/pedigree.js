@@ -58,8 +58,11 @@ export function pedigree(ancestors, onPick) {
       const [child, elder] = [spots.get(id), spots.get(parent)];
       if (!child || !elder) return [];
       const [bend, middle] = [child.x - stride, child.x - stride / 2];
+      const curve = `H${bend}C${middle} ${elder.y} ${middle} ${child.y}`;
+      // Two parents in one row would share a line, so the second one's arches over it.
+      const arch = `Q${(elder.x + child.x) / 2} ${child.y - ROW_PIXELS}`;
       return svg`<path class=${place ? "other" : "fitter"}
-        d="M${elder.x} ${elder.y}H${bend}C${middle} ${elder.y} ${middle} ${child.y} ${child.x} ${child.y}" />`;
+        d="M${elder.x} ${elder.y}${place && elder.y === child.y ? arch : curve} ${child.x} ${child.y}" />`;
     }),
   );
   /** @param {Relative} one */

@@ -54,7 +54,7 @@ export class Phases {
   /** @param {Phase} phase @returns {Promise<{generation: number, members: any[]}>} */
   async #take(phase) {
     const { session } = this.#lab;
-    if (phase === "Sort") return session.population(session.info.generation);
+    if (phase === "Sort") return session.population();
     const next = await session.offspring();
     if (phase === "Breed") {
       /** @param {any} one */
@@ -66,7 +66,7 @@ export class Phases {
       };
     }
     if (phase === "Simulate") await session.run(1);
-    const { generation, members } = await session.population(session.info.generation);
+    const { generation, members } = await session.population();
     if (phase === "Select") return { generation, members: withFates(members, next.members) };
     const places = new Map(
       next.members.map((/** @type {any} */ one, /** @type {number} */ place) => [one.id, place]),

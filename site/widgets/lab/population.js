@@ -22,6 +22,7 @@ export class Population {
   #runs;
   /** @type {{from: any[], order: string, members: any[]} | undefined} */
   #sorted;
+  #album = { source: "", pictures: new Map() };
 
   /** @param {import("./lab.js").Lab} lab @param {import("./runs.js").Runs} runs */
   constructor(lab, runs) {
@@ -50,6 +51,8 @@ export class Population {
       </button>`;
     return html`${subheading("Pick a world, then press Run")}
       <div class="lab-worlds">${lab.worlds.map(card)}</div>
+      <p class="help">Every setting has a sound default. A <a href="../glossary/#run">run</a> saves itself in this browser and goes on
+        while its tab is hidden, and the same <a href="../glossary/#seed">seed</a> and settings always give the same run.</p>
       ${this.#runs.recent()}`;
   }
 
@@ -105,6 +108,9 @@ export class Population {
       this.#sorted = { from, order, members: arranged(from, order) };
     const pictured = this.pictured ?? (world.bodies ? "world" : "brain");
     const unscored = generation > info.generation;
+    // One that is not born yet may turn out otherwise, if a setting changes first.
+    const source = JSON.stringify([session.id, pictured, unscored && generation]);
+    if (source !== this.#album.source) this.#album = { source, pictures: new Map() };
     /** @param {number[]} ids */
     const pictures = async (ids) => {
       if (pictured === "brain") {
@@ -128,8 +134,7 @@ export class Population {
         order,
         grid({
           members: this.#sorted.members,
-          // One that is not born yet may turn out otherwise, if a setting changes first.
-          source: JSON.stringify([session.id, pictured, unscored && generation]),
+          album: this.#album.pictures,
           pictures,
           speciated: species > 1,
           picked: focus.picked?.id,

@@ -43,8 +43,8 @@ export function toolbar(lab) {
   const run = (count) => lab.attempt(() => lab.run(count));
   /** @param {number} count */
   const stride = (count) =>
-    html`<button aria-label="Run ${counted(count, "generation")}" title="Run ${counted(count, "generation")}"
-      @click=${() => run(count)}>+${count}</button>`;
+    html`<button title="Run ${counted(count, "generation")}"
+      @click=${() => run(count)}>+${count}<span class="lab-unseen"> ${count > 1 ? "generations" : "generation"}</span></button>`;
   const stepPhase = () => {
     lab.tab = "population";
     return lab.attempt(() => focus.phases.step());
@@ -57,8 +57,8 @@ export function toolbar(lab) {
         primary: true,
       })}
       <span class="lab-strides">${STRIDES.map(stride)}</span>
-      <button class="lab-phase" aria-label="Next phase: ${focus.phases.next}" title="One phase of a generation"
-        ?disabled=${running} @click=${stepPhase}>${icon("step")}${focus.phases.next}</button>
+      <button class="lab-phase" title="Take the next phase of a generation"
+        ?disabled=${running} @click=${stepPhase}>${icon("step")}<span class="muted">Phase:</span> ${focus.phases.next}</button>
     </div>
     <div class="row lab-switches">
       ${toggle("Stop when solved", lab.stopWhenSolved, (stopWhenSolved) => {
@@ -70,7 +70,7 @@ export function toolbar(lab) {
     ${stats({
       [info.solved ? "Solved, generation" : "Generation"]: number(info.generation, 0),
       Champion: number(record?.unseen),
-      "Per second": number(session.speed || null),
+      "Per second": number(session.speed || null, session.speed < 1 ? 2 : 1),
       ...estimate(session),
     })}
   </div>`;
@@ -83,7 +83,7 @@ const toggle = (label, on, onChange) =>
 /** @param {import("./lab.js").Session} session @returns {Record<string, string>} */
 function estimate({ state, speed, target, info }) {
   if (state !== "running" || target === Infinity)
-    return { "1,000 take": speed ? duration(1000 / speed) : "–" };
+    return { "1,000 more": speed ? duration(1000 / speed) : "–" };
   return {
     [`To ${number(target, 0)}`]: speed ? duration(Math.max(0, target - info.generation) / speed) : "–",
   };

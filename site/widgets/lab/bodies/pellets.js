@@ -27,6 +27,9 @@ const GENES = {
   clock_hz: { label: "Clock", unit: "Hz", help: "The beat that the brain senses." },
 };
 
+/** Browsers ignore touch-action on a shape, so a drag on a node would scroll the page. @param {TouchEvent} event */
+const holdPage = (event) => event.preventDefault();
+
 export default class PelletsEditor {
   /** @type {Part} The node or muscle that is being worked on. */
   #part;
@@ -94,7 +97,8 @@ export default class PelletsEditor {
     return this.drawing.nodes.length >= this.#limit("body.max_nodes");
   }
 
-  view() {
+  /** @param {unknown} trial */
+  view(trial) {
     const { nodes, muscles } = this.drawing;
     const part = this.#part;
     const place = nodes.indexOf(part);
@@ -102,7 +106,7 @@ export default class PelletsEditor {
     return html`<div class="lab-plans">${this.#plan("From the side", "y")}${this.#plan("From above", "z")}</div>
       <p class="help">Drag a node, or move it with the arrow keys. Click a muscle to tune it, and empty space to add a node.
         Nodes: ${nodes.length} of ${this.#limit("body.max_nodes")}. Muscles: ${muscles.length} of ${this.#limit("body.max_muscles")}.</p>
-      <div class="panel stack">
+      <div class="columns"><div class="panel stack">
         <div class="row">
           <b>${place < 0 ? `The muscle from ${part.a + 1} to ${part.b + 1}` : `Node ${place + 1}`}</b>
           <span class="row end">
@@ -112,7 +116,8 @@ export default class PelletsEditor {
         </div>
         ${place < 0 ? nothing : this.#joins(place)}
         <div class="fields">${genes.map((gene) => this.#field(part, gene))}${this.#field(this.drawing, "clock_hz")}</div>
-      </div>`;
+      </div>
+      <div class="stack">${trial}</div></div>`;
   }
 
   /** @param {number} a */
@@ -194,7 +199,8 @@ export default class PelletsEditor {
       };
       return svg`<g class="node" role="button" tabindex="0" aria-pressed=${node === this.#part}
         aria-label="Node ${place + 1}, at x ${number(node.x, 1)}, ${up} ${number(node[up], 1)}" transform="translate(${node.x} ${side - node[up]})"
-        @focus=${() => this.#select(node)} @pointerdown=${grip} @pointermove=${drag} @keydown=${nudge}>
+        @focus=${() => this.#select(node)} @pointerdown=${grip} @pointermove=${drag} @keydown=${nudge}
+        @touchstart=${holdPage}>
         <circle r="0.3" /><circle r=${node.diameter / 2} fill=${colour(frictionTint(node.friction))} />
         <text transform="scale(0.015)">${place + 1}</text>
       </g>`;
