@@ -111,7 +111,7 @@ function bestPlace(node, places, links, spots, former) {
       total += 30 * Math.max(0, 2 * radius + 8 - Math.hypot(place.x - x, place.y - y));
     for (const link of former || links.length > 60 ? [] : links) {
       const [from, to] = [spots.get(link.source), spots.get(link.target)];
-      if (from && to) total += 0.6 * Math.max(0, 22 - gapToSegment(place, from, to));
+      if (from && to) total += 0.06 * Math.max(0, 30 - gapToSegment(place, from, to)) ** 2;
     }
     return total;
   };
@@ -157,7 +157,7 @@ export function layOut(graph, { width, height }, measure, rows) {
 
   let start = margin(first);
   if (board) {
-    start = Math.min(breadth - 4, 0.58 * length);
+    start = Math.min(breadth - 4, (down && !columns.length ? 0.72 : 0.58) * length);
     const [cell, corner] = [start / board, point(2, 0.5 - start / breadth / 2)];
     for (const [place, { id }] of inputs.entries()) {
       const [column, row] = [place % board, board - 1 - Math.floor(place / board)];
@@ -192,23 +192,29 @@ export function layOut(graph, { width, height }, measure, rows) {
   return { spots, down, named };
 }
 
-/**
- * The points of a link's path. One that carries the last step's value bows out, and one to itself is a loop.
- * @param {Spot} from @param {Spot} to @param {boolean} recurrent @returns {Point[]}
- */
-export function pathOf(from, to, recurrent) {
-  if (!recurrent) return [from, to];
-  const shares = Array.from({ length: 17 }, (_, step) => step / 16);
-  if (from === to) {
-    const reach = Math.max(6, 0.8 * from.radius);
-    return shares.map((share) => ({
-      x: from.x + reach * Math.sin(2 * Math.PI * share),
-      y: from.y - 0.5 * from.radius - reach * (1 - Math.cos(2 * Math.PI * share)),
-    }));
-  }
-  const [dx, dy] = [to.x - from.x, to.y - from.y];
-  return shares.map((share) => {
-    const bow = 0.7 * share * (1 - share);
-    return { x: from.x + share * dx - bow * dy, y: from.y + share * dy + bow * dx };
+const SHARES = Array.from({ length: 17 }, (_, step) => step / 16);
+
+/** A quadratic Bézier curve. @param {Point} from @param {Point} pull @param {Point} to */
+const curve = (from, pull, to) =>
+  SHARES.map((share) => {
+    const [a, b, c] = [(1 - share) ** 2, 2 * share * (1 - share), share ** 2];
+    return { x: a * from.x + b * pull.x + c * to.x, y: a * from.y + b * pull.y + c * to.y };
   });
+
+/**
+ * The points of a link's path. One that runs back bows out, and one to itself is a loop.
+ * @param {Spot} from @param {Spot} to @param {"straight" | "back" | "fan"} shape
+ *   Links from one row of a board would lie on each other, so they fan out: each first leaves its row.
+ * @returns {Point[]}
+ */
+export function pathOf(from, to, shape) {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  if (shape === "straight") return [from, to];
+  if (shape === "fan") return curve(from, { x: from.x + 0.15 * dx, y: from.y + 0.8 * dy }, to);
+  if (from !== to) return curve(from, { x: from.x + dx / 2 - 0.35 * dy, y: from.y + dy / 2 + 0.35 * dx }, to);
+  const reach = Math.max(6, 0.8 * from.radius);
+  return SHARES.map((share) => ({
+    x: from.x + reach * Math.sin(2 * Math.PI * share),
+    y: from.y - 0.5 * from.radius - reach * (1 - Math.cos(2 * Math.PI * share)),
+  }));
 }

@@ -167,10 +167,10 @@ export class NetworkView extends Canvas {
       const [from, to] = [layout.spots.get(link.source), layout.spots.get(link.target)];
       const slot = slots.get(link.source) ?? 0;
       const recurrent = slot >= (slots.get(link.target) ?? 0);
-      const backward = from && to && (layout.down ? to.y <= from.y : to.x <= from.x);
-      return from && to
-        ? { link, slot, recurrent, points: pathOf(from, to, recurrent || Boolean(backward)) }
-        : [];
+      if (!from || !to) return [];
+      const back = recurrent || (layout.down ? to.y <= from.y : to.x <= from.x);
+      const fans = graph.board && !layout.down && graph.nodes[slot].role === "input";
+      return { link, slot, recurrent, points: pathOf(from, to, back ? "back" : fans ? "fan" : "straight") };
     });
     return layout;
   }
@@ -219,7 +219,7 @@ export class NetworkView extends Canvas {
       const width = link.enabled ? 0.5 + fineness * (0.3 + 5 * Math.tanh(Math.abs(weight) / 2)) : 1.25;
       context.beginPath();
       for (const { x, y } of points) context.lineTo(x, y);
-      if (link.mark) stroke(context, colour(link.mark, someLit && !lit ? 0.1 : 0.28), width + 8);
+      if (link.mark) stroke(context, colour(link.mark, someLit && !lit ? 0.1 : 0.28), width + 7);
       const paint = colour(link.enabled ? (weight < 0 ? "negative" : "positive") : "edge", alpha);
       stroke(context, paint, width + Number(lit), link.enabled ? [] : [3, 5]);
       context.fillStyle = paint;
@@ -270,7 +270,7 @@ function drawArrowhead(context, at, toward, size) {
 /** An input on a board: food above zero, and body below. @param {CanvasRenderingContext2D} context @param {Node} node @param {Spot} spot @param {number} value */
 function drawCell(context, node, spot, value) {
   const { x, y, radius } = spot;
-  context.fillStyle = colour(value < 0 ? "ink" : "line", value < 0 ? 0.55 : 0.6);
+  context.fillStyle = colour(value < 0 ? "ink" : "line", value < 0 ? 0.36 : 0.6);
   context.beginPath();
   context.roundRect(x - radius + 0.75, y - radius + 0.75, 2 * radius - 1.5, 2 * radius - 1.5, radius / 3);
   context.fill();

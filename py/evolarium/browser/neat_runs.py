@@ -1,7 +1,6 @@
 """What the NEAT chapter shows of a run, beyond what `runs` gives: species, lasting ids and a yardstick."""
 
 import time
-from collections import Counter
 from statistics import fmean
 from typing import Any, Literal
 
@@ -28,15 +27,13 @@ def step(
     evolving, deadline = runs.find(run), time.monotonic() + seconds
     records: list[dict[str, Any]] = []
     while len(records) < count and (found := runs.step(run, 1, until)):
-        assert evolving.cohort is not None
         generation, champion = evolving.generation, evolving.champion
         due = {
             "never": False,
             "tens": generation % SHOW_EVERY == 0,
             "records": champion.generation == generation,
         }
-        sizes = Counter(evolving.cohort.species.tolist())
-        records.append(found[0] | {"sizes": sizes, "due": due[show]})
+        records.append(found[0] | {"sizes": evolving.history[-1].shares, "due": due[show]})
         if due[show] or time.monotonic() > deadline:
             break
     return records

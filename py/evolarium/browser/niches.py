@@ -28,6 +28,7 @@ SMALL_RUN = {
     "population": 40,
     "episodes.count": 8,
     "episodes.unseen": 4,
+    "neat.new_link": 0.8,
     "species.threshold": 1.0,
     "species.target": 5,
     "species.patience": 0,

@@ -26,7 +26,7 @@ from evolarium.randomness import Random
 NAMES = ("x", "y", "z", "out")
 MOST_GENES = 24
 STRUCTURE = Structure(bias="none", max_links=MOST_GENES)
-DRIFT = Chances(weight=0.3, enable=0.1, disable=0.03, split=0.05, new_link=0.6).rules._replace(
+DRIFT = Chances(weight=0.5, enable=0.1, disable=0.03, split=0.05, new_link=0.6).rules._replace(
     structure=STRUCTURE
 )
 NEW_WEIGHT = 0.5

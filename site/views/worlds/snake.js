@@ -84,10 +84,10 @@ export function drawBoard(context, pixels, { side, body, heading, apple, ending 
   const cells = left === undefined ? body : [...body, left];
   const last = cells.length - 1;
   context.lineCap = "round";
-  for (let place = last; place >= 0; place--) {
+  for (let place = body.length - 1; place >= 0; place--) {
     const [dx, dy] = (place < last && stepBetween(cells[place], cells[place + 1], side)) || [0, 0];
     const [from, to] = [place ? 0 : lag, left !== undefined && place === last - 1 ? lag : 1];
-    if (place === body.length) continue;
+
     const [x, y] = centreOf(cells[place], side);
     const share = place / Math.max(8, body.length);
     context.strokeStyle = colour(mix("ink", "muscle", 0.1 + 0.9 * share));
@@ -95,9 +95,10 @@ export function drawBoard(context, pixels, { side, body, heading, apple, ending 
     // A piece that crosses an edge is drawn on both sides of the board.
     for (const shift of Math.min(x + dx, y + dy) < 0 || Math.max(x + dx, y + dy) > side ? [0, -side] : [0]) {
       context.beginPath();
-      for (const along of [from, to + 0.001])
-        context.lineTo(x + dx * (along + shift), y + dy * (along + shift));
+      context.moveTo(x + dx * (from + shift), y + dy * (from + shift));
+      // A line of no length is not drawn, not even its round ends.
       context.lineTo(x + dx * (to + shift) + 0.001, y + dy * (to + shift));
+
       context.stroke();
       if (!place)
         drawHead(

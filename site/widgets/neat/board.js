@@ -88,7 +88,7 @@ export default class extends Figure {
           <div class="cells" role="group" aria-label="Cells. Arrow keys move." @keydown=${this.#press}>${Array.from({ length: SIDE * SIDE }, square)}</div>
         </div>
         <div class="stack">
-          ${this.#graph && network(this.#graph, { label: "The hand design", values, aspect: 1.6 })}
+          ${this.#graph && network(this.#graph, { label: "The hand design", values, aspect: 1.34 })}
           <div class="outputs" role="status">
             ${output("Left", left, turn < 0)}${output("Right", right, turn > 0)}
             <strong>${DECISIONS[turn + 1]}</strong>

@@ -1,9 +1,9 @@
 /** An evolved snake and its brain. A recording plays at once; Python then gives new games, and its ancestors. */
 import { widgetPython } from "../../runtime/python.js";
 import { fetchRecording, fetchShowcase } from "../../runtime/showcase.js";
-import { choice, html, number } from "../kit/index.js";
+import { choice, frameCount, html, number } from "../kit/index.js";
 import { progressBar } from "../kit/widget.js";
-import { Figure, gameAndBrain, SEED } from "./parts.js";
+import { Figure, gameAndBrain, playerOf, SEED } from "./parts.js";
 
 export default class extends Figure {
   static heading = "A snake that evolved";
@@ -32,7 +32,11 @@ export default class extends Figure {
     const last = Math.max(...Object.keys(this.#recording.showcase.scores).map(Number));
     const { seed } = this.values;
     const generation = this.values.generation || last;
-    if (generation === last && !seed) return { generation, replay: this.#recording };
+    if (generation === last && !seed) {
+      // The first sight of the page should be a long snake, so that game is joined part of the way in.
+      if (!this.result) requestAnimationFrame(() => playerOf(this)?.seek(frameCount(this.#recording) / 3));
+      return { generation, replay: this.#recording };
+    }
     this.#showcase ??= await fetchShowcase("snake");
     return {
       generation,

@@ -28,17 +28,13 @@ export default class extends Live {
 
   /** @type {Record<string, Map<number, number>>} For each task, the evaluations that each seed took. */
   #solved = { xor: new Map(), poles: new Map(), blind: new Map() };
-  /** How many more seeds to solve without being asked. */
-  #wanted = 0;
+  #inSeries = false;
 
   constructor() {
     super();
     this.addEventListener("run-generation", () => {
       const { solved, evaluations } = this.records.at(-1);
-      if (!solved) return;
-      this.#solved[this.#task].set(this.values.seed, evaluations);
-      if (this.#wanted && --this.#wanted) this.#solveNext();
-      else this.flatOut = false;
+      if (solved) this.#solved[this.#task].set(this.values.seed, evaluations);
     });
   }
 
@@ -47,9 +43,16 @@ export default class extends Live {
     return this.settings.find(({ key }) => key === "world.velocities")?.value ? "poles" : "blind";
   }
 
-  async #solveNext() {
-    if (this.state === "done") await this.set({ seed: this.values.seed + 1 });
-    if (this.#wanted) this.start();
+  /** Flat out through one seed after another. A run that is paused or replaced ends the series. */
+  async #solveSeries() {
+    this.#inSeries = this.flatOut = true;
+    for (let count = 0; count < SERIES; count++) {
+      if (this.state === "done") await this.set({ seed: this.values.seed + 1 });
+      await this.start();
+      if (this.state !== "done") break;
+    }
+    this.#inSeries = this.flatOut = false;
+    this.update();
   }
 
   preface() {
@@ -57,19 +60,14 @@ export default class extends Live {
     /** @param {string} key */
     const take = (key) => {
       const { world, settings } = TASKS[/** @type {keyof TASKS} */ (key)];
-      this.#wanted = 0;
       return this.set({ world, settings });
     };
-    const series = () => {
-      this.#wanted = this.#wanted ? 0 : SERIES;
-      this.flatOut = this.#wanted > 0;
-      return this.#wanted ? this.#solveNext() : this.pause();
-    };
+    const disabled = this.#inSeries || this.state === "running";
     return html`<div class="row">
       ${choice("Task", names, this.#task, take)}
       <span class="row end">
         ${button("Next seed", () => this.set({ seed: this.values.seed + 1 }), { icon: "dice" })}
-        ${button(`Solve ${SERIES} seeds`, series, { pressed: this.#wanted > 0 })}
+        ${button(`Solve ${SERIES} seeds`, () => this.#solveSeries(), { disabled })}
       </span>
     </div>`;
   }

@@ -90,7 +90,7 @@ export default class extends Figure {
             counted(elites + children, "place"),
           ][phase];
       return html`<li style="--key: var(--${speciesColour(id)})">
-        <div><b>Species ${id + 1}</b><span class="help">Mean ${number(mean, 1)}. ${stale ? `No record for ${stale}` : "A new record"}</span></div>
+        <div><b>Species ${id + 1}</b><span class="help">Mean ${number(mean, 1)}. ${stale ? `No record for ${counted(stale, "generation")}.` : "A new record."}</span></div>
         <div class="bars" role="img" aria-label="Fitness: ${fitness.map((value) => number(value, 1)).join(", ")}">${bars}</div>
         <div><b class="fate">${fate}</b><div class="places">${phase === 3 ? places : nothing}</div></div>
       </li>`;

@@ -21,7 +21,7 @@ export default class extends Figure {
     return html`<div class="columns board-genes" data-linked>
       <div class="stack">${geneCards(this.result)}${this.controls()}</div>
       <div class="stack">
-        ${network(this.result, { label: "The hand design", height: 380, aspect: 1 })}${legend(NETWORK_LEGEND.slice(0, 2))}
+        ${network(this.result, { label: "The hand design", aspect: 1.2 })}${legend(NETWORK_LEGEND.slice(0, 2))}
       </div>
     </div>`;
   }

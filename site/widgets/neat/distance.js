@@ -48,6 +48,10 @@ export default class extends Pair {
     };
   };
 
+  upshot() {
+    return html` <span class="muted">δ = ${number(this.result.distance, 3)}</span>`;
+  }
+
   view() {
     const { found, terms, distance, together, values } = this.result;
     const { threshold } = values;
@@ -68,7 +72,7 @@ export default class extends Pair {
     const scale = 2 ** Math.ceil(Math.log2(Math.max(1, 1.05 * distance, 1.05 * threshold)));
     const keys = Object.keys(factors);
     return html`<div class="stack" data-linked>
-        <div class="columns">${this.panel(0)}${this.panel(1)}</div>
+        <div class="columns couple">${this.panel(0)}${this.panel(1)}</div>
         ${this.strands(this.#look)}
       </div>
       <div class="trio">${Object.entries(factors).map(worked)}</div>

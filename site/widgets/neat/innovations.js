@@ -29,7 +29,7 @@ export default class extends Pair {
     const entry = (ends, place) =>
       html`<li ?data-touched=${added.includes(place + 1)}><b>#${place + 1}</b> ${ends.join(" → ")}</li>`;
     return html`<div class="stack" data-linked>
-      <div class="trio">
+      <div class="trio couple">
         ${this.panel(0)}${this.panel(1)}
         <section class="genome" aria-label="The table"><h4>The table that all genomes share</h4><ol class="ledger">${table.map(entry)}</ol></section>
       </div>

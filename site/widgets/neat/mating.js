@@ -1,7 +1,7 @@
 /** Two parents lined up by innovation number, and their child. */
 import { network } from "../../views/network.js";
 import { choice, html, reducedMotion } from "../kit/index.js";
-import { COLOURS, LETTERS, Pair } from "./pair.js";
+import { COLOURS, GRAPH_PIXELS, LETTERS, Pair } from "./pair.js";
 import { chance, marked, SEED } from "./parts.js";
 
 /** @typedef {import("../../views/graph.js").Link} Link */
@@ -47,7 +47,7 @@ export default class extends Pair {
       cards: [0, 1].map((who) =>
         marked(result.graphs[who], (id) => origins[id]?.includes(who) && COLOURS[who]),
       ),
-      child: marked(child, (id) => origins[id].length === 1 && COLOURS[origins[id][0]]),
+      childCards: marked(child, (id) => origins[id].length === 1 && COLOURS[origins[id][0]]),
     };
   }
 
@@ -80,7 +80,7 @@ export default class extends Pair {
   }
 
   view() {
-    const { graphs, cards, child, origins } = this.result;
+    const { graphs, cards, child, childCards, origins } = this.result;
     const among = [...graphs, child];
     /** @param {Link} link */
     const origin = ({ id }) => ({
@@ -89,11 +89,11 @@ export default class extends Pair {
     const { lead } = this.values;
     const fitter = lead ? (lead > 0 ? "a" : "b") : "tie";
     return html`<div class="stack" data-linked>
-        <div class="trio">
+        <div class="trio couple">
           ${this.panel(0, among)}${this.panel(1, among)}
           <section class="genome child" aria-label="Child">
             <h4 class="titled">Child</h4>
-            ${network(child, { label: "Child", among, height: 168 })}
+            ${network(child, { label: "Child", among, height: GRAPH_PIXELS })}
             <div class="row">${this.again("Mate again")}</div>
           </section>
         </div>
@@ -101,7 +101,7 @@ export default class extends Pair {
           ${choice("Which parent is fitter", FITTER, fitter, (key) => this.set({ lead: LEADS[key] }))}
           <p role="status" class="outcome">${this.#story()}</p>
         </div>
-        ${this.strands(({ id }) => ({ faded: !origins[id] }), [{ label: "Child", colour: "ink", graph: child, look: origin }], cards)}
+        ${this.strands(({ id }) => ({ faded: !origins[id] }), [{ label: "Child", colour: "ink", graph: childCards, look: origin }], cards)}
       </div>
       <div class="panel optional">${this.controls()}</div>`;
   }

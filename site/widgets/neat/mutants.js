@@ -20,7 +20,8 @@ export default class extends Figure {
       log: true,
       help: "All play the same ones.",
     },
-    chance: chance(0.04,
+    chance: chance(
+      0.04,
       "Mutation",
       "For each link: the chance of a new weight. A split or a switch is a quarter as likely. All get a new link.",
     ),

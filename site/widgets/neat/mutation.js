@@ -19,6 +19,7 @@ const NOTES = {
   halves: "from a split",
   new_link: "new link",
 };
+const STYLES = { redraw: "Redrawn", nudge: "Nudged" };
 const LONGEST_LINE = 40;
 
 /** What a mutation did, in words. @param {Record<string, number[]>} changes */
@@ -37,7 +38,7 @@ export default class extends Figure {
     disable: chance(0.1, "Disable", "For each link that is on: the chance that it goes off."),
     split: chance(0.1, "Split link", "For each link that is on: the chance of a neuron in it."),
     newLink: chance(0.1, "New link", "For the whole genome: the chance of one more link."),
-    style: { value: "redraw", choices: { redraw: "Redrawn", nudge: "Nudged" } },
+    style: { value: "redraw", choices: STYLES },
     seed: { ...SEED, value: 19 },
     /** The seed and the chances of each child that was kept. */
     line: { value: [] },
@@ -76,10 +77,10 @@ export default class extends Figure {
     const side = (name, who) =>
       html`<section class="stack" aria-label=${name}>
         <h4 class="titled">${name} <span>Mean length in ${games} games <b>${number(lengths[who], 1)}</b></span></h4>
-        ${network(graphs[who], { label: name, among: graphs, aspect: 1.75 })}
+        ${network(graphs[who], { label: name, among: graphs, aspect: 1.6 })}
         ${geneCards(graphs[who], who ? this.#look : undefined)}
       </section>`;
-    const styles = { redraw: "Redrawn", nudge: "Nudged" };
+
     return html`<div class="dials panel optional">${Object.entries(KINDS).map(dial)}</div>
       <div class="row">
         ${this.again("Mutate again")}
@@ -87,7 +88,7 @@ export default class extends Figure {
         ${button("Start over", () => this.set({ line: [] }), { disabled: !line.length })}
         <span class="row end optional">
           <span class="muted">A weight is</span>
-          ${choice("How a weight changes", styles, style, (key) => this.set({ style: key }))}
+          ${choice("How a weight changes", STYLES, style, (key) => this.set({ style: key }))}
         </span>
       </div>
       <p role="status" class="outcome">The child: ${summary(changes) || "an exact copy, this time"}.</p>

@@ -13,6 +13,7 @@ import { Figure } from "./parts.js";
 
 export const LETTERS = ["A", "B"];
 export const COLOURS = ["parent-a", "parent-b"];
+export const GRAPH_PIXELS = 184;
 const WEIGHT_REACH = 3;
 
 /** @param {Graph} graph @param {number[]} ends */
@@ -84,7 +85,7 @@ export class Pair extends Figure {
     const drawing = this.#anchor?.who === who ? this.#anchor.graph : undefined;
     return html`<section class="genome" aria-label=${name} style="--key: var(--${COLOURS[who]})">
       <h4 class="titled key">${name} <span>${drawing ? "Now pick where the link ends" : nothing}</span></h4>
-      ${network(drawing ?? graph, { label: name, among, height: 168, onPick: (part) => this.#pickIn(who, part) })}
+      ${network(drawing ?? graph, { label: name, among, height: GRAPH_PIXELS, onPick: (part) => this.#pickIn(who, part) })}
       <div class="row optional">
         <select aria-label="Add a link to ${name}" ?disabled=${!free.length} @change=${add}>
           <option>Add a link</option>${free.map((ends) => html`<option>${arrow(graph, ends)}</option>`)}
@@ -116,6 +117,11 @@ export class Pair extends Figure {
     return html`${alignedGenes([...rows, ...more], this.result.kinds)}${this.#editor()}`;
   }
 
+  /** What the editor shows of the result, which on a phone is out of sight. @returns {unknown} */
+  upshot() {
+    return nothing;
+  }
+
   #editor() {
     const { who = 0, gene } = this.#picked ?? {};
     /** @type {Graph} */
@@ -142,7 +148,7 @@ export class Pair extends Figure {
     const title = `${this.nameOf(who)}, gene ${gene}`;
     return html`<div class="editor" role="group" aria-label="Edit ${title}" tabindex="-1" style="--key: var(--${COLOURS[who]})"
       @keydown=${(/** @type {KeyboardEvent} */ event) => event.key === "Escape" && this.#pick()}>
-      <div><b class="key">${title}</b> <span>${arrow(graph, [link.source, link.target])}</span></div>
+      <div><b class="key">${title}</b> <span>${arrow(graph, [link.source, link.target])}</span>${this.upshot()}</div>
       ${field({ label: "Weight", name: "gene-weight", value, min: -WEIGHT_REACH, max: WEIGHT_REACH, step: 0.05, onChange: weigh })}
       <div class="row">
         ${button(link.enabled ? "Switch off" : "Switch on", () => this.edit({ who, do: "switch", gene }))}

@@ -39,14 +39,15 @@ export class Figure extends Widget {
   }
 }
 
+/** @param {HTMLElement} widget @returns {import("../../views/player.js").Player | null} */
+export const playerOf = (widget) => widget.querySelector("ui-player");
+
 /**
  * The network of the replay in a widget's player, and the `onFrame` that keeps it in step.
  * @param {HTMLElement} widget @param {any} replay @param {import("../../views/network.js").Options} options
  */
 export function liveBrain(widget, replay, options) {
-  const stage = /** @type {import("../../views/player.js").Player | null} */ (
-    widget.querySelector("ui-player")
-  );
+  const stage = playerOf(widget);
   const frame = stage && stage.replay === replay ? stage.frame : 0;
   return {
     brain: html`<div class="stack brain">
@@ -59,7 +60,7 @@ export function liveBrain(widget, replay, options) {
 }
 
 /** A game of snake beside the brain that plays it. @param {HTMLElement} widget @param {any} replay @param {string} who */
-export function gameAndBrain(widget, replay, who) {
-  const { brain, onFrame } = liveBrain(widget, replay, { label: `The brain of ${who}`, aspect: 1.4 });
+export function gameAndBrain(widget, replay, who, aspect = 1.4) {
+  const { brain, onFrame } = liveBrain(widget, replay, { label: `The brain of ${who}`, aspect });
   return html`<div class="beside">${player("snake", replay, { label: `A game by ${who}`, onFrame })}${brain}</div>`;
 }

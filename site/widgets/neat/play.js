@@ -1,6 +1,6 @@
 /** The reader plays snake: from above, or as the snake sees it. Each move is made by Python's rules. */
 import { drawBoard, drawSenses } from "../../views/worlds/snake.js";
-import { button, canvas, html, nothing, stats } from "../kit/index.js";
+import { button, canvas, html, icon, nothing, stats } from "../kit/index.js";
 import { Figure, SEED, SIDE } from "./parts.js";
 
 /** @typedef {{turn?: number, heading?: number}} Order */
@@ -154,7 +154,10 @@ export default class extends Figure {
           });
     return html`<div class="beside" @keydown=${(/** @type {KeyboardEvent} */ event) => this.#press(event)}>
         <div class="playfield" tabindex="0" role="application" aria-label="Snake. ${hint}" ?data-live=${this.#stop}
-          @pointerdown=${this.#onPointer} @pointermove=${this.#onPointer}>${own ? senses : board}</div>
+          @pointerdown=${this.#onPointer} @pointermove=${this.#onPointer} @click=${() => this.#stop || this.#start()}>
+          ${own ? senses : board}
+          ${this.#stop || (waits && !ending) ? nothing : html`<span class="prompt" aria-hidden="true">${icon("play")}${ending ? "Play again" : "Play"}</span>`}
+        </div>
         <div class="stack">
           <div class="row tools">
             <div class="pad ${view}">${KEYS[view].map(pad)}</div>

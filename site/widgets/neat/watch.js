@@ -12,7 +12,7 @@ export default class extends Figure {
   }
 
   view() {
-    return html`${gameAndBrain(this, this.result, "the hand design")}
+    return html`${gameAndBrain(this, this.result, "the hand design", 1.15)}
       <div class="row tools">${this.again("New game")}${this.controls()}</div>`;
   }
 }

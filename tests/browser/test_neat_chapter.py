@@ -1,0 +1,408 @@
+"""Each widget of neat/, on the real Python, against values that are worked out here by other means."""
+
+import json
+import math
+import re
+from collections import Counter
+from pathlib import Path
+from statistics import fmean
+from urllib.parse import parse_qsl
+
+import pytest
+from playwright.sync_api import expect
+
+from evolarium.browser.snake import game_seeds
+from evolarium.runs.run import Run
+from support.snake_by_hand import ahead_of, final_length, opening
+
+SITE = Path(__file__).parents[2] / "site"
+CHANCES = ("weight", "enable", "disable", "split", "newLink")
+
+
+@pytest.fixture(scope="module")
+def page(open_module_page):
+    viewport = {"width": 1100, "height": 1000}
+    return open_module_page("neat/", viewport=viewport, reduced_motion="reduce", has_touch=True)
+
+
+def show(page, name):
+    widget = page.locator(f"#{name}")
+    widget.evaluate("widget => widget.scrollIntoView()")
+    expect(widget).not_to_have_attribute("data-state", "loading")
+    return widget
+
+
+def settle(widget):
+    expect(widget).not_to_have_attribute("aria-busy", "true")
+
+
+def press(widget, name):
+    widget.get_by_role("button", name=name, exact=True).click()
+    settle(widget)
+
+
+def enter(widget, name, text):
+    box = widget.locator(f'input[name="{name}"]')
+    box.fill(str(text))
+    box.press("Enter")
+    # Python answers in order, so the text has been read once a later call is answered.
+    widget.evaluate("widget => widget.call('fields.number', {text: '0'})")
+    settle(widget)
+    return box
+
+
+def figure(widget, label):
+    return widget.locator(f'.stats div:has(dt:text-is("{label}")) dd').last
+
+
+def result(widget, path=""):
+    return widget.evaluate(f"widget => widget.result{path}")
+
+
+def genes(scope, owner=""):
+    """What the cards say, by innovation number."""
+    labels = scope.locator(".gene").evaluate_all("cards => cards.map((card) => card.ariaLabel)")
+    found = [re.fullmatch(rf"{owner} ?gene (\d+): (.*)", label) for label in labels]
+    return {int(match[1]): match[2] for match in found if match}
+
+
+def card(widget, name):
+    return widget.get_by_role("button", name=f"{name}:")
+
+
+def tap_node(widget, graph, name):
+    view = widget.locator("ui-network").nth(graph)
+    script = "(view, name) => view.layout.spots.get(view.graph.nodes.find((node) => node.name === name).id)"
+    spot = view.evaluate(script, name)
+    view.tap(position={"x": spot["x"], "y": spot["y"]})
+    settle(widget)
+
+
+def test_the_champion_plays_before_python_has_loaded(open_page):
+    early = open_page("neat/", before=lambda page: page.route("**/runtime/worker.js", lambda route: None))
+    widget = early.locator("#champion")
+    moves = figure(widget, "Moves")
+    for _ in range(2):
+        expect(moves).not_to_have_text(moves.inner_text())
+    expect(widget.get_by_role("progressbar")).to_be_visible()
+    assert widget.locator("ui-canvas").bounding_box()["y"] < early.viewport_size["height"]
+    early.unroute_all(behavior="ignoreErrors")
+
+
+def test_an_ancestor_of_the_champion_plays_a_new_game(page):
+    widget = show(page, "champion")
+    generation, scores = next(
+        iter(json.loads((SITE / "data/snake.json").read_text())["showcase"]["scores"].items())
+    )
+    links = result(widget, ".replay.network.weights.length")
+    press(widget, generation)
+    expect(widget).to_contain_text(f"new games: {scores['length']:.1f}")
+    assert result(widget, ".replay.network.weights.length") < links
+
+
+def test_keys_steer_the_snake_to_the_apple_and_it_grows(page):
+    widget = show(page, "play")
+    widget.get_by_label("Wait for each move", exact=True).check()
+    settle(widget)
+    ([head], apple) = opening(10, 1)
+    widget.get_by_role("application").focus()
+    for key in "k" * ((apple // 10 - head // 10) % 10) + "l" * ((apple - head) % 10):
+        page.keyboard.press(key)
+    expect(figure(widget, "Length")).to_have_text("2")
+    assert result(widget, ".body[0]") == apple
+
+
+def test_a_game_runs_by_itself_until_it_is_paused(page):
+    widget = show(page, "play")
+    widget.evaluate("widget => widget.set({waits: false, pace: 15, seed: 2})")
+    widget.get_by_role("button", name="Go up").tap()
+    expect(figure(widget, "Moves")).not_to_have_text(re.compile("^[01]$"))
+    page.keyboard.press(" ")
+    expect(widget.get_by_role("button", name="Play", exact=True)).to_be_visible()
+    position = result(widget)
+    assert position["body"][0] == ahead_of(10, opening(10, 2)[0][0], 3, position["moves"])
+
+
+def test_a_turn_turns_what_the_snake_sees(page):
+    widget = show(page, "senses")
+    widget.get_by_role("button", name="Turn left").tap()
+    expect(figure(widget, "Moves")).to_have_text("1")
+    ([start], apple) = opening(10, 1)
+    head = ahead_of(10, start, 3, 1)
+    cells = [ahead_of(10, head, 3, ahead, right) for ahead in range(-5, 5) for right in range(-5, 5)]
+    assert result(widget, ".inputs.join()") == ",".join(str((c == apple) - (c == head)) for c in cells)
+
+
+def test_the_design_has_a_card_for_each_link_and_each_lights_the_other(page):
+    widget = show(page, "design")
+    assert len(genes(widget)) == 12
+    enter(widget, "side", 6)
+    assert len(genes(widget)) == 8
+    widget.locator('.gene[data-gene="6"]').hover()
+    expect(widget.locator(".readout")).to_have_text("(1, -1) → right: \N{MINUS SIGN}0.80")
+    widget.locator("ui-network").press("ArrowRight")
+    expect(widget.locator(".gene[data-lit]")).to_contain_text("(0, -3) → left")
+
+
+def test_a_board_laid_out_by_hand_gives_both_outputs(page):
+    widget = show(page, "board")
+    press(widget, "Row 5, column 9: empty")
+    expect(widget.locator(".output b")).to_have_text(["0.00", f"{1 / (1 + math.exp(-0.8)):.2f}"])
+    press(widget, "Body")
+    press(widget, "Row 4, column 6: empty")
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Enter")
+    expect(widget.locator(".output b").first).to_have_text(f"{1 / (1 + math.exp(-1.6)):.2f}")
+    expect(widget.get_by_role("status").last).to_contain_text("It turns left.")
+
+
+def test_the_watched_game_ends_as_the_rule_in_words_would(page):
+    widget = show(page, "watch")
+    press(widget, "New game")
+    widget.get_by_label("Time in the replay").press("End")
+    expect(figure(widget, "Length")).to_have_text(str(final_length(10, game_seeds(1, 2)[0])))
+
+
+def test_many_games_have_the_mean_and_range_of_the_rule_in_words(page):
+    widget = show(page, "games")
+    enter(widget, "games", 20)
+    lengths = [final_length(10, seed) for seed in game_seeds(20, 1)]
+    expect(figure(widget, "Mean length")).to_have_text(f"{fmean(lengths):.2f}")
+    expect(figure(widget, "Range")).to_have_text(f"{min(lengths)} to {max(lengths)}")
+
+
+@pytest.mark.parametrize(
+    ("chance", "tally", "size", "on"),
+    [
+        ("weight", "10 weights changed", 10, 8),
+        ("enable", "2 links switched on", 10, 10),
+        ("disable", "8 links switched off", 10, 0),
+        ("split", "8 links split", 26, 16),
+        ("newLink", "1 link added", 11, 9),
+    ],
+)
+def test_a_certain_mutation_touches_all_that_it_applies_to(page, chance, tally, size, on):
+    widget = show(page, "mutation")
+    widget.evaluate("(widget, zeros) => widget.set(zeros)", dict.fromkeys(CHANCES, 0))
+    expect(widget).to_contain_text("an exact copy")
+    enter(widget, chance, 1)
+    expect(widget.locator(".tally[data-some]")).to_have_text([tally])
+    child = genes(widget.get_by_role("region", name="Child"))
+    assert (len(child), sum(", on" in text for text in child.values())) == (size, on)
+
+
+def test_a_kept_child_is_the_next_parent(page):
+    widget = show(page, "mutation")
+    widget.evaluate("widget => widget.set({newLink: 1, weight: 0.5, split: 0.2})")
+    child = result(widget, ".graphs[1].links.map(({mark, ...link}) => link)")
+    press(widget, "Keep the child")
+    assert result(widget, ".graphs[0].links") == child
+    assert len(result(widget, ".graphs[1].links")) > len(child)
+
+
+def test_a_typed_chance_is_read_as_meant_or_refused_at_its_field(page):
+    widget = show(page, "mutation")
+    for text, value in (("0,5", "0.5"), ("25%", "0.25")):
+        expect(enter(widget, "enable", text)).to_have_value(value)
+    for text, reason in (("1.5", "from 0 to 1"), ("-0.1", "from 0 to 1"), ("half", "a number")):
+        expect(enter(widget, "enable", text)).to_have_accessible_description(re.compile(reason))
+        assert widget.evaluate("widget => widget.values.enable") == 0.25
+
+
+def test_the_same_change_in_another_genome_reuses_its_numbers(page):
+    widget = show(page, "innovations")
+    widget.get_by_label("Add a link to Twin A").select_option("z → out")
+    expect(widget.locator(".outcome")).to_contain_text("gets the next number: #3")
+    for twin in "BA":
+        card(widget, f"Twin {twin} gene 1").click()
+        press(widget, "Split")
+    tap_node(widget, 1, "z")
+    tap_node(widget, 1, "out")
+    assert genes(widget, "Twin B")[3] == "z to out, weight +0.50, on, reused"
+    assert list(genes(widget, "Twin A")) == list(genes(widget, "Twin B")) == [1, 2, 3, 4, 5]
+    expect(widget.locator(".ledger > li")).to_have_count(5)
+
+    tap_node(widget, 0, "out")
+    tap_node(widget, 0, "h1")
+    expect(widget.get_by_role("alert")).to_contain_text("must run forward")
+
+
+def test_a_child_has_the_shape_of_the_fitter_parent_as_in_figure_4(page):
+    widget = show(page, "mating")
+    kinds = ["matching"] * 5 + ["disjoint"] * 3 + ["excess"] * 2
+    expect(widget.locator(".aligned-kind")).to_have_text(kinds)
+    assert list(genes(widget, "Child")) == list(range(1, 11))
+    press(widget, "A is fitter")
+    assert list(genes(widget, "Child")) == [1, 2, 3, 4, 5, 8]
+    enter(widget, "lead", "-2,5")
+    assert list(genes(widget, "Child")) == [1, 2, 3, 4, 5, 6, 7, 9, 10]
+    for stay_off, off in ((1, [2, 5]), (0, [])):
+        enter(widget, "stayOff", stay_off)
+        assert [number for number, text in genes(widget, "Child").items() if ", off" in text] == off
+
+    origins = set()
+    for _ in range(4):
+        press(widget, "Mate again")
+        origins.add(genes(widget, "Child")[1])
+    assert origins == {"x to out, weight +0.70, on, from A", "x to out, weight +0.30, on, from B"}
+
+
+def test_a_parent_is_edited_by_keyboard_and_the_edit_is_in_the_address(page):
+    widget = show(page, "mating")
+    press(widget, "B is fitter")
+    card(widget, "Parent B gene 9").press("Enter")
+    page.keyboard.press("Tab")
+    page.keyboard.type("-1,25\n")
+    expect(widget.get_by_label("Child gene 9:")).to_contain_text("\N{MINUS SIGN}1.25")
+    page.keyboard.press("Escape")
+    expect(card(widget, "Parent B gene 9")).to_be_focused()
+    expect(page).to_have_url(re.compile(r"mating\.edits=[^&]*-1\.25"))
+    press(widget, "Undo")
+    assert "+0.90" in genes(widget, "Child")[9]
+
+
+def test_the_distance_is_worked_out_term_by_term(page):
+    widget = show(page, "distance")
+    total, verdict = widget.locator(".verdict .sum b"), widget.locator(".verdict strong")
+    gap = fmean([0.7 - 0.3, 0.5 - 0.1, 0.5 + 0.5, 0.8 - 0.2, 0.5 - 0.4])
+    expect(total).to_have_text(f"{2 / 9 + 0.5 * 3 / 9 + 0.25 * gap:.3f}")
+    expect(verdict).to_contain_text("one species")
+    enter(widget, "excess", 2)
+    expect(widget.locator(".term b")).to_have_text([f"{4 / 9:.3f}", f"{1.5 / 9:.3f}", f"{gap / 4:.3f}"])
+    expect(verdict).to_contain_text("two species")
+    card(widget, "Genome A gene 8").click()
+    press(widget, "Remove")
+    expect(total).to_have_text(f"{2 * 4 / 9 + gap / 4:.3f}")
+    widget.get_by_label("Count disabled genes", exact=True).uncheck()
+    # That leaves 1, 3, 4 and 5 against 1, 3, 4, 6, 7, 9 and 10.
+    expect(total).to_have_text(f"{2 * 4 / 7 + 0.5 / 7 + 0.25 * fmean([0.4, 1.0, 0.6]):.3f}")
+
+
+def distance(a, b):
+    a, b = ({link["id"]: link["weight"] for link in one["graph"]["links"]} for one in (a, b))
+    shared, newest = a.keys() & b.keys(), min(max(a, default=0), max(b, default=0))
+    unmatched = sum(1 if number > newest else 0.5 for number in a.keys() ^ b.keys())
+    return unmatched / max(len(a), len(b), 1) + 0.25 * fmean([abs(a[n] - b[n]) for n in shared] or [0])
+
+
+def test_each_genome_joins_the_first_species_within_the_threshold(page):
+    widget = show(page, "species")
+    enter(widget, "threshold", 0.77)
+    shown, species = result(widget), []
+    for genome in sorted((one for members in shown for one in members), key=lambda one: one["place"]):
+        home = next((members for members in species if distance(members[0], genome) <= 0.77), None)
+        species.append([genome]) if home is None else home.append(genome)
+    assert shown == species
+    assert 1 < len(species) < 30
+    expect(widget.locator(".niche")).to_have_count(len(species))
+    enter(widget, "rounds", 0)
+    expect(figure(widget, "Species")).to_have_text("1")
+    expect(widget.locator(".tile path")).to_have_count(0)
+
+
+def test_mutants_are_ranked_by_their_mean_and_any_can_be_watched(page):
+    widget = show(page, "mutants")
+    press(widget, "Ten more")
+    *rows, parent = ([int(n) for n in text.split()] for text in widget.locator(".played").all_inner_texts())
+    assert parent == [final_length(10, seed) for seed in game_seeds(5, 2)]
+    means = sorted(map(fmean, rows), reverse=True)
+    assert [fmean(row) for row in rows] == means != means[::-1]
+    expect(widget.locator("tbody .fitness")).to_have_text([f"{mean:.1f}" for mean in means])
+    press(widget, "Watch the mutant ranked 10")
+    assert result(widget, ".replay.scores.length") == rows[9][0]
+
+
+def test_stale_species_go_and_the_rest_are_pruned_and_refill_by_shared_fitness(page):
+    widget = show(page, "cull")
+    enter(widget, "patience", 1)
+    enter(widget, "survival", "50%")
+    species = result(widget, ".species")
+    scores = [value for one in species for value in one["fitness"]]
+    kept = [one for one in species if one["stale"] < 1 or one["fitness"][0] == max(scores)]
+    assert len(kept) < len(species)
+    press(widget, "3 Prune")
+    parents = sum(max(1, round(len(one["fitness"]) / 2)) for one in kept)
+    expect(widget.locator(".bars > :not([data-gone])")).to_have_count(parents)
+    press(widget, "4 Refill")
+    expect(widget.locator(".places > i")).to_have_count(40)
+    claims = [fmean(one["fitness"]) - min(scores) for one in kept]
+    for one, claim in zip(kept, claims, strict=True):
+        assert abs(one["elites"] + one["children"] - 40 * claim / sum(claims)) < 1
+
+
+def test_the_full_loop_stops_for_a_demonstration_and_takes_a_change_as_python_does(page):
+    widget, small = show(page, "evolve"), {"population": 30, "world.board": 6, "episodes.unseen": 10}
+    widget.evaluate("(widget, settings) => widget.set({settings})", small)
+    for name in ("Every 10", "Flat out", "Start"):
+        press(widget, name)
+    expect(widget).to_have_attribute("data-state", "paused")
+    expect(widget).to_have_attribute("data-generation", "10")
+    enter(widget, "neat.new_link", "10%")
+    expect(figure(widget, "Champion of generation")).to_have_text("10")
+    widget.locator("ui-player").evaluate("player => { player.play(true); player.seek(Infinity); }")
+    expect(widget).to_have_attribute("data-generation", "20")
+
+    run = Run.start("snake", 1, overrides=small)
+    for generation in range(20):
+        if generation == 10:
+            run.change({"neat.new_link": 0.1})
+        record = run.step()
+    expect(widget).to_have_attribute("data-digest", record.digest)
+    expect(figure(widget, "Species")).to_have_text(str(record.species))
+    assert widget.evaluate("widget => widget.records.at(-1).sizes") == Counter(map(str, run.cohort.species))
+    yardstick = fmean(final_length(6, seed) for seed in run.unseen_seeds)
+    expect(figure(widget, "Hand design")).to_have_text(f"{yardstick:.1f}")
+
+
+def test_a_run_and_the_other_widgets_have_a_python_each(page):
+    for name in ("evolve", "distance"):
+        show(page, name)
+    assert page.evaluate("evolve.python !== distance.python && evolve.python !== undefined")
+
+
+def evaluations_to_solve(world, seed):
+    run = Run.start(world, seed)
+    while not run.solved:
+        record = run.step()
+    return record.evaluations
+
+
+def test_the_poles_are_balanced_after_as_many_evaluations_as_python_needs(page):
+    widget = show(page, "classics")
+    press(widget, "Two poles")
+    press(widget, "Start")
+    expect(widget.get_by_role("row", name="Two poles").locator("b")).to_have_text(
+        f"{evaluations_to_solve('poles', 1):,}"
+    )
+    expect(widget).to_have_attribute("data-state", "done")
+
+
+def test_a_series_solves_ten_seeds_and_gives_their_mean(page):
+    widget = show(page, "classics")
+    press(widget, "XOR")
+    press(widget, "Solve 10 seeds")
+    row = widget.get_by_role("row", name="XOR")
+    expect(row.get_by_role("cell").last).to_have_text("10")
+    mean = fmean(evaluations_to_solve("xor", seed) for seed in range(1, 11))
+    expect(row.locator("b")).to_have_text(f"{mean:,.0f}")
+    expect(widget.get_by_role("alert")).to_have_count(0)
+
+
+def test_every_widget_shows_its_python_and_fits_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    for name in page.locator(".widget").evaluate_all("widgets => widgets.map(({id}) => id)"):
+        widget = show(page, name)
+        assert widget.evaluate("widget => widget.scrollWidth <= widget.clientWidth"), name
+        assert widget.evaluate(
+            "widget => widget.call('source.listings', {names: widget.constructor.sources})"
+        )
+    page.set_viewport_size({"width": 1100, "height": 1000})
+
+
+def test_the_links_name_real_terms_and_valid_runs():
+    chapter, glossary = ((SITE / f"pages/{name}.html").read_text("utf-8") for name in ("neat", "glossary"))
+    assert set(re.findall(r"glossary/#([\w-]+)", chapter)) <= set(re.findall(r'id="([\w-]+)"', glossary))
+    links = [dict(parse_qsl(link.replace("&amp;", "&"))) for link in re.findall(r'lab/#([^"]+)', chapter)]
+    assert links
+    for link in links:
+        Run.start(link.pop("world"), link.pop("seed"), link.pop("preset", "default"), link)
