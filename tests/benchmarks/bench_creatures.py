@@ -1,13 +1,17 @@
 """What the creatures chapter quotes: four exploits, luck, diversity and the champion's rhythm."""
 
+import html
+import re
 from pathlib import Path
 from statistics import fmean
+from urllib.parse import parse_qsl
 
 from benchmarks.harness import Row
 from evolarium.browser import runs
 from evolarium.browser.creatures import champions, exploits, generations
+from evolarium.runs.run import Run
 
-SECONDS = 40
+SECONDS = 55
 SEEDS = (1001, 1002, 1003)
 POPULATION, GENERATIONS = 80, 40  # As in the widget.
 RULES = {
@@ -17,7 +21,7 @@ RULES = {
     "distance": "Pellets close by",
     "step": "Coarse physics",
 }
-SHOWCASE = Path(__file__).parents[2] / "site" / "data" / "pellets.showcase"
+SITE = Path(__file__).parents[2] / "site"
 
 
 def evolve(rule, seed):
@@ -43,6 +47,13 @@ def luck(count, shared, seed):
     return generations.luck(run)._asdict()
 
 
+def exercise(link):
+    """The population's mean pellets over generations 41 to 50, as the Lab charts them."""
+    given = dict(parse_qsl(link))
+    run = Run.start(given.pop("world"), given.pop("seed"), given.pop("preset", "default"), given)
+    return fmean([run.step().measures["pellets"] for _ in range(50)][40:])
+
+
 def means(title, results):
     for name in results[0]:
         yield Row(f"{title}: {name}", fmean(result[name] for result in results))
@@ -53,6 +64,10 @@ def measure(bench):
         yield from means(title, [evolve(rule, seed) for seed in SEEDS])
     for title, exam in {"One private episode": (1, False), "Four shared episodes": (4, True)}.items():
         yield from means(f"{title}, best fitness", [luck(*exam, seed) for seed in SEEDS])
-    rhythm = champions.rhythm(champions.Choice(SHOWCASE.read_bytes()), 0)
+    for link in re.findall(
+        r'lab/#([^"]+)"', html.unescape((SITE / "pages" / "creatures.html").read_text("utf-8"))
+    ):
+        yield Row(link, exercise(link), "pellets")
+    rhythm = champions.rhythm(champions.Choice((SITE / "data" / "pellets.showcase").read_bytes()), 0)
     yield Row("The shipped champion: dominant frequency", rhythm.dominant, "Hz")
     yield Row("The shipped champion: outputs in the dead zone", 100 * rhythm.resting, "%")

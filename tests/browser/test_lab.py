@@ -241,9 +241,7 @@ def test_a_large_grid_holds_only_the_rows_in_view_and_works_by_keys(lab):
     assert lab.cells.count() < 150
     for key in ("End", "ArrowLeft", "Enter"):
         lab.page.get_by_role("listbox").press(key)
-    expect(lab.inspector.locator(".lab-subject > .stats")).to_contain_text(
-        re.compile(r"Rank of 2,000\s*1,999")
-    )
+    expect(lab.inspector).to_contain_text("rank 1,999 of 2,000")
     expect(lab.page.get_by_role("option", selected=True).and_(lab.cells)).to_be_in_viewport()
 
 

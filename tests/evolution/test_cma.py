@@ -14,7 +14,7 @@ def minimise(cost, genes, generations, haste=1.0):
     for _ in range(generations):
         normals = rng.normals(16 * genes)
         best = np.argsort(cost(sample(cloud, normals, 16).reshape(16, genes)), kind="stable")[:8]
-        cloud = adapt(cloud, normals.reshape(16, genes)[best].ravel(), rank_weights(8), haste)
+        cloud = adapt(cloud, normals.reshape(16, genes)[best].ravel(), rank_weights(8), haste, 1.0)
     return cloud
 
 

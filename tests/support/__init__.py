@@ -10,9 +10,12 @@ from unittest import mock
 import msgspec
 import numpy as np
 
+from evolarium.brains.kind import KINDS
+from evolarium.evolution.strategy import STRATEGIES
 from evolarium.kernel import Kernel, Lanes
 from evolarium.runs.run import Run
 from evolarium.runs.settings_file import read_settings
+from evolarium.worlds.world import WORLDS
 
 
 def bits(value):
@@ -72,3 +75,11 @@ def small_run(world, generations=0, settings=None, seed=1):
     for _ in range(generations):
         run.step()
     return run
+
+
+def combinations():
+    """Each world as it comes; and each genome kind and strategy, in a world with bodies and one without."""
+    parts = [{"brain.kind": kind} for kind in KINDS] + [{"strategy": strategy} for strategy in STRATEGIES]
+    return [(world, {}) for world in WORLDS] + [
+        (world, part) for world in ("pellets", "snake") for part in parts
+    ]

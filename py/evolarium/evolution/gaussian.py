@@ -89,12 +89,15 @@ def _squared_length(values: Doubles) -> float:
 
 
 @kernel
-def adapt(cloud: Cloud, best: Floats, weights: Doubles, haste: float) -> Cloud:
-    """Move toward the z of the best samples, (len(weights) * genes,). `haste` scales the shape's learning."""
+def adapt(cloud: Cloud, best: Floats, weights: Doubles, haste: float, stride: float) -> Cloud:
+    """Move toward the z of the best samples, (len(weights) * genes,).
+
+    `haste` scales how fast the shape changes, and `stride` how fast everything does. Both are usually 1.
+    """
     genes, mass = len(cloud.mean), 1.0 / _squared_length(weights)
     fading = (mass + 2.0) / (genes + mass + 5.0)
-    path_rate = minimum(0.5, haste * 2.0 / ((genes + 1.3) * (genes + 1.3) + mass))
-    rank_rate = minimum(0.5, haste * 2.0 * (mass - 2.0 + 1.0 / mass) / ((genes + 2) * (genes + 2) + mass))
+    path_rate = stride * minimum(0.5, haste * 2.0 / ((genes + 1.3) * (genes + 1.3) + mass))
+    rank_rate = stride * minimum(0.5, haste * 2.0 * (mass - 2.0 + 1.0 / mass) / ((genes + 2) * (genes + 2) + mass))
 
     centre, shape = zeros(Doubles, genes), zeros(Doubles, genes * genes)
     for n in range(len(shape)):
@@ -105,12 +108,12 @@ def adapt(cloud: Cloud, best: Floats, weights: Doubles, haste: float) -> Cloud:
             centre[gene] += weights[rank] * best[rank * genes + gene]
     mean, path, step = cloud.mean, cloud.path, _shaped(cloud.shape, centre, genes)
     for gene in range(genes):
-        mean[gene] = clamp(mean[gene] + cloud.size * step[gene], -WEIGHT_LIMIT, WEIGHT_LIMIT)
+        mean[gene] = clamp(mean[gene] + stride * cloud.size * step[gene], -WEIGHT_LIMIT, WEIGHT_LIMIT)
         path[gene] = (1.0 - fading) * path[gene] + sqrt(mass * fading * (2.0 - fading)) * centre[gene]
     _stretch(shape, cloud.shape, path, path_rate, genes)
 
     # Were selection blind, the path's squared length would be about `genes`.
-    size = cloud.size * exp(0.5 * fading * (sqrt(_squared_length(path) / genes) - 1.0))
+    size = cloud.size * exp(0.5 * stride * fading * (sqrt(_squared_length(path) / genes) - 1.0))
     scale = sqrt(_squared_length(shape) / genes)
     for n in range(len(shape)):
         shape[n] /= scale

@@ -12,8 +12,8 @@ from ..randomness import Random
 from ..worlds.world import SCORING, episode_seeds
 from .catalogue import catalogue
 from .codec import decode, encode
-from .run import column_means
 from .stage import Stage
+from .statistics import column_means
 
 
 class Exhibit(msgspec.Struct):

@@ -1,5 +1,6 @@
 /** An answer from Python for a view to show. The last one stays on show until the next is in. */
-import { html, nothing } from "../kit/index.js";
+import { InputError } from "../../runtime/engine.js";
+import { button, html, nothing } from "../kit/index.js";
 import { latest } from "../kit/latest.js";
 import { inWords } from "./words.js";
 
@@ -9,6 +10,8 @@ export class Asking {
   /** @type {any} */
   value;
   problem = "";
+  /** Whether the problem lies in the question, so that asking again is no use. */
+  isRefusal = false;
   busy = false;
   /** How long the last answer took. */
   milliseconds = 0;
@@ -48,12 +51,16 @@ export class Asking {
         this.#share = share;
         this.#update();
       };
-      /** @type {{value: any, problem: string}} */
+      /** @type {{value: any, problem: string, isRefusal?: boolean}} */
       let outcome;
       try {
         outcome = { value: await fetch({ signal, onProgress }), problem: "" };
       } catch (error) {
-        outcome = { value: undefined, problem: signal.aborted ? "" : inWords(error) };
+        outcome = {
+          value: undefined,
+          problem: signal.aborted ? "" : inWords(error),
+          isRefusal: error instanceof InputError,
+        };
       }
       this.#share = 1;
       if (signal.aborted) return;
@@ -67,6 +74,12 @@ export class Asking {
     if (this.busy && this.#share < 1) {
       return html`<label class="lab-seeking">Recomputing that generation <progress value=${this.#share}></progress></label>`;
     }
-    return this.problem ? html`<p class="notice" role="alert">${this.problem}</p>` : nothing;
+    const retry = button("Try again", () => {
+      this.#question = "";
+      this.#update();
+    });
+    return this.problem
+      ? html`<p class="notice" role="alert">${this.problem}${this.isRefusal ? nothing : retry}</p>`
+      : nothing;
   }
 }

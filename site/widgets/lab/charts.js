@@ -162,8 +162,8 @@ export class Charts {
         <small>${title}</small><b>${feat}</b><small>${nameOf(holder.id)} in generation ${number(holder.generation, 0)}</small>
       </button>`;
     return html`<div class="lab-tiles lab-records">
-      ${card("Champion, on unseen episodes", champion, number(champion?.scores.fitness))}
-      ${card("Best ever, luck included", records.best, number(records.best?.value))}
+      ${card("Champion", champion, number(champion?.scores.fitness))}
+      ${card("Best ever, with luck", records.best, number(records.best?.value))}
       ${card("Longest survivor", records.survivor, counted(records.survivor?.value ?? 0, "generation"))}
     </div>`;
   }

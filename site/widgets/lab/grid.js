@@ -12,6 +12,7 @@ import { nameOf } from "./words.js";
  * @typedef {object} Show
  * @property {any[]} members In the order shown, each with its `rank`, and perhaps a `note` and `faded`.
  * @property {Map<number, Draw | null>} album The pictures so far, by id. Null stands for one that could not be had.
+ * @property {{top: number, cursor: number}} bookmark Where it is scrolled to, and the place that keys move. Like the album, it outlives the grid.
  * @property {(ids: number[]) => Promise<Draw[]>} pictures
  * @property {(id: number) => void} onPick
  * @property {number} [picked]
@@ -31,12 +32,13 @@ class Grid extends HTMLElement {
   #show = /** @type {Show} */ ({});
 
   #size = { width: 0, height: 0 };
-  #top = 0;
-  #cursor = 0;
   #resting = 0;
   #resizes = new ResizeObserver(([{ contentRect }]) => {
     this.#size = contentRect;
-    requestAnimationFrame(() => this.#render());
+    requestAnimationFrame(() => {
+      this.#render();
+      this.scrollTop = this.#show.bookmark.top;
+    });
   });
 
   connectedCallback() {
@@ -45,7 +47,7 @@ class Grid extends HTMLElement {
     this.addEventListener("keydown", this.#press);
     this.onscroll = () => {
       const before = this.#rows.join();
-      this.#top = this.scrollTop;
+      this.#show.bookmark.top = this.scrollTop;
       if (this.#rows.join() !== before) this.#render();
     };
   }
@@ -57,7 +59,7 @@ class Grid extends HTMLElement {
   /** @param {Show} show */
   set show(show) {
     this.#show = show;
-    this.#cursor = Math.min(this.#cursor, show.members.length - 1);
+    this.#show.bookmark.cursor = Math.min(this.#show.bookmark.cursor, show.members.length - 1);
     this.#render();
   }
 
@@ -71,7 +73,7 @@ class Grid extends HTMLElement {
 
   /** The first row that exists, and the one after the last. */
   get #rows() {
-    const [first, end] = [this.#top, this.#top + this.#size.height].map((y) =>
+    const [first, end] = [this.#show.bookmark.top, this.#show.bookmark.top + this.#size.height].map((y) =>
       Math.floor(y / this.#rowPixels),
     );
     return [Math.max(0, first - SPARE_ROWS), end + 1 + SPARE_ROWS];
@@ -91,9 +93,10 @@ class Grid extends HTMLElement {
       ({ member }) => member.id,
       ({ member, place }) => this.#cell(member, place),
     );
+    this.style.maxHeight = `${height}px`;
     render(html`<div style=${style}>${cells}</div>`, this);
-    if (inView.some(({ place }) => place === this.#cursor))
-      this.setAttribute("aria-activedescendant", `lab-cell-${this.#cursor}`);
+    if (inView.some(({ place }) => place === this.#show.bookmark.cursor))
+      this.setAttribute("aria-activedescendant", `lab-cell-${this.#show.bookmark.cursor}`);
     else this.removeAttribute("aria-activedescendant");
     clearTimeout(this.#resting);
     this.#resting = setTimeout(this.#fetch, REST_MS);
@@ -117,7 +120,7 @@ class Grid extends HTMLElement {
     const style = `left: calc(${column} * 100% / var(--columns)); top: calc(${row} * var(--row))`;
     return html`<div class="lab-cell" role="option" id="lab-cell-${place}" style=${style} title=${label}
       aria-selected=${id === picked} aria-posinset=${place + 1} aria-setsize=${members.length}
-      ?data-cursor=${place === this.#cursor} ?data-faded=${faded} @click=${() => this.#pick(place)}>
+      ?data-cursor=${place === this.#show.bookmark.cursor} ?data-faded=${faded} @click=${() => this.#pick(place)}>
       <div aria-hidden="true">${guard([picture], () => (picture ? canvas(picture, { label: nameOf(id), aspect: 1.1 }) : html`<i></i>`))}
       <span><small>${id === champion ? "★" : nothing}${scores && rank}</small><b>${scores ? number(scores.fitness) : nameOf(id)}</b></span>
       ${inSpecies ? html`<u style="--key: var(--${speciesColour(species)})">${species}</u>` : nothing}
@@ -141,7 +144,7 @@ class Grid extends HTMLElement {
 
   /** @param {number} place */
   #pick(place) {
-    this.#cursor = place;
+    this.#show.bookmark.cursor = place;
     this.#show.onPick(this.#show.members[place].id);
   }
 
@@ -160,11 +163,17 @@ class Grid extends HTMLElement {
       Home: -Infinity,
       End: Infinity,
     };
-    if (event.key === "Enter" || event.key === " ") this.#pick(this.#cursor);
+    if (event.key === "Enter" || event.key === " ") this.#pick(this.#show.bookmark.cursor);
     else if (event.key in moves) {
-      this.#cursor = Math.max(0, Math.min(this.#show.members.length - 1, this.#cursor + moves[event.key]));
-      const top = Math.floor(this.#cursor / columns) * rowPixels;
-      this.scrollTop = this.#top = Math.min(top, Math.max(this.scrollTop, top + rowPixels - height));
+      this.#show.bookmark.cursor = Math.max(
+        0,
+        Math.min(this.#show.members.length - 1, this.#show.bookmark.cursor + moves[event.key]),
+      );
+      const top = Math.floor(this.#show.bookmark.cursor / columns) * rowPixels;
+      this.scrollTop = this.#show.bookmark.top = Math.min(
+        top,
+        Math.max(this.scrollTop, top + rowPixels - height),
+      );
       this.#render();
     } else return;
     event.preventDefault();

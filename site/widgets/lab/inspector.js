@@ -1,9 +1,9 @@
 /** The inspector: one individual's replay, with its score, senses and brain at each moment, and its genes. */
 import { firing, NETWORK_LEGEND, valuesAt } from "../../views/network.js";
-import { button, choice, html, legend, nothing, number, player, stats } from "../kit/index.js";
+import { button, choice, html, legend, nothing, number, player } from "../kit/index.js";
 import { Asking } from "./asking.js";
 import { askAnatomy, genesView, tooLargeToDraw } from "./genes.js";
-import { stepper, subheading } from "./parts.js";
+import { facts, stepper, subheading } from "./parts.js";
 import { recordVideo, showLink } from "./sharing.js";
 import { capitalised, nameOf } from "./words.js";
 
@@ -44,6 +44,7 @@ export class Inspector {
       )?.refresh();
     return html`${head}
       <div class="stack lab-subject" aria-busy=${focus.subject.busy}>
+        ${this.#facts(subject)} ${this.#actions(subject)}
         ${player(replay.world, replay, {
           label: `A replay of ${subject.title}`,
           paused: (lab.flatOut && lab.running) || Boolean(lab.dialog),
@@ -52,7 +53,7 @@ export class Inspector {
         })}
         ${replay.note ? html`<p class="notice">${replay.note}</p>` : nothing}
         ${subject.caveat ? html`<p class="notice lab-note">${subject.caveat}</p>` : nothing}
-        ${this.#episodes(subject)} ${this.#facts(subject)} ${this.#actions(subject)}
+        ${this.#episodes(subject)}
         ${choice("What to show", PARTS, this.part, (part) => lab.set(this, { part }))}
         ${
           this.part === "genes"
@@ -64,8 +65,10 @@ export class Inspector {
 
   /** @param {Subject} subject */
   #episodes({ episodes, wasScored }) {
-    const { focus } = this.#lab;
+    const { focus, info } = this.#lab;
     const { episode } = focus;
+    // A world without luck has only one episode.
+    if (!info.settings.some(({ key }) => key === "episodes.count")) return nothing;
     const text = episodes ? `Episode ${episode + 1} of ${episodes}` : `Episode ${episode + 1}`;
     const ends = { first: episode === 0, last: episode + 1 === episodes };
     return html`<div class="row lab-episodes">
@@ -77,14 +80,14 @@ export class Inspector {
   /** @param {Subject} subject */
   #facts({ detail, member, scores, generation }) {
     if (!generation) return nothing;
-    return stats({
-      Fitness: number(scores?.fitness),
-      ...(member && { [`Rank of ${number(member.among, 0)}`]: member.rank }),
-      Generation: generation,
-      Age: generation - detail.born,
-      ...(member &&
-        this.#lab.session.history.some(({ species }) => species > 1) && { Species: member.species }),
-    });
+    const speciated = this.#lab.session.history.some(({ species }) => species > 1);
+    return facts([
+      html`Fitness <b>${number(scores?.fitness)}</b>`,
+      member && `rank ${number(member.rank, 0)} of ${number(member.among, 0)}`,
+      `${member ? "in" : "crowned in"} generation ${number(generation, 0)}`,
+      `age ${generation - detail.born}`,
+      member && speciated && `species ${member.species}`,
+    ]);
   }
 
   /** @param {Subject} subject */
@@ -126,7 +129,12 @@ export class Inspector {
     if (this.part === "senses") return senses(replay, frame);
     const height = Math.min(
       620,
-      Math.max(260, replay.scene.side ? 0 : PORT_PIXELS * (detail.network.inputs + 1)),
+      Math.max(
+        240,
+        replay.scene.side
+          ? 0
+          : PORT_PIXELS * Math.max(detail.network.inputs + 1, detail.network.outputs.length),
+      ),
     );
     return (
       tooLargeToDraw(detail.network) ?? html`${firing(replay, frame, { height })}${legend(NETWORK_LEGEND)}`

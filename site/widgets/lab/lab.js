@@ -1,6 +1,6 @@
 /** What the Lab's panels share: the open run, the ways to replace it, and what the page has to say. */
 import { Engine } from "../../runtime/engine.js";
-import { latest } from "../kit/latest.js";
+import { Address } from "./address.js";
 import { Asking } from "./asking.js";
 import { Focus } from "./focus.js";
 import { askToDiscard } from "./sharing.js";
@@ -24,6 +24,7 @@ export class Lab {
   drawable = [];
   session = /** @type {Session} */ (/** @type {unknown} */ (undefined));
   focus = new Focus(this);
+  address = new Address(this);
   tab = "population";
   stopWhenSolved = true;
   /** Pictures stand still, which leaves the processor to evolution. */
@@ -37,7 +38,7 @@ export class Lab {
   /** @type {Draft | undefined} The choices that the open run was started from, if that was done here. */
   #draft;
   #opening = Promise.resolve();
-  #addressed = "";
+  #redrafting = Promise.resolve();
   #libraryChanges = 0;
   /** @type {Map<string, Asking>} */
   #shelves = new Map();
@@ -140,19 +141,8 @@ export class Lab {
 
   async begin() {
     [this.worlds, this.drawable] = await Promise.all([this.engine.worlds(), this.call("bodies.worlds")]);
-    await this.arrive();
+    await this.address.arrive();
     if (!this.session) await this.start({ world: FIRST_WORLD });
-  }
-
-  /** Open what the address stands for. It is a link to the run; the stored run's id is in the tab's history. */
-  async arrive() {
-    const [id, link, before] = [history.state?.run, location.hash, this.session];
-    if (id && id === before?.id) return;
-    if (id) await this.attempt(() => this.open(id));
-    if (this.session !== before) return;
-    if (link.includes("=")) await this.attempt(() => this.follow(link));
-    this.#addressed = "";
-    if (this.session) this.#keepAddress();
   }
 
   /** @param {string} link */
@@ -195,8 +185,9 @@ export class Lab {
   /** The choices that would start a run with the settings that this one has now. @returns {Promise<Draft>} */
   async draft() {
     await this.#opening;
-    const { world, seed, settings: now, changes } = this.info;
-    if (this.#draft && !changes.length) return { ...this.#draft, seed };
+    const { world, seed, settings: now, changes, generation } = this.info;
+    if (this.#draft && !changes.length)
+      return { ...this.#draft, seed, ...(generation && { name: undefined }) };
     /** @type {Record<string, unknown>} */
     const settings = {};
     /** @param {any[]} others */
@@ -225,13 +216,12 @@ export class Lab {
     this.#redrafting = redrafted.catch(() => {});
     return redrafted;
   }
-  #redrafting = Promise.resolve();
 
   /** @param {string} name */
   async rename(name) {
     await this.settled();
     await this.session.rename(name);
-    if (this.#draft) this.#draft.name = this.info.generation ? undefined : name;
+    if (!this.info.generation) this.#draft = { ...(await this.draft()), name };
   }
 
   /** Typing a value and clicking Run replaces the run and starts it in one gesture. */
@@ -244,7 +234,7 @@ export class Lab {
   /** @param {number} count */
   async run(count) {
     await this.settled();
-    if (this.#draft) this.#draft.name = undefined;
+
     await this.session.run(count, { stopWhenSolved: this.stopWhenSolved });
   }
 
@@ -276,36 +266,21 @@ export class Lab {
     if (!isRedraft || session.info.generation) this.focus = new Focus(this);
     if (this.tab === "runs") this.tab = "population";
     this.session = session;
+    this.focus.phases.clear();
     this.#draft = undefined;
     this.caveat = "";
+    this.engine.pool.lead.addEventListener("stopped", this.#mourn);
     session.addEventListener("change", () => {
       if (session !== this.session) return;
+      // A worker that takes over from a dead one is watched too. Adding the same listener again does nothing.
       this.engine.pool.lead.addEventListener("stopped", this.#mourn);
-      this.#keepAddress();
+      this.address.keep();
       if (this.running) this.updateSoon();
       else this.update();
     });
-    this.#keepAddress();
+    this.address.keep();
     this.update();
   }
 
   #mourn = () => this.say("Python stopped without warning. A new one takes the run up where it was.");
-
-  #keepAddress() {
-    const { id, savedAt, info } = this.session;
-    const moment = JSON.stringify([id, savedAt, this.running || [info.generation, info.changes]]);
-    if (moment === this.#addressed) return;
-    this.#addressed = moment;
-    if (savedAt && history.state?.run !== id) history.replaceState({ run: id }, "");
-    // The address is a convenience: Share reports whatever stands in the way of a link.
-    this.#writeLink().catch(() => {});
-  }
-
-  #writeLink = latest(async () => {
-    const { session } = this;
-    const { fragment } = await session.link();
-    const showsGuest = this.focus.picked?.specimen && !session.info.generation;
-    if (session === this.session && !showsGuest)
-      history.replaceState({ run: session.savedAt && session.id }, "", `#${fragment}`);
-  });
 }

@@ -46,6 +46,8 @@ export default class Page extends HTMLElement {
   /** @type {import("./focus.js").Focus | undefined} What the panes were made for. */
   #focus;
   #picks = 0;
+  /** @type {import("../../runtime/python.js").Python | undefined} */
+  #python;
   #failure = "";
   #isDue = false;
   #timer = 0;
@@ -54,7 +56,7 @@ export default class Page extends HTMLElement {
   connectedCallback() {
     const { lab } = this;
     for (const room of Object.values(COLUMNS)) room.addEventListener("change", lab.update);
-    addEventListener("hashchange", () => lab.session && lab.arrive());
+    addEventListener("hashchange", () => lab.session && lab.address.arrive());
     addEventListener("beforeunload", (event) => lab.session?.saveError && event.preventDefault());
     document.addEventListener("visibilitychange", lab.update);
     setInterval(lab.updateSoon, CLOCK_MS);
@@ -71,8 +73,6 @@ export default class Page extends HTMLElement {
     });
     this.#update();
   }
-  /** @type {import("../../runtime/python.js").Python | undefined} */
-  #python;
 
   #update() {
     if (this.#isDue) return;
@@ -144,7 +144,10 @@ export default class Page extends HTMLElement {
     // Without a column for it, an individual that is picked comes to the front. A family tree shows it already.
     if (lab.focus.picks !== this.#picks && tabs.includes("inspector") && lab.tab !== "family") {
       lab.tab = "inspector";
-      this.querySelector(".lab-tabs")?.scrollIntoView({ block: "start" });
+      const bar = this.querySelector(".lab-tabs");
+      bar?.scrollIntoView({ block: "start" });
+      // What had the focus is about to go.
+      bar?.querySelectorAll("button")[tabs.indexOf("inspector")].focus({ preventScroll: true });
     }
     this.#picks = lab.focus.picks;
     const front = tabs.find((name) => name === lab.tab) ?? "population";

@@ -66,6 +66,10 @@ export const stepper = (what, text, onStep, { first, last }) =>
 /** @param {unknown} text */
 export const empty = (text) => html`<p class="lab-empty">${text}</p>`;
 
+/** Short facts in a line, which breaks only between them. @param {unknown[]} items Any that is false is left out. */
+export const facts = (items) =>
+  html`<p class="lab-facts">${items.filter(Boolean).map((item) => html`<span>${item}</span> `)}</p>`;
+
 /** A heading with some controls at its right. @param {unknown} title @param {unknown} [controls] */
 export const subheading = (title, controls) =>
   html`<div class="row lab-subheading"><h2>${title}</h2><span class="row end">${controls}</span></div>`;

@@ -10,7 +10,7 @@ import { stepper, subheading } from "./parts.js";
 import { PHASES } from "./phases.js";
 import { counted } from "./words.js";
 
-const MOST_LINKS_DRAWN = 600;
+const MOST_LINKS_DRAWN = 60;
 
 export class Population {
   order = "fitness";
@@ -22,6 +22,7 @@ export class Population {
   #runs;
   /** @type {{from: any[], order: string, members: any[]} | undefined} */
   #sorted;
+  #bookmark = { top: 0, cursor: 0 };
   #album = { source: "", pictures: new Map() };
 
   /** @param {import("./lab.js").Lab} lab @param {import("./runs.js").Runs} runs */
@@ -77,10 +78,13 @@ export class Population {
     /** @param {{target: HTMLInputElement}} event */
     const go = ({ target }) =>
       lab.attempt(async () => {
-        const text = target.value;
-        this.sliding = undefined;
-        focus.go(await lab.call("fields.number", { text, low: 1, high: lab.info.generation, whole: true }));
+        const range = { low: 1, high: lab.info.generation, whole: true };
+        focus.go(await lab.call("fields.number", { text: target.value, ...range }));
       });
+    const release = () => {
+      focus.go(this.sliding ?? generation);
+      this.sliding = undefined;
+    };
     // The box is left alone while it is typed in, however the run moves on.
     const typing =
       document.activeElement?.id === "lab-generation" &&
@@ -92,7 +96,7 @@ export class Population {
       <label for="lab-generation">Generation</label>
       ${stepper("generation", box, (by) => focus.go(generation + by), ends)}
       <input type="range" aria-label="Generation, slider" min="1" max=${info.generation} .value=${live(String(generation))}
-        style="--filled: ${(100 * (generation - 1)) / (info.generation - 1 || 1)}%" @input=${slide} @change=${go}>
+        style="--filled: ${(100 * (generation - 1)) / (info.generation - 1 || 1)}%" @input=${slide} @change=${release}>
       ${button("Latest", () => focus.go(), { pressed: !focus.pinned })}
       ${button("Fork", () => lab.attempt(() => lab.fork(generation)), { disabled: focus.population.busy && Boolean(focus.pinned) })}
     </div>`;
@@ -104,9 +108,12 @@ export class Population {
     const { focus, session, info, world } = lab;
     const species = new Set(from.flatMap((member) => member.species ?? [])).size;
     const order = species > 1 && !inPhase ? this.order : "fitness";
+    if (this.#sorted?.order !== order) this.#bookmark = { top: 0, cursor: 0 };
     if (this.#sorted?.from !== from || this.#sorted.order !== order)
       this.#sorted = { from, order, members: arranged(from, order) };
-    const pictured = this.pictured ?? (world.bodies ? "world" : "brain");
+    // Layered brains all have one shape, so what they do tells more.
+    const isLayered = info.settings.some(({ key, value }) => key === "brain.kind" && value === "layered");
+    const pictured = this.pictured ?? (world.bodies || isLayered ? "world" : "brain");
     const unscored = generation > info.generation;
     // One that is not born yet may turn out otherwise, if a setting changes first.
     const source = JSON.stringify([session.id, pictured, unscored && generation]);
@@ -135,6 +142,7 @@ export class Population {
         grid({
           members: this.#sorted.members,
           album: this.#album.pictures,
+          bookmark: this.#bookmark,
           pictures,
           speciated: species > 1,
           picked: focus.picked?.id,

@@ -12,12 +12,16 @@ import { capitalised, nameOf } from "./words.js";
 
 const FIRST_RACERS = 4;
 const GAP_PIXELS = 6;
+/** A specimen ends in a checksum, which tells it from another that once had its name. */
+const CHECKSUM_BYTES = 4;
 
 /** @param {number} place */
 const letter = (place) => String.fromCharCode("A".charCodeAt(0) + place);
 
 /** A painter for the player, which gives each lane a tile of the picture. */
 class Track {
+  #tile = { width: 0, height: 0 };
+
   /** @param {Lane[]} lanes */
   constructor(lanes) {
     this.lanes = lanes;
@@ -66,7 +70,6 @@ class Track {
       context.restore();
     }
   }
-  #tile = { width: 0, height: 0 };
 }
 
 export class Race {
@@ -121,18 +124,21 @@ export class Race {
   #race(racers) {
     const lab = this.#lab;
     const { episode } = this;
-    const heat = this.#heat.ask([racers.map(({ name }) => name), episode], async () => {
-      const { replays, differences } = await lab.engine.race(
-        racers.map(({ value }) => value),
-        episode,
-      );
-      const lanes = racers.map(async ({ name }, place) => ({
-        name,
-        replay: replays[place],
-        painter: await loadPainter(lab.info.world),
-      }));
-      return { track: new Track(await Promise.all(lanes)), differences };
-    });
+    const heat = this.#heat.ask(
+      [racers.map(({ name, value }) => [name, ...value.slice(-CHECKSUM_BYTES)]), episode],
+      async () => {
+        const { replays, differences } = await lab.engine.race(
+          racers.map(({ value }) => value),
+          episode,
+        );
+        const lanes = racers.map(async ({ name }, place) => ({
+          name,
+          replay: replays[place],
+          painter: await loadPainter(lab.info.world),
+        }));
+        return { track: new Track(await Promise.all(lanes)), differences };
+      },
+    );
     const episodes = stepper(
       "episode of the race",
       `Episode ${episode + 1}`,

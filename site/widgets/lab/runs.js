@@ -1,7 +1,7 @@
 /** The runs pane: what this browser has stored. */
 import { repeat } from "lit-html/directives/repeat.js";
 import { button, html, nothing, number } from "../kit/index.js";
-import { empty, fileButton, nameBox, subheading } from "./parts.js";
+import { empty, facts, fileButton, nameBox, subheading } from "./parts.js";
 import { ago, counted } from "./words.js";
 
 /** @typedef {import("../../runtime/library.js").Entry} Entry */
@@ -57,7 +57,7 @@ export class Runs {
       await library.remove(id);
       lab.say(`Deleted “${name}”.`, () => library.restore(id));
     };
-    const facts = [
+    const about = [
       lab.worlds.find((one) => one.name === world)?.title ?? world,
       `seed ${seed}`,
       counted(generation, "generation"),
@@ -66,7 +66,7 @@ export class Runs {
       ago(savedAt),
     ];
     return html`<li aria-label=${name} aria-current=${isOpen}>
-      <div>${nameBox("Name", name, rename)}<p class="help">${facts.join(" · ")}</p></div>
+      <div>${nameBox("Name", name, rename)}${facts(about)}</div>
       <span class="row">
         ${button(isOpen ? "Open now" : "Open", () => lab.attempt(() => lab.open(id)), { disabled: isOpen })}
         <button class="quiet" @click=${() => lab.attempt(remove)}>Delete</button>

@@ -33,7 +33,8 @@ export function ago(time) {
 /** Python's refusals start with a setting's key or a file's name as often as with a word, so their case is kept. @param {unknown} error */
 export function inWords(error) {
   if (error instanceof StorageError || error instanceof PythonStopped) return error.message;
-  if (error instanceof InputError) return `That did not work: ${error.message.replace(/\.$/, "")}.`;
+  if (error instanceof InputError)
+    return `That did not work: ${error.message.replace(/^This must/, "it must").replace(/\.$/, "")}.`;
   console.error(error);
   return `Something went wrong: ${String(error).trim().split("\n").at(-1)}`;
 }

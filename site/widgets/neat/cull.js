@@ -44,7 +44,7 @@ export default class extends Figure {
       choices: { fitness: "Shared fitness", size: "Size" },
       help: "Shared fitness is the paper’s rule.",
     },
-    seed: SEED,
+    seed: { ...SEED, value: 3 },
   };
 
   compute() {

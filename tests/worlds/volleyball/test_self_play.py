@@ -12,7 +12,8 @@ from evolarium.randomness import Random
 from evolarium.runs import file
 from evolarium.worlds.volleyball.court import Pairing, film, play, start
 from evolarium.worlds.volleyball.opponents import OPPONENTS, holding
-from evolarium.worlds.world import CHAMPIONSHIP, SCORING, SELECTION, Player, episode_seeds
+from evolarium.worlds.world import CHAMPIONSHIP, SCORING, SELECTION, episode_seeds
+from evolarium.worlds.volleyball.weather import Weather
 from support import bits, same_bits, small_run
 
 
@@ -75,10 +76,13 @@ def test_a_network_with_other_ports_is_refused_as_an_opponent():
         small_run("volleyball").stage.world.face(assemble(2, [Neuron(0, [])], [3]))
 
 
-def test_gusts_blow_in_training_and_never_in_a_score():
-    calm, windy = (small_run("volleyball", 0, {"world.gust": gust}).stage.world for gust in (0, 10))
+@pytest.mark.parametrize("key", ["world.gust", "world.blur"])
+def test_weather_comes_in_training_and_never_in_a_score(key):
+    still = {"world.gust": 0, "world.blur": 0}
+    calm, windy = (small_run("volleyball", 0, still | {key: value}).stage.world for value in (0, 10))
+    run = small_run("volleyball", 1)
     for use in SELECTION, CHAMPIONSHIP, SCORING:
-        trials = calm.examine([Player(OPPONENTS["chaser"], None)], episode_seeds(use, 4, Random(1, "test")))
+        trials = calm.examine([run.stage.player(run.individuals[0])], episode_seeds(use, 4, Random(1, "test")))
         assert (calm.play(trials) == windy.play(trials)).all() == (use != SELECTION)
 
 
@@ -86,5 +90,5 @@ def test_compiled_matches_equal_plain_ones():
     pairing = Pairing(holding(True, False, True), holding(False, False, False), np.array([4], np.int32))
     with same_bits("evolarium.worlds.volleyball.court"):
         play([pairing])
-        rally = pairing._replace(right=OPPONENTS["keeper"], left=OPPONENTS["chaser"], gust=3.0)
+        rally = pairing._replace(right=OPPONENTS["keeper"], left=OPPONENTS["chaser"], weather=Weather(3.0, 1.0))
         film(rally, start(rally), 160)

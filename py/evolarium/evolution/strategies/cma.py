@@ -33,6 +33,10 @@ class Adaptation(Section, frozen=True):
     size: Annotated[
         float, About("First spread", "The cloud's standard deviation at the start.", 0.001, 10, live=False)
     ] = 0.3
+    settle: Annotated[
+        int,
+        About("Settle after", "From then on the cloud moves ever more slowly, so that luck averages out; 0 is never.", 0, 100_000, "generations"),
+    ] = 0
     survival: Annotated[
         float, About("Survivors", "The share of a generation that the cloud follows.", 0, 1)
     ] = 0.5
@@ -48,6 +52,7 @@ class Search(msgspec.Struct):
     """(genes,) Ascending."""
     drawn: dict[int, Floats] = {}
     """The z of each child, by its id."""
+    moves: int = 0
 
 
 def _weights(kind: Kind[Any], genome: Any) -> tuple[str, Labels]:
@@ -105,7 +110,9 @@ class Cma(Strategy):
         if len(cloud.mean) and (
             best := [search.drawn[one.id] for one in survivors if one.id in search.drawn]
         ):
-            cloud = adapt(cloud, np.concatenate(best), rank_weights(len(best)), self.adaptation.haste)
+            search.moves += 1
+            stride = min(1.0, self.adaptation.settle / search.moves) or 1.0
+            cloud = adapt(cloud, np.concatenate(best), rank_weights(len(best)), self.adaptation.haste, stride)
 
         fields, labels = zip(*(_weights(kind, one.genome) for one in survivors), strict=True)
         layouts = {own.tobytes(): own for own in labels}

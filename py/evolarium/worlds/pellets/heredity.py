@@ -126,8 +126,9 @@ def mutate_body(body: Body, limits: Bodies, rates: BodyMutation, boldness: float
     lose_node = rng.chance(rates.remove_node) and len(body.node_ids) > LEAST_NODES
     lose_muscle = rng.chance(rates.remove_muscle)
     gain_node, gain_muscle = rng.chance(rates.add_node), rng.chance(rates.add_muscle)
-    has_room = len(body.muscle_ids) < limits.max_muscles
-    if not (lose_node or lose_muscle or (has_room and (gain_node or gain_muscle))):
+    nodes, muscles = len(body.node_ids), len(body.muscle_ids)
+    can_gain = gain_node or (gain_muscle and muscles < nodes * (nodes - 1) // 2)
+    if not (lose_node or lose_muscle or (can_gain and muscles < limits.max_muscles)):
         return body
     plan = Plan(body)
     if lose_node:

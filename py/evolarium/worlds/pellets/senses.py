@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import math
-from functools import partial
+from functools import lru_cache, partial
 
+import numpy as np
+
+from ...brains.fixed import Ids
 from ...brains.kind import Port, Ports
 from ...brains.network import Activation
 from ...kernel import LaneArray, Lanes, Vec3, cos, sin
@@ -20,17 +23,23 @@ FAST = 5.0  # The speed of a node that is sensed as 1.
 
 
 def ports(body: Body, control: Control) -> Ports:
-    muscles = tuple(body.muscle_ids.tolist())
+    inputs, muscles = _port_ids(body.node_ids.tobytes(), body.muscle_ids.tobytes(), control)
+    return Ports(
+        inputs, muscles, Activation.TANH, 1.0 / control.update_rate, partial(_describe, body, control)
+    )
+
+
+@lru_cache(maxsize=1024)
+def _port_ids(node_ids: bytes, muscle_ids: bytes, control: Control) -> tuple[Ids, Ids]:
+    nodes, muscles = (tuple(np.frombuffer(ids, np.int32).tolist()) for ids in (node_ids, muscle_ids))
     inputs = tuple(range(len(BASIC) + len(CLOCKS[control.clock])))
     if control.strain:
         inputs += muscles
     if control.velocities:
-        inputs += tuple(node + axis for node in body.node_ids.tolist() for axis in range(len(AXES)))
+        inputs += tuple(node + axis for node in nodes for axis in range(len(AXES)))
     if control.contact:
-        inputs += tuple(node + len(AXES) for node in body.node_ids.tolist())
-    return Ports(
-        inputs, muscles, Activation.TANH, 1.0 / control.update_rate, partial(_describe, body, control)
-    )
+        inputs += tuple(node + len(AXES) for node in nodes)
+    return inputs, muscles
 
 
 def _describe(body: Body, control: Control) -> list[Port]:

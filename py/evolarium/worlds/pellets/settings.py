@@ -116,10 +116,18 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "mutation.weight_rate": 0.15,
         "mutation.weight_size": 0.25,
         "mutation.decay": 0.012,
+        "crossover.stay_off": 0.5,
         "neat.spread": 0.5,
-        "species.target": 4,
-        "species.survival": 0.12,
+        "neat.weights": 1.0,
+        "neat.disable": 0.0,
+        "neat.new_link": 0.2,
+        "neat.split": 0.02,
+        "species.target": 3,
+        "species.survival": 0.14,
         "species.elites": 3,
+        "species.stale": "below_average",
+        "species.patience": 3,
+        "species.interbreeding": 0.2,
     },
     "original": {
         "population": 100,
@@ -157,7 +165,5 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
     "neat": {
         "brain.kind": "neat",
         "strategy": "species",
-        "neat.new_link": 0.2,
-        "neat.split": 0.05,
     },
 }

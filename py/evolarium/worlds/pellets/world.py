@@ -10,9 +10,10 @@ import numpy as np
 from ...brains.kind import Ports
 from ...brains.network import Network
 from ...errors import InputError
-from ...kernel import LANES, Doubles, Ints, LaneArray, Vectors, kernel, minimum, where, zeros
+from ...kernel import LANES, Doubles, Ints, LaneArray, Vectors, kernel, where, zeros
 from ...randomness import Random
 from ...settings import Settings
+from ..lanes import collect, deal
 from ..springs import longest_step
 from ..world import Episodes, Player, Replay, Trial, World
 from . import drawing, heredity, senses
@@ -54,17 +55,12 @@ def play(entries: list[Entry], task: Task, control: Control) -> Doubles:
     for place in range(len(entries)):
         network, body, episodes = entries[place]
         for first in range(0, len(episodes), LANES):
-            for lane in range(LANES):
-                seeds[lane] = episodes[minimum(first + lane, len(episodes) - 1)]
+            deal(episodes, first, seeds)
             creature, tally = begin(network, body, seeds, task)
             for _ in range(task.seconds * FRAMES_A_SECOND):
                 tally = advance(creature, tally, task, control)
             _write_scores(tally, task, row)
-            for column in range(COLUMNS):
-                for lane in range(minimum(LANES, len(episodes) - first)):
-                    means[place * COLUMNS + column] += row[column, lane]
-        for column in range(COLUMNS):
-            means[place * COLUMNS + column] /= len(episodes)
+            collect(episodes, first, row, means[place * COLUMNS :])
     return means
 
 

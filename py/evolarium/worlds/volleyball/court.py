@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from ...brains.network import Network, blank_mind, think
 from ...kernel import LANES, Doubles, Floats, Ints, LaneArray, Lanes, Mask, kernel, minimum, where, zeros
-from ...randomness import draw
-from .rules import SERVE_DELAY, Buttons, Disc, Match, begin, is_over, step
+from .rules import BALL_SPEED_CAP, SERVE_DELAY, Buttons, Disc, Match, begin, is_over, step
+from .weather import Weather, blown, renew_haze
 
 SENSE_SCALE = 10.0
 MATCH_SIZE = 16
 """A Match as a row of numbers: x, y, vx and vy of its three discs, then its four counts."""
 DELAY = 12
-TALLY = ("won", "lost", "returns", "missed_by", "steps")
-"""What is counted for each player. `missed_by` sums how far it stood from each ball that it lost."""
-WON, LOST, RETURNS, MISSED_BY, STEPS = range(len(TALLY))
+TALLY = ("won", "lost", "returns", "pace", "missed_by", "steps")
+"""What is counted for each player. `pace` sums the cube of each return's speed across the fence, as a share
+of the cap. `missed_by` sums how far the player stood from each ball that it lost."""
+WON, LOST, RETURNS, PACE, MISSED_BY, STEPS = range(len(TALLY))
 TALLY_SIZE = len(TALLY)
 
 
@@ -23,8 +24,7 @@ class Pairing(NamedTuple):
     right: Network
     left: Network
     seeds: Ints
-    gust: float = 0.0
-    """For training only. At 0 the rules are exactly those of slimevolleygym."""
+    weather: Weather = Weather()
 
 
 class Court(NamedTuple):
@@ -36,6 +36,8 @@ class Court(NamedTuple):
     """(4 * MATCH_SIZE,) A row for each lane."""
     tallies: Doubles
     """(4 * 2 * TALLY_SIZE,) For each lane, the right's and then the left's."""
+    haze: LaneArray
+    """(4,) Added to what each player senses of the other."""
 
 
 def _read_disc(row: Doubles) -> Disc:
@@ -67,14 +69,14 @@ def observe(court: Court, fresh: Mask) -> None:
 
     The opponent is mirrored the other way, so that its x is positive too. Only `fresh` lanes change.
     """
-    right, left, matches, _ = court
+    right, left, matches, _, haze = court
     for n in range(4):
         mirror = Lanes(where(n & 1 == 0, -1.0, 1.0))
         right_slime = where(fresh, _across(matches, 4 + n) / SENSE_SCALE, right[n])
         ball = where(fresh, _across(matches, 8 + n) / SENSE_SCALE, right[4 + n])
         left_slime = where(fresh, _across(matches, n) / SENSE_SCALE * mirror, left[n])
-        right[n], right[4 + n], right[8 + n] = right_slime, ball, left_slime
-        left[n], left[4 + n], left[8 + n] = left_slime, ball * mirror, right_slime
+        right[n], right[4 + n], right[8 + n] = right_slime, ball, left_slime + haze[n]
+        left[n], left[4 + n], left[8 + n] = left_slime, ball * mirror, right_slime + haze[n]
 
 
 def _pressed(network: Network, mind: LaneArray, lane: int) -> Buttons:
@@ -87,16 +89,9 @@ def _crossed(before: Match, after: Match) -> bool:
     return before.ball.x * after.ball.x < 0.0
 
 
-def _blown(match: Match, gust: float, seed: int) -> Match:
-    """With a random change to the ball's velocity, of up to `gust` along each axis."""
-    left, right, (x, y, vx, vy), delay, left_points, right_points, steps = match
-    vx += gust * (2.0 * draw(seed, 2 * steps) - 1.0)
-    vy += gust * (2.0 * draw(seed, 2 * steps + 1) - 1.0)
-    return Match(left, right, Disc(x, y, vx, vy), delay, left_points, right_points, steps)
-
-
-def _count(right: Doubles, left: Doubles, before: Match, after: Match) -> None:
+def _count(tallies: Doubles, before: Match, after: Match) -> None:
     """Add one step to the two players' tallies."""
+    right, left = tallies[:TALLY_SIZE], tallies[TALLY_SIZE:]
     right[STEPS], left[STEPS] = after.steps, after.steps
     if after.left_points > before.left_points:
         right[LOST], left[WON] = after.left_points, after.left_points
@@ -105,14 +100,15 @@ def _count(right: Doubles, left: Doubles, before: Match, after: Match) -> None:
         left[LOST], right[WON] = after.right_points, after.right_points
         left[MISSED_BY] += abs(before.left.x - before.ball.x)
     elif _crossed(before, after):
-        right[RETURNS] += float(after.ball.x < 0.0)
-        left[RETURNS] += float(after.ball.x > 0.0)
+        hitter, speed = TALLY_SIZE * int(after.ball.x > 0.0), abs(after.ball.vx) / BALL_SPEED_CAP
+        tallies[hitter + RETURNS] += 1.0
+        tallies[hitter + PACE] += speed * speed * speed
 
 
 def set_up(pairing: Pairing) -> Court:
     matches = zeros(Doubles, LANES * MATCH_SIZE)
     tallies = zeros(Doubles, LANES * 2 * TALLY_SIZE)
-    court = Court(blank_mind(pairing.right), blank_mind(pairing.left), matches, tallies)
+    court = Court(blank_mind(pairing.right), blank_mind(pairing.left), matches, tallies, zeros(LaneArray, 4))
     for lane in range(len(pairing.seeds)):
         _write(matches[lane * MATCH_SIZE :], begin(pairing.seeds[lane]))
     observe(court, Lanes(1.0) > 0.0)
@@ -123,23 +119,23 @@ def advance(pairing: Pairing, court: Court) -> bool:
     """One step of every match that is not over. Gives whether there was one."""
     think(pairing.right, court.right_mind)
     think(pairing.left, court.left_mind)
-    playing = False
+    steps = 0
     for lane in range(len(pairing.seeds)):
         row = court.matches[lane * MATCH_SIZE :]
         match = _read(row)
         if not is_over(match):
-            playing = True
+            steps = match.steps + 1
             left = _pressed(pairing.left, court.left_mind, lane)
             right = _pressed(pairing.right, court.right_mind, lane)
             after = step(match, left, right, pairing.seeds[lane])
-            if pairing.gust > 0.0 and _crossed(match, after):
-                after = _blown(after, pairing.gust, pairing.seeds[lane])
+            _count(court.tallies[lane * 2 * TALLY_SIZE :], match, after)
+            if pairing.weather.gust > 0.0 and _crossed(match, after):
+                after = blown(after, pairing.weather.gust, pairing.seeds[lane])
             _write(row, after)
-            tallies = court.tallies[lane * 2 * TALLY_SIZE :]
-            _count(tallies, tallies[TALLY_SIZE:], match, after)
+    renew_haze(court.haze, pairing.weather.blur, pairing.seeds, steps)
     # As in slimevolleygym, the step that ends a rally leaves both players with their old senses.
     observe(court, _across(court.matches, DELAY) < SERVE_DELAY)
-    return playing
+    return steps > 0
 
 
 def finished(court: Court) -> bool:
@@ -152,10 +148,10 @@ def play(pairings: list[Pairing]) -> Doubles:
     """The means of the tallies over each pairing's matches: (pairings, 2, TALLY_SIZE), flattened."""
     means = zeros(Doubles, len(pairings) * 2 * TALLY_SIZE)
     for place in range(len(pairings)):
-        right, left, seeds, gust = pairings[place]
+        right, left, seeds, weather = pairings[place]
         totals = means[place * 2 * TALLY_SIZE :]
         for first in range(0, len(seeds), LANES):
-            four = Pairing(right, left, seeds[first : minimum(first + LANES, len(seeds))], gust)
+            four = Pairing(right, left, seeds[first : minimum(first + LANES, len(seeds))], weather)
             court = set_up(four)
             while advance(four, court):
                 pass

@@ -30,10 +30,10 @@ class Training(Section, frozen=True):
     ] = 0.25
     hall_interval: Annotated[
         int, About("Hall interval", "How often a winner joins the hall.", 1, 1000, "generations", when=HALL)
-    ] = 5
+    ] = 10
     hall_size: Annotated[
         int, About("Hall size", "When the hall is full, its oldest member leaves.", 1, 200, when=HALL)
-    ] = 20
+    ] = 30
     attack: Annotated[
         float, About("Worth of a point", "Fitness for a point won. A point lost always costs 1.", 0, 10)
     ] = 1.0
@@ -41,6 +41,9 @@ class Training(Section, frozen=True):
         float,
         About("Worth of a return", "Fitness for each time that the ball is sent over the fence.", 0, 10),
     ] = 0.1
+    pace_bonus: Annotated[
+        float, About("Worth of pace", "Further fitness for a return at full speed; half the speed earns an eighth.", 0, 10)
+    ] = 0.15
     miss_cost: Annotated[
         float,
         About(
@@ -60,7 +63,10 @@ class Training(Section, frozen=True):
             20,
             "units/s",
         ),
-    ] = 5.0
+    ] = 8.0
+    blur: Annotated[
+        float, About("Blur", "In training, the most noise on what a player senses of its opponent.", 0, 10)
+    ] = 1.0
 
 
 PRESETS: Mapping[str, Mapping[str, Value]] = {
@@ -69,15 +75,16 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "brain.kind": "neat",
         "strategy": "cma",
         "cma.haste": 3.0,
+        "cma.settle": 150,
         "mutation.weight_rate": 0.0,
         "neat.spread": 0.2,
         "neat.activation": "relu",
         "neat.enable": 0.0,
         "neat.disable": 0.0,
-        "neat.split": 0.01,
-        "neat.new_link": 0.04,
+        "neat.split": 0.005,
+        "neat.new_link": 0.02,
         "neat.max_hidden": 8,
         "neat.max_links": 100,
-        "episodes.unseen": 24,
+        "episodes.unseen": 16,
     }
 }

@@ -18,6 +18,7 @@ from . import rules
 from .court import MATCH_SIZE, TALLY_SIZE, Court, Pairing, film, play, start
 from .opponents import BUTTONS, OPPONENTS, SENSES
 from .settings import PRESETS, Training
+from .weather import Weather
 
 SCENE = {
     "wall": rules.WALL,
@@ -119,16 +120,20 @@ class Volleyball(World[None]):
 
     def _scores(self, tallies: Doubles) -> Doubles:
         """Fitness and the measures, from tallies of shape (players, TALLY_SIZE)."""
-        won, lost, returns, missed_by, steps = tallies.T
+        won, lost, returns, pace, missed_by, steps = tallies.T
         worth = self.training
-        fitness = worth.attack * won - lost + worth.return_bonus * returns - worth.miss_cost * missed_by
+        fitness = worth.attack * won - lost - worth.miss_cost * missed_by
+        # A clean sweep cuts the matches short, and should not cost the winner its bonuses.
+        full_length = np.where(won == rules.LIVES, rules.STEP_LIMIT / np.maximum(steps, 1), 1.0)
+        fitness += full_length * (worth.return_bonus * returns + worth.pace_bonus * pace)
         return np.stack([fitness, won - lost, won, lost, returns, steps * rules.DT], axis=1)
 
     def _pairing(self, trial: Trial[None]) -> Pairing:
-        """Gusts blow only in the episodes that selection sees."""
+        """There is weather only in the episodes that selection sees."""
         (right, left), seeds, _ = trial
         in_training = seeds[0] // SEEDS_A_USE == SELECTION
-        return Pairing(right.network, left.network, seeds, self.training.gust if in_training else 0.0)
+        weather = Weather(self.training.gust, self.training.blur) if in_training else Weather()
+        return Pairing(right.network, left.network, seeds, weather)
 
     def play(self, trials: list[Trial[None]]) -> Doubles:
         pairings = [self._pairing(trial) for trial in trials]

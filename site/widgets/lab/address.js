@@ -1,0 +1,51 @@
+/** The address is always a link to the open run. Its stored id is in the tab's history, where a reload finds it. */
+import { number } from "../kit/index.js";
+import { latest } from "../kit/latest.js";
+
+export class Address {
+  #lab;
+  #title = document.title;
+  /** The state of the run that the address was last written for. */
+  #moment = "";
+
+  /** @param {import("./lab.js").Lab} lab */
+  constructor(lab) {
+    this.#lab = lab;
+  }
+
+  /** Open what the address stands for. */
+  async arrive() {
+    const lab = this.#lab;
+    const [id, link] = [history.state?.run, location.hash];
+    if (id && id === lab.session?.id) return;
+    if (id) await lab.attempt(() => lab.open(id));
+    const loss = id && lab.toast?.failed && lab.toast.text;
+    // A fragment with no value is a place on the page, such as the skip link's.
+    if (link.includes("=") && (!id || loss)) await lab.attempt(() => lab.follow(link));
+    if (loss && !lab.toast?.failed) lab.say(`${loss} It is evolving again from its link.`);
+    this.#moment = "";
+    if (lab.session) this.keep();
+  }
+
+  /** While a run goes on, this writes only once for each save. */
+  keep() {
+    const { session, running } = this.#lab;
+    const { id, savedAt, info } = session;
+    const moment = JSON.stringify([id, savedAt, running || [info.generation, info.changes]]);
+    if (moment === this.#moment) return;
+    this.#moment = moment;
+    document.title = running ? `Generation ${number(info.generation, 0)} · ${this.#title}` : this.#title;
+    if (savedAt && history.state?.run !== id) history.replaceState({ run: id }, "");
+    // The address is a convenience: Share reports whatever stands in the way of a link.
+    this.#writeLink().catch(() => {});
+  }
+
+  #writeLink = latest(async () => {
+    const lab = this.#lab;
+    const { session } = lab;
+    const { fragment } = await session.link();
+    const showsGuest = lab.focus.picked?.specimen && !session.info.generation;
+    if (session === lab.session && !showsGuest)
+      history.replaceState({ run: session.savedAt && session.id }, "", `#${fragment}`);
+  });
+}

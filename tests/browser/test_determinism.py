@@ -1,0 +1,30 @@
+import pytest
+
+from support import combinations, small, small_run
+
+IN_WORKER = """
+from evolarium.runs import file
+from evolarium.runs.run import Run
+
+def digests(world, settings):
+    run = Run.start(world, 1, overrides=settings)
+    for generation in range(10):
+        run.step()
+        if generation == 4:
+            run = file.from_bytes(file.to_bytes(run))
+    return [[record.digest, record.unseen, record.mean] for record in run.history]
+"""
+BUSY = {
+    "crossover.rate": 0.5,
+    "crossover.method": "sbx",
+    "mutation.decay": 0.1,
+    "selection.sharing_radius": 1.0,
+}
+
+
+@pytest.mark.parametrize(("world", "settings"), [*combinations(), ("pellets", BUSY)], ids=str)
+def test_ten_generations_with_a_save_halfway_give_the_same_bits_as_on_cpython(python, world, settings):
+    expected = [
+        [record.digest, record.unseen, record.mean] for record in small_run(world, 10, settings).history
+    ]
+    assert python.run(IN_WORKER, "digests", world=world, settings=small(world) | settings) == expected

@@ -1,0 +1,101 @@
+"""Every setting has an effect, and does no harm at either end of its range."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from evolarium.brains.kind import KINDS
+from evolarium.errors import InputError
+from evolarium.evolution.strategy import STRATEGIES, Population
+from evolarium.runs.catalogue import catalogue
+from evolarium.settings import settings_of
+from evolarium.worlds.world import WORLDS
+from support import small_run
+
+# Under these, what is rare by default happens within a few short generations.
+LIVELY = {
+    "crossover.rate": 0.8,
+    "mutation.patience": 1,
+    "mutation.remove_muscle": 0.4,
+    "mutation.remove_node": 0.3,
+    "neat.split": 0.5,
+    "neat.disable": 0.4,
+    "neat.new_link": 0.5,
+    "selection.survival": 0.5,
+    "species.survival": 0.7,
+    "species.patience": 1,
+    "species.threshold": 1.0,
+    "species.small": 1,
+    "species.target": 3,
+}
+
+
+def cases():
+    """Each section once: a world's in that world, and a kind's or a strategy's with pellets."""
+    hosts = [(world, {}, WORLDS[world].sections) for world in WORLDS]
+    hosts += [("pellets", {"brain.kind": name}, kind.sections) for name, kind in KINDS.items()]
+    hosts += [("pellets", {"strategy": name}, part.sections) for name, part in STRATEGIES.items()]
+    seen = set()
+    for world, base, sections in [*hosts, ("xor", {}, [Population])]:
+        for section in sections:
+            if section not in seen:
+                seen.add(section)
+                for setting in settings_of(section).values():
+                    yield pytest.param(world, base, setting, id=f"{world}-{setting.key}")
+
+
+def lively(world):
+    return {key: value for key, value in LIVELY.items() if key in catalogue(world).settings}
+
+
+def enabling(world, setting):
+    """Values under which a setting is in use."""
+    values = {}
+    for key, wanted in setting.when:
+        other = catalogue(world).settings[key]
+        on = LIVELY.get(key) or other.default or (True if other.type == "bool" else 1)
+        values |= enabling(world, other) | {key: wanted[0] if wanted else on}
+    return values
+
+
+def ends(setting):
+    if setting.type in ("bool", "choice"):
+        return list(setting.choices or (False, True))
+    return [(), (1,), (setting.high,)] if setting.type == "ints" else [setting.low, setting.high]
+
+
+@cache
+def outcome(world, settings, generations):
+    """None for values that are refused together, with a message that names a setting."""
+    try:
+        run = small_run(world, generations, dict(settings))
+    except InputError as refusal:
+        assert refusal.key in catalogue(world).settings
+        return None
+    assert np.isfinite(run.scores).all()
+    return tuple((one.digest, one.unseen, one.species, one.solved) for one in run.history)
+
+
+@pytest.mark.parametrize(("world", "base", "setting"), list(cases()))
+def test_a_setting_has_an_effect(world, base, setting):
+    base = lively(world) | base | enabling(world, setting)
+    usual = small_run(world, 0, base).settings
+    assert setting.key in catalogue(world).in_use(usual)
+    value = usual[setting.key]
+    near = [value + 1, value - 1] if setting.type == "int" and setting.low < value < setting.high else []
+    if setting.type == "float":
+        near = [min(1.0, setting.high)]
+    others = [other for other in near + ends(setting) if other != value]
+    assert any(
+        outcome(world, tuple((base | {setting.key: other}).items()), generations)
+        not in (None, outcome(world, tuple(base.items()), generations))
+        for generations in (3, 12)
+        for other in others
+    )
+
+
+@pytest.mark.parametrize(("world", "base", "setting"), list(cases()))
+def test_the_ends_of_a_range_give_finite_scores_or_a_clear_refusal(world, base, setting):
+    base = lively(world) | base | enabling(world, setting)
+    assert any([outcome(world, tuple((base | {setting.key: end}).items()), 2) for end in ends(setting)])  # noqa: C419
