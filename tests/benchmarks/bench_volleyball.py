@@ -4,11 +4,9 @@ import statistics
 import time
 from typing import NamedTuple
 
-from benchmarks.harness import Row
 from evolarium.runs.export import as_python
-from evolarium.runs.run import Run
 from evolarium.worlds.volleyball.rules import DT
-from support.slimes import SlimeVolleyEnv, baseline
+from support.slimes import SlimeVolleyEnv
 
 SECONDS = 600
 SEEDS = (1001, 1002, 1003)

@@ -60,7 +60,9 @@ def test_a_reader_who_stands_still_loses_to_the_champion(page):
     widget = ready(page, "play")
     widget.get_by_role("group", name="Opponent's generation").get_by_role("button").last.click()
     press(widget, "Play a match" if widget.evaluate("widget => !widget.match") else "Go on")
-    widget.evaluate("widget => widget.call('volleyball.advance', {game: widget.match.game, pressed: [], steps: 3000})")
+    widget.evaluate(
+        "widget => widget.call('volleyball.advance', {game: widget.match.game, pressed: [], steps: 3000})"
+    )
     expect(widget.get_by_role("status")).to_contain_text("You lost")
     press(widget, "Play again")
     expect(widget.get_by_role("status")).to_be_empty()

@@ -97,7 +97,9 @@ def adapt(cloud: Cloud, best: Floats, weights: Doubles, haste: float, stride: fl
     genes, mass = len(cloud.mean), 1.0 / _squared_length(weights)
     fading = (mass + 2.0) / (genes + mass + 5.0)
     path_rate = stride * minimum(0.5, haste * 2.0 / ((genes + 1.3) * (genes + 1.3) + mass))
-    rank_rate = stride * minimum(0.5, haste * 2.0 * (mass - 2.0 + 1.0 / mass) / ((genes + 2) * (genes + 2) + mass))
+    rank_rate = stride * minimum(
+        0.5, haste * 2.0 * (mass - 2.0 + 1.0 / mass) / ((genes + 2) * (genes + 2) + mass)
+    )
 
     centre, shape = zeros(Doubles, genes), zeros(Doubles, genes * genes)
     for n in range(len(shape)):

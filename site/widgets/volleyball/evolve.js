@@ -5,13 +5,13 @@ import Run from "../run.js";
 
 export default class extends Run {
   static heading = "Self-play, live";
-  static sources = ["worlds.volleyball.world.Volleyball.plan", "evolution.strategies.cma"];
+  static sources = ["worlds.volleyball.world.Volleyball.plan", "evolution.strategies.cloud"];
   /** @type {typeof Run.inputs} */
   static inputs = {
     ...Run.inputs,
     world: { value: "volleyball" },
     pace: { value: 60, min: 0.1 },
-    show: { value: "world. neat.split neat.new_link cma.haste" },
+    show: { value: "world. neat.split neat.new_link cloud.haste" },
   };
 
   #frame = 0;

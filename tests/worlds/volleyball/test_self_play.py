@@ -12,8 +12,8 @@ from evolarium.randomness import Random
 from evolarium.runs import file
 from evolarium.worlds.volleyball.court import Pairing, film, play, start
 from evolarium.worlds.volleyball.opponents import OPPONENTS, holding
-from evolarium.worlds.world import CHAMPIONSHIP, SCORING, SELECTION, episode_seeds
 from evolarium.worlds.volleyball.weather import Weather
+from evolarium.worlds.world import CHAMPIONSHIP, SCORING, SELECTION, episode_seeds
 from support import bits, same_bits, small_run
 
 
@@ -82,7 +82,9 @@ def test_weather_comes_in_training_and_never_in_a_score(key):
     calm, windy = (small_run("volleyball", 0, still | {key: value}).stage.world for value in (0, 10))
     run = small_run("volleyball", 1)
     for use in SELECTION, CHAMPIONSHIP, SCORING:
-        trials = calm.examine([run.stage.player(run.individuals[0])], episode_seeds(use, 4, Random(1, "test")))
+        trials = calm.examine(
+            [run.stage.player(run.individuals[0])], episode_seeds(use, 4, Random(1, "test"))
+        )
         assert (calm.play(trials) == windy.play(trials)).all() == (use != SELECTION)
 
 
@@ -90,5 +92,7 @@ def test_compiled_matches_equal_plain_ones():
     pairing = Pairing(holding(True, False, True), holding(False, False, False), np.array([4], np.int32))
     with same_bits("evolarium.worlds.volleyball.court"):
         play([pairing])
-        rally = pairing._replace(right=OPPONENTS["keeper"], left=OPPONENTS["chaser"], weather=Weather(3.0, 1.0))
+        rally = pairing._replace(
+            right=OPPONENTS["keeper"], left=OPPONENTS["chaser"], weather=Weather(3.0, 1.0)
+        )
         film(rally, start(rally), 160)

@@ -42,7 +42,13 @@ class Training(Section, frozen=True):
         About("Worth of a return", "Fitness for each time that the ball is sent over the fence.", 0, 10),
     ] = 0.1
     pace_bonus: Annotated[
-        float, About("Worth of pace", "Further fitness for a return at full speed; half the speed earns an eighth.", 0, 10)
+        float,
+        About(
+            "Worth of pace",
+            "Further fitness for a return at full speed; half the speed earns an eighth.",
+            0,
+            10,
+        ),
     ] = 0.15
     miss_cost: Annotated[
         float,
@@ -73,9 +79,9 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
     "default": {
         "population": 64,
         "brain.kind": "neat",
-        "strategy": "cma",
-        "cma.haste": 3.0,
-        "cma.settle": 150,
+        "strategy": "cloud",
+        "cloud.haste": 3.0,
+        "cloud.settle": 150,
         "mutation.weight_rate": 0.0,
         "neat.spread": 0.2,
         "neat.activation": "relu",

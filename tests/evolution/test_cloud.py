@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from evolarium.evolution.gaussian import adapt, rank_weights, relabel, round_cloud, sample
-from evolarium.evolution.strategies.cma import MAX_GENES
+from evolarium.evolution.strategies.cloud import MAX_GENES
 from evolarium.randomness import Random
 from support import same_bits, small_run
 
@@ -43,7 +43,7 @@ def test_genes_that_stay_keep_what_was_learned_of_them():
 
 
 def test_the_cloud_gains_a_dimension_for_each_link_that_spreads():
-    run = small_run("volleyball", 2, {"strategy": "cma", "neat.split": 0.3, "neat.new_link": 0.5})
+    run = small_run("volleyball", 2, {"strategy": "cloud", "neat.split": 0.3, "neat.new_link": 0.5})
     assert len(run.strategy.memory.labels) == 39
     for _ in range(15):
         run.step()
@@ -53,17 +53,17 @@ def test_the_cloud_gains_a_dimension_for_each_link_that_spreads():
 
 
 def test_the_first_individual_is_the_centre_of_the_cloud():
-    run = small_run("volleyball", 3, {"strategy": "cma", "neat.split": 0.0})
+    run = small_run("volleyball", 3, {"strategy": "cloud", "neat.split": 0.0})
     assert run.individuals[0].genome.weights == pytest.approx(run.strategy.memory.cloud.mean, rel=1e-6)
 
 
 def test_a_large_brain_does_not_make_a_large_cloud():
-    run = small_run("volleyball", 3, {"strategy": "cma", "brain.kind": "layered", "brain.hidden": (64,)})
+    run = small_run("volleyball", 3, {"strategy": "cloud", "brain.kind": "layered", "brain.hidden": (64,)})
     assert len(run.strategy.memory.cloud.mean) == MAX_GENES
 
 
 def test_a_genome_with_no_links_can_start():
-    run = small_run("volleyball", 12, {"strategy": "cma", "neat.wiring": "none", "neat.new_link": 0.5})
+    run = small_run("volleyball", 12, {"strategy": "cloud", "neat.wiring": "none", "neat.new_link": 0.5})
     assert len(run.strategy.memory.labels) > 0
 
 

@@ -29,13 +29,19 @@ MAX_GENES = 300  # The cloud's cost goes as the square. Any further weights chan
 
 
 class Adaptation(Section, frozen=True):
-    prefix = "cma"
+    prefix = "cloud"
     size: Annotated[
         float, About("First spread", "The cloud's standard deviation at the start.", 0.001, 10, live=False)
     ] = 0.3
     settle: Annotated[
         int,
-        About("Settle after", "From then on the cloud moves ever more slowly, so that luck averages out; 0 is never.", 0, 100_000, "generations"),
+        About(
+            "Settle after",
+            "From then on the cloud moves ever more slowly, so that luck averages out; 0 is never.",
+            0,
+            100_000,
+            "generations",
+        ),
     ] = 0
     survival: Annotated[
         float, About("Survivors", "The share of a generation that the cloud follows.", 0, 1)
@@ -66,8 +72,8 @@ def _weights(kind: Kind[Any], genome: Any) -> tuple[str, Labels]:
     return "", np.empty(0, np.int64)
 
 
-class Cma(Strategy):
-    name = "cma"
+class Drifting(Strategy):
+    name = "cloud"
     sections = (Adaptation,)
     memory_type = Search
     memory: Search
