@@ -68,12 +68,13 @@ export class NetworkView extends Canvas {
 
   constructor() {
     super();
-    this.draw = (context, size) => this.#draw(context, size);
-    this.onpointermove = this.onpointerdown = (event) => this.#point(this.#partAt(pointer(event)));
-    this.onpointerleave = (event) => event.pointerType === "touch" || this.#point({});
-    this.onblur = () => this.#point({});
-    this.onclick = () => this.#pick();
-    this.onkeydown = (event) => this.#press(event);
+    this.draw = this.#draw.bind(this);
+    for (const type of /** @type {const} */ (["pointermove", "pointerdown"]))
+      this.addEventListener(type, (event) => this.#point(this.#partAt(pointer(event))));
+    this.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.#point({}));
+    this.addEventListener("blur", () => this.#point({}));
+    this.addEventListener("click", () => this.#pick());
+    this.addEventListener("keydown", (event) => this.#press(event));
   }
 
   connectedCallback() {

@@ -9,6 +9,7 @@ import { reducedMotion } from "./theme.js";
  * @typedef {import("./canvas.js").Size} Size
  *
  * @typedef {object} Replay Arrays are flat and typed, with a `shape`.
+ * @property {string} [world]
  * @property {number} seconds_per_frame
  * @property {Record<string, any>} scene What never changes.
  * @property {Record<string, any>} frames Arrays whose first axis is the frame.

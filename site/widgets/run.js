@@ -312,6 +312,7 @@ export default class Run extends Widget {
     return nothing;
   }
 
+  /** @returns {unknown} */
   form() {
     /** @type {string[]} */
     const wanted = this.values.show.split(/[\s,]+/);

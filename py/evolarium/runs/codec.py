@@ -13,10 +13,16 @@ from .limits import MAX_PART_BYTES, megabytes
 FASTEST = 1
 
 
+@cache
+def _name(dtype: np.dtype[Any]) -> str:
+    """NumPy spells it out anew each time, which takes longer than copying a genome."""
+    return dtype.str
+
+
 def _from_array(array: Any) -> tuple[str, tuple[int, ...], bytes]:
     if not isinstance(array, np.ndarray):
         raise NotImplementedError(f"cannot store a {type(array).__name__}")
-    return array.dtype.str, array.shape, array.tobytes()
+    return _name(array.dtype), array.shape, array.tobytes()
 
 
 @cache

@@ -44,7 +44,7 @@ def at_rest(springs: Springs) -> Motion:
 
 def span(springs: Springs, motion: Motion, spring: int) -> Vec3:
     """From a spring's first ball to its second."""
-    a, b = springs.ends[2 * spring], springs.ends[2 * spring + 1]
+    a, b = int(springs.ends[2 * spring]), int(springs.ends[2 * spring + 1])
     return motion.positions[b] - motion.positions[a]
 
 
@@ -97,7 +97,7 @@ def mass_mean(springs: Springs, vectors: Vectors) -> Vec3:
 
 def touching(springs: Springs, motion: Motion, ball: int) -> Lanes:
     """1 for a ball on the ground, else 0."""
-    return where(motion.positions[ball].y < springs.radii[ball] + 1e-3, 1.0, 0.0)
+    return where(motion.positions[ball].y < float(springs.radii[ball]) + 1e-3, 1.0, 0.0)
 
 
 def longest_step(balls: int, mass: float, stiffness: float, damping: tuple[float, float]) -> float:

@@ -59,7 +59,7 @@ export default class extends Live {
     const names = Object.fromEntries(Object.entries(TASKS).map(([key, { name }]) => [key, name]));
     /** @param {string} key */
     const take = (key) => {
-      const { world, settings } = TASKS[/** @type {keyof TASKS} */ (key)];
+      const { world, settings } = TASKS[/** @type {keyof typeof TASKS} */ (key)];
       return this.set({ world, settings });
     };
     const disabled = this.#inSeries || this.state === "running";

@@ -70,7 +70,7 @@ class Bodies(Section, frozen=True):
     max_muscles: Annotated[int, About("Most muscles", "No body has more.", 2, 50, live=False)] = 15
     birth_nodes: Annotated[
         int, About("Fewest nodes at birth", "A founder has from this many up to the most.", 3, 20, live=False)
-    ] = 5
+    ] = 6
     birth: Annotated[
         Literal["braced", "sparse"],
         About("Bodies at birth", "With as many muscles as allowed, or with any number.", live=False),

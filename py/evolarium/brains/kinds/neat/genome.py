@@ -118,7 +118,7 @@ def with_neuron(genome: Genome, neuron: Neuron, before: int | None) -> Genome:
     """With a neuron that is evaluated just before another, or last."""
     order = [other.node for other in genome.neurons]
     place = len(order) if before is None else order.index(before)
-    return Genome(*genome[:2], (*genome.neurons[:place], neuron, *genome.neurons[place:]), *genome[3:])
+    return genome._replace(neurons=(*genome.neurons[:place], neuron, *genome.neurons[place:]))
 
 
 def downstream(genome: Genome, node: int) -> set[int]:
