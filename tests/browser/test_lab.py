@@ -108,13 +108,13 @@ def test_every_world_runs_and_shows_its_individuals(lab, world):
 def test_stepping_by_phase_is_one_generation_and_shows_who_breeds(lab):
     lab.start(generations=2)
     run = small_run("pellets", 3)
-    lab.press("Phase: Select")
+    lab.press("Next phase: Select")
     expect(lab.page.locator("[aria-current=step]")).to_have_text("Select")
     bright = lab.page.locator(".lab-cell:not([data-faded])").evaluate_all("all => all.map(one => one.title)")
     lasting = {id for one in run.individuals for id in (one.parents if one.born == 3 else [one.id])}
     assert {title.split(",")[0] for title in bright} == set(map(name_of, lasting))
     for phase in ("Breed", "Simulate", "Sort"):
-        lab.press(f"Phase: {phase}")
+        lab.press(f"Next phase: {phase}")
         expect(lab.page.locator("[aria-current=step]")).to_have_text(phase)
         expect(lab.cells.last.locator("canvas")).to_be_visible()
         assert lab.generation == (2 if phase == "Breed" else 3)

@@ -5,10 +5,11 @@ from typing import Any
 from evolarium.browser.desk import DESKS
 from evolarium.browser.door import exposed
 from evolarium.errors import InputError
-from evolarium.evolution.breeder import Anyone
+from evolarium.evolution.breeder import Anyone, Breeder
 from evolarium.evolution.selection import ranking
 from evolarium.randomness import Random
 from evolarium.runs import family, links
+from evolarium.runs.catalogue import catalogue
 from evolarium.runs.history import Champion, place_of
 from evolarium.runs.run import Run
 from evolarium.runs.specimen import Specimen
@@ -99,15 +100,27 @@ def replay(desk: int, generation: int, id: int, episode: int = 0) -> dict[str, A
     }
 
 
+def _still(film: Replay, at: float) -> Replay:
+    share = min(max(at, 0.0), 1.0)
+    return film._replace(
+        frames={name: reel[round(share * (len(reel) - 1)) :][:1] for name, reel in film.frames.items()}
+    )
+
+
+@exposed
+def poster(world: str) -> Replay:
+    """A picture of a world: one frame of a random newborn in it."""
+    stage, rng = Stage(world, catalogue(world).resolve({})), Random(1, "poster")
+    newborn = Breeder(stage.world, stage.kind, 1).founder(rng)
+    return _still(stage.replay(newborn, episode_seeds(SCORING, 1, rng)), 0.0)
+
+
 @exposed
 def stills(desk: int, generation: int, ids: list[int], at: float = 0.0) -> list[Replay]:
     seeds, stills = DESKS[desk].run.unseen_seeds[:1], []
     for id in ids:
         one, stage = _find(desk, generation, id)
-        film = stage.replay(one, seeds)
-        share = min(max(at, 0.0), 1.0)
-        frames = {name: reel[round(share * (len(reel) - 1)) :][:1] for name, reel in film.frames.items()}
-        stills.append(film._replace(frames=frames))
+        stills.append(_still(stage.replay(one, seeds), at))
     return stills
 
 

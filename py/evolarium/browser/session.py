@@ -21,7 +21,7 @@ from evolarium.runs.settings_file import read_settings
 from evolarium.runs.specimen import Specimen
 from evolarium.runs.table import as_csv
 from evolarium.settings import Value
-from evolarium.worlds.world import WORLDS
+from evolarium.worlds.world import WORLDS, World
 
 MOST_RECORDS = 2000
 
@@ -30,7 +30,7 @@ MOST_RECORDS = 2000
 def worlds() -> list[dict[str, Any]]:
     return [
         {name: getattr(world, name) for name in ("name", "title", "summary", "measures", "presets")}
-        | {"bodies": world.body_type is not None}
+        | {"bodies": world.body_type is not None, "solvable": world.solver is not World.solver}
         for world in WORLDS.values()
     ]
 

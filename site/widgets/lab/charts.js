@@ -1,5 +1,14 @@
 /** The charts pane: the run's history in every measure, its records, and all that was done to it. */
-import { fitnessChart, html, lineChart, nothing, number, sharesChart, speciesColour } from "../kit/index.js";
+import {
+  button,
+  fitnessChart,
+  html,
+  lineChart,
+  nothing,
+  number,
+  sharesChart,
+  speciesColour,
+} from "../kit/index.js";
 import { chartImage, download } from "./media.js";
 import { empty, subheading } from "./parts.js";
 import { capitalised, counted, nameOf } from "./words.js";
@@ -133,7 +142,7 @@ export class Charts {
         ${lab.world.bodies ? lines("Body size", "The muscles or joints that a brain drives.", { outputs: "Mean outputs" }) : nothing}
         ${lab.world.measures.map((/** @type {string} */ key) => lines(capitalised(key), "The population's mean.", { [key]: "Mean" }))}
       </div>
-      ${journalList(lab)}`;
+      ${journalList(lab)} ${this.#pinned()}`;
   }
 
   /** @param {string} title @param {string} help @param {unknown} chart */
@@ -152,6 +161,21 @@ export class Charts {
     </figure>`;
   }
 
+  /** Where a click on a chart has led, and the ways on from there. */
+  #pinned() {
+    const lab = this.#lab;
+    const { pinned } = lab.focus;
+    if (!pinned) return nothing;
+    return html`<div class="row lab-pinned" role="status">
+      <b>At generation ${number(pinned, 0)}</b>
+      <span class="row end">
+        ${button("See its population", () => lab.set(lab, { tab: "population" }))}
+        ${button("Fork", () => lab.attempt(() => lab.fork(pinned)))}
+        ${button("Latest", () => lab.focus.go())}
+      </span>
+    </div>`;
+  }
+
   #records() {
     const { focus, info } = this.#lab;
     const { champion, records } = info;
@@ -159,7 +183,7 @@ export class Charts {
     const card = (title, holder, feat) =>
       holder &&
       html`<button class="lab-tile" @click=${() => focus.pick({ generation: holder.generation, id: holder.id })}>
-        <small>${title}</small><b>${feat}</b><small>${nameOf(holder.id)} in generation ${number(holder.generation, 0)}</small>
+        <small>${title}</small><b>${feat}</b><small>${nameOf(holder.id)}, generation&nbsp;${number(holder.generation, 0)}</small>
       </button>`;
     return html`<div class="lab-tiles lab-records">
       ${card("Champion", champion, number(champion?.scores.fitness))}

@@ -8,6 +8,8 @@ const MOST_LINKS_DRAWN = 6000;
 const MOST_CARDS = 600;
 const STRIP_COLUMNS = 32;
 const MOST_STRIP_ROWS = 24;
+/** @type {Record<string, string>} Fields of a drawing that hold the place of another part. A table counts its rows from 1. */
+const PLACES = { a: "from", b: "to" };
 
 /** Words in place of a network that would stall the page, or else nothing. @param {any} network */
 export const tooLargeToDraw = ({ weights }) =>
@@ -62,11 +64,16 @@ const line = (name, text) => html`<p class="help"><b>${name}</b> ${text}</p>`;
 /** @param {string} name @param {Record<string, any>[]} rows */
 function table(name, rows) {
   const keys = Object.keys(rows[0]).filter((key) => key !== "id");
+  /** @param {string} key */
+  const title = (key) => PLACES[key] ?? key.replaceAll("_", " ");
+  /** @param {string} key @param {unknown} value */
+  const text = (key, value) =>
+    typeof value === "number" ? number(key in PLACES ? value + 1 : value) : value;
   /** @param {Record<string, any>} row @param {number} place */
   const cells = (row, place) =>
-    html`<tr><th scope="row">${place + 1}</th>${keys.map((key) => html`<td class="number">${typeof row[key] === "number" ? number(row[key]) : row[key]}</td>`)}</tr>`;
+    html`<tr><th scope="row">${place + 1}</th>${keys.map((key) => html`<td class="number">${text(key, row[key])}</td>`)}</tr>`;
   return html`<div class="scrolls" tabindex="0"><table class="lab-table">
-    <thead><tr><th scope="col">${name}</th>${keys.map((key) => html`<th scope="col" class="number">${key.replaceAll("_", " ")}</th>`)}</tr></thead>
+    <thead><tr><th scope="col">${name}</th>${keys.map((key) => html`<th scope="col" class="number">${title(key)}</th>`)}</tr></thead>
     <tbody>${rows.map(cells)}</tbody>
   </table></div>`;
 }

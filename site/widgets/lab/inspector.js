@@ -3,7 +3,7 @@ import { firing, NETWORK_LEGEND, valuesAt } from "../../views/network.js";
 import { button, choice, html, legend, nothing, number, player } from "../kit/index.js";
 import { Asking } from "./asking.js";
 import { askAnatomy, genesView, tooLargeToDraw } from "./genes.js";
-import { facts, stepper, subheading } from "./parts.js";
+import { empty, facts, stepper, subheading } from "./parts.js";
 import { recordVideo, showLink } from "./sharing.js";
 import { capitalised, nameOf } from "./words.js";
 
@@ -36,7 +36,7 @@ export class Inspector {
     const back = html`<button class="quiet" ?hidden=${!focus.picked} @click=${() => focus.pick()}>
       ${lab.info.generation ? "Back to the champion" : "Close"}</button>`;
     const head = html`${subheading(subject?.title ?? "Individual", back)}${focus.subject.status()}`;
-    if (!subject) return head;
+    if (!subject) return [head, focus.subject.busy ? empty("Playing its episode…") : nothing];
     const { replay } = subject;
     const refresh = () =>
       /** @type {import("./parts.js").Live | null} */ (
@@ -78,7 +78,9 @@ export class Inspector {
   }
 
   /** @param {Subject} subject */
-  #facts({ detail, member, scores, generation }) {
+  #facts({ role, detail, member, scores, generation }) {
+    if (role === "newborn")
+      return html`<p class="help">This is where evolution starts. Champions take its place as they come.</p>`;
     if (!generation) return nothing;
     const speciated = this.#lab.session.history.some(({ species }) => species > 1);
     return facts([

@@ -234,7 +234,6 @@ export class Lab {
   /** @param {number} count */
   async run(count) {
     await this.settled();
-
     await this.session.run(count, { stopWhenSolved: this.stopWhenSolved });
   }
 

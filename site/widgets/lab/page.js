@@ -2,7 +2,6 @@
 import { render } from "lit-html";
 import { keyed } from "lit-html/directives/keyed.js";
 import { button, html, icon, nothing } from "../kit/index.js";
-import { progressBar } from "../kit/widget.js";
 import { Charts } from "./charts.js";
 import { Family } from "./family.js";
 import { God } from "./god.js";
@@ -13,6 +12,7 @@ import { Race } from "./race.js";
 import { Runs } from "./runs.js";
 import { Settings } from "./settings.js";
 import { banners, heading, toolbar } from "./toolbar.js";
+import { Welcome } from "./welcome.js";
 import { inWords } from "./words.js";
 
 const TITLES = {
@@ -41,6 +41,7 @@ export default class Page extends HTMLElement {
   );
   #settings = new Settings(this.lab);
   #runs = new Runs(this.lab);
+  #welcome = new Welcome(this.lab);
   /** @type {Record<Pane, {view: () => unknown}> | undefined} */
   #panes;
   /** @type {import("./focus.js").Focus | undefined} What the panes were made for. */
@@ -101,7 +102,7 @@ export default class Page extends HTMLElement {
     if (!session) {
       this.dataset.state = this.#failure ? "error" : "loading";
       const failure = html`<p class="notice" role="alert">${this.#failure}${button("Try again", () => this.#load())}</p>`;
-      render(this.#failure ? failure : progressBar(this.#python), this);
+      render(this.#failure ? failure : this.#welcome.loading(this.#python), this);
       return;
     }
     const { generation, digest } = session.info;
@@ -124,7 +125,7 @@ export default class Page extends HTMLElement {
       this.#picks = 0;
       this.#panes = {
         settings: this.#settings,
-        population: new Population(lab, this.#runs),
+        population: new Population(lab, () => [this.#welcome.worlds(), this.#runs.recent()]),
         inspector: new Inspector(lab),
         charts: new Charts(lab),
         family: new Family(lab),

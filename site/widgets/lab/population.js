@@ -6,7 +6,7 @@ import { graphOf, layOut } from "../../views/graph.js";
 import { button, choice, colour, fitnessChart, html, loadPainter, nothing, thumbnail } from "../kit/index.js";
 import { chartOptions } from "./charts.js";
 import { grid } from "./grid.js";
-import { stepper, subheading } from "./parts.js";
+import { stepper } from "./parts.js";
 import { PHASES } from "./phases.js";
 import { counted } from "./words.js";
 
@@ -19,16 +19,16 @@ export class Population {
   /** @type {number | undefined} Where the slider is while it is held. */
   sliding;
   #lab;
-  #runs;
+  #welcome;
   /** @type {{from: any[], order: string, members: any[]} | undefined} */
   #sorted;
   #bookmark = { top: 0, cursor: 0 };
   #album = { source: "", pictures: new Map() };
 
-  /** @param {import("./lab.js").Lab} lab @param {import("./runs.js").Runs} runs */
-  constructor(lab, runs) {
+  /** @param {import("./lab.js").Lab} lab @param {() => unknown} welcome Shown before the start. */
+  constructor(lab, welcome) {
     this.#lab = lab;
-    this.#runs = runs;
+    this.#welcome = welcome;
   }
 
   view() {
@@ -40,21 +40,6 @@ export class Population {
     return html`${fitnessChart(/** @type {any[]} */ (session.history), { ...chartOptions(lab), height: 170, xLabel: undefined })}
       ${phase ? this.#phases(phase.phase, phase.generation) : [this.#timeline(shown?.generation), focus.population.status()]}
       ${shown ? this.#grid(shown, Boolean(phase)) : nothing}`;
-  }
-
-  #welcome() {
-    const lab = this.#lab;
-    /** @param {any} world */
-    const card = ({ name, title, summary }) =>
-      html`<button class="lab-world" aria-pressed=${name === lab.info.world}
-        @click=${() => lab.attempt(() => lab.start({ world: name, seed: lab.info.seed }))}>
-        <b>${title}</b><span>${summary}</span>
-      </button>`;
-    return html`${subheading("Pick a world, then press Run")}
-      <div class="lab-worlds">${lab.worlds.map(card)}</div>
-      <p class="help">Every setting has a sound default. A <a href="../glossary/#run">run</a> saves itself in this browser and goes on
-        while its tab is hidden, and the same <a href="../glossary/#seed">seed</a> and settings always give the same run.</p>
-      ${this.#runs.recent()}`;
   }
 
   /** @param {import("./phases.js").Phase} current @param {number} generation */
@@ -152,7 +137,8 @@ export class Population {
               ? lab.say("It has not played yet. Simulate comes next.")
               : focus.pick({ generation, id }),
         }),
-      )}`;
+      )}
+      <p class="help">Under each picture are rank and fitness${species > 1 ? ", and its species is at the top left" : ""}. ★ is the champion. Click one to open it.</p>`;
   }
 }
 

@@ -68,7 +68,7 @@ export class Runs {
     return html`<li aria-label=${name} aria-current=${isOpen}>
       <div>${nameBox("Name", name, rename)}${facts(about)}</div>
       <span class="row">
-        ${button(isOpen ? "Open now" : "Open", () => lab.attempt(() => lab.open(id)), { disabled: isOpen })}
+        ${button(isOpen ? "Is open" : "Open", () => lab.attempt(() => lab.open(id)), { disabled: isOpen })}
         <button class="quiet" @click=${() => lab.attempt(remove)}>Delete</button>
       </span>
     </li>`;

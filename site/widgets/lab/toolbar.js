@@ -49,6 +49,11 @@ export function toolbar(lab) {
     lab.tab = "population";
     return lab.attempt(() => focus.phases.step());
   };
+  /** @param {boolean} stopWhenSolved */
+  const stopOrNot = (stopWhenSolved) => {
+    lab.set(lab, { stopWhenSolved });
+    if (running) run(session.target - info.generation);
+  };
   const record = session.history.at(-1);
   return html`<div class="lab-toolbar lab-card">
     <div class="row">
@@ -58,14 +63,11 @@ export function toolbar(lab) {
       })}
       <span class="lab-strides">${STRIDES.map(stride)}</span>
       <button class="lab-phase" title="Take the next phase of a generation"
-        ?disabled=${running} @click=${stepPhase}>${icon("step")}<span class="muted">Phase:</span> ${focus.phases.next}</button>
+        ?disabled=${running} @click=${stepPhase}>${icon("step")}<span class="muted">Next phase:</span> ${focus.phases.next}</button>
     </div>
     <div class="row lab-switches">
-      ${toggle("Stop when solved", lab.stopWhenSolved, (stopWhenSolved) => {
-        lab.set(lab, { stopWhenSolved });
-        if (running) run(session.target - info.generation);
-      })}
-      ${toggle("Flat out", lab.flatOut, (flatOut) => lab.set(lab, { flatOut }))}
+      ${lab.world.solvable ? toggle("Stop when solved", "Pause when one passes this world's test", lab.stopWhenSolved, stopOrNot) : nothing}
+      ${toggle("Flat out", "Hold the pictures still, which leaves the processor to evolution", lab.flatOut, (flatOut) => lab.set(lab, { flatOut }))}
     </div>
     ${stats({
       [info.solved ? "Solved, generation" : "Generation"]: number(info.generation, 0),
@@ -76,9 +78,9 @@ export function toolbar(lab) {
   </div>`;
 }
 
-/** @param {string} label @param {boolean} on @param {(on: boolean) => void} onChange */
-const toggle = (label, on, onChange) =>
-  html`<label><input type="checkbox" .checked=${on} @change=${() => onChange(!on)}> ${label}</label>`;
+/** @param {string} label @param {string} help @param {boolean} on @param {(on: boolean) => void} onChange */
+const toggle = (label, help, on, onChange) =>
+  html`<label title=${help}><input type="checkbox" .checked=${on} @change=${() => onChange(!on)}> ${label}</label>`;
 
 /** @param {import("./lab.js").Session} session @returns {Record<string, string>} */
 function estimate({ state, speed, target, info }) {
