@@ -1,31 +1,28 @@
-"""5,000 generations of 200 creatures, in the browser and the command: memory, speed, size (Linux only)."""
+"""5,000 generations of 200 creatures, in the Lab's page and the command: memory, speed, size (Linux only)."""
 
 import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from urllib.parse import urlencode
+
+from playwright.sync_api import expect
 
 from benchmarks.harness import Row
+from support.lab import WIDE, LabPage
 
 SECONDS = 420
 SEED, WARM, LAST = 1001, 1000, 5000
 SETTINGS = {"world.seconds": 1, "episodes.unseen": 4}
-START = """async ({ assets, seed, settings }) => {
-    const { Engine } = await import(`${assets}runtime/engine.js`);
-    window.engine = new Engine({ workers: 1 });
-    window.session = await engine.start({ world: "pellets", seed, settings });
-}"""
 PYTHON_HEAP = "def main():\n    import pyodide_js\n    return pyodide_js._module.HEAP8.length\n"
-# A fork near the start has a short history. The two take turns, so that the machine's load falls on both.
-OLD_AGAINST_YOUNG = """async () => {
-    const sides = [session, await session.fork(160)], seconds = [0, 0];
-    for (let round = 0; round < 20; round++) {
-        const start = performance.now();
-        await sides[round % 2].run(20);
-        seconds[round % 2] += performance.now() - start;
-    }
-    return seconds[0] / seconds[1];
+# A fork near the start has a short history. It is a checkpoint, so nothing has to be recomputed.
+YOUNG, ROUNDS, GENERATIONS_A_ROUND = 160, 10, 20
+REOPEN = """async ({ assets, id, young }) => {
+    const { Engine } = await import(`${assets}runtime/engine.js`);
+    const old = await new Engine({ workers: 1 }).open(id);
+    window.sides = [old, await old.fork(young)];
+    for (const side of sides) await side.run(1);
 }"""
 
 
@@ -43,32 +40,46 @@ def growth(name, before, after):
     yield Row(f"{name}, growth to generation {LAST:,}", 100 * (after / before - 1), "%", at_most=10)
 
 
+def renderers(bench):
+    """The ids of the processes that hold tabs. A tab's workers are threads of its process."""
+    processes = bench.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    return [one["id"] for one in processes if one["type"] == "renderer"]
+
+
+def late_against_early(bench, page, id):
+    """In processor time, and by turns, so that the machine's load falls on both."""
+    page.goto(f"{bench.site.url}glossary/")
+    page.evaluate(REOPEN, {"assets": bench.site.assets, "id": id, "young": YOUNG})
+    seconds = [0.0, 0.0]
+    for side in (0, 1) * ROUNDS:
+        pids = renderers(bench)
+        before = sum(map(processor_seconds, pids))
+        page.evaluate("([side, count]) => sides[side].run(count)", [side, GENERATIONS_A_ROUND])
+        seconds[side] += sum(map(processor_seconds, pids)) - before
+    return seconds[0] / seconds[1]
+
+
 def in_the_browser(bench):
-    page, memory = bench.open_page("glossary/"), []
-    page.evaluate(START, {"assets": bench.site.assets, "seed": SEED, "settings": SETTINGS})
-    devtools = bench.browser.new_browser_cdp_session()
+    lab = LabPage(bench.open_page(f"lab/#{urlencode({'world': 'pellets', 'seed': SEED} | SETTINGS)}", **WIDE))
+    page, memory = lab.page, []
+    lab.root.evaluate("({ lab }) => { window.lab = lab; lab.engine.pool.limit = 1; }")
     for generation in (WARM, LAST):
-        page.evaluate("(last) => session.run(last - session.info.generation)", generation)
+        page.evaluate("(last) => lab.run(last - lab.info.generation)", generation)
+        expect(lab.cells.last.locator("canvas")).to_be_attached(timeout=60_000)
         page.request_gc()
         probe = {"source": PYTHON_HEAP, "function": "main", "keywords": {}}
-        heap = page.evaluate("(probe) => engine.pool.lead.call('probe.call', probe)", probe)
-        processes = devtools.send("SystemInfo.getProcessInfo")["processInfo"]
-        tab = max(resident_megabytes(one["id"]) for one in processes if one["type"] == "renderer")
-        memory.append((heap / 1e6, tab))
-    (stored,) = page.evaluate("engine.library.list()")
+        heap = page.evaluate("(probe) => lab.call('probe.call', probe)", probe)
+        memory.append((heap / 1e6, max(map(resident_megabytes, renderers(bench)))))
+    (stored,) = page.evaluate("lab.engine.library.list()")
     assert stored["generation"] == LAST
-    digest = page.evaluate("session.info.digest")
+    digest = lab.digest
     for name, figures in zip(("Python's heap", "the tab's process"), zip(*memory, strict=True), strict=True):
         yield from growth(f"Browser: {name}", *figures)
     yield Row("Browser: the stored run", stored["bytes"] / 1e6, "MB", at_most=50)
     usage = page.evaluate("navigator.storage.estimate()")["usage"]
     yield Row("Browser: storage in use, as Chromium counts it", usage / 1e6, "MB", at_most=50)
-    yield Row(
-        "Browser: a late generation against an early one",
-        page.evaluate(OLD_AGAINST_YOUNG),
-        "times",
-        at_most=1.2,
-    )
+    ratio = late_against_early(bench, page, stored["id"])
+    yield Row("Browser: a late generation against an early one", ratio, "times", at_most=1.2)
     page.close()
     return digest
 
