@@ -1,17 +1,21 @@
-"""Bytes and time until Python is ready, from a server that compresses as GitHub Pages does."""
+"""Bytes and time until something moves and until Python is ready, and the longest task while evolving."""
 
 import functools
 import gzip
+import hashlib
 import shutil
 import statistics
+import time
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
 from benchmarks.harness import Row
 from evolarium.publish.downloads import node_modules
 from evolarium.publish.server import SiteHandler
+from support.pages import LOAD_WIDGETS
 from support.site import BLANK, Tabs, serving
 
-SECONDS = 45
+SECONDS = 60
 REPEATS = 3
 COMPRESSED_TYPES = (".css", ".html", ".js", ".json", ".mjs", ".wasm")
 
@@ -25,6 +29,19 @@ BARE = """() => new Promise((resolve) => {
     const worker = new Worker("bare/worker.js", { type: "module" });
     worker.onmessage = () => resolve((performance.now() - start) / 1000);
 })"""
+MOVES = """() => document.querySelector(".chase ui-player")?.frame > 0 && [performance.now(), Date.now()]"""
+LONGEST_TASK = """async (run) => {
+    let longest = 0;
+    new PerformanceObserver((tasks) => {
+        longest = Math.max(longest, ...tasks.getEntries().map(({ duration }) => duration));
+    }).observe({ type: "longtask" });
+    run.scrollIntoView();
+    for (run.flatOut of [false, true]) {
+        run.start();
+        await new Promise((wake) => setTimeout(wake, 5000));
+    }
+    return longest;
+}"""
 BARE_WORKER = 'import { loadPyodide } from "./pyodide.mjs"; await loadPyodide(); postMessage("ready");'
 
 
@@ -34,7 +51,10 @@ def body(path):
 
 
 def counting_handler(sent):
-    """A handler that appends the length of each body to `sent`."""
+    """It compresses as GitHub Pages does, and appends each body's path, length and time to `sent`.
+
+    Everything is stale at once, as it is there ten minutes later, so a browser has to ask again.
+    """
 
     class Handler(SiteHandler):
         def do_GET(self):
@@ -42,16 +62,49 @@ def counting_handler(sent):
             path = path / "index.html" if path.is_dir() else path
             if not path.exists():
                 return self.send_error(404)
-            sent.append(len(body(path)))
+            tag = f'"{hashlib.sha256(bytes(path)).hexdigest()}"'
+            if self.headers["If-None-Match"] == tag:
+                self.send_response(304)
+                return BaseHTTPRequestHandler.end_headers(self)
+            sent.append((path, len(body(path)), time.time()))
             self.send_response(200)
+            self.send_header("ETag", tag)
+            self.send_header("Cache-Control", "max-age=0")
             self.send_header("Content-Type", self.guess_type(path))
             self.send_header("Content-Length", str(len(body(path))))
             if path.suffix in COMPRESSED_TYPES:
                 self.send_header("Content-Encoding", "gzip")
-            self.end_headers()
+            BaseHTTPRequestHandler.end_headers(self)
             self.wfile.write(body(path))
 
     return Handler
+
+
+def visits(tabs, module, sent):
+    """The home page with an empty cache, then another page, then the home page in a new tab."""
+    sent.clear()
+    page = tabs("")
+    milliseconds, clock = page.wait_for_function(MOVES).json_value()
+    early = sum(length for _, length, when in sent if when <= clock / 1000)
+    yield Row("The home page, until its creature moves", milliseconds / 1000, "s", at_most=1)
+    yield Row("Sent by then", early / 1e3, "kB", at_most=300)
+    page.evaluate(OURS, module)
+    yield Row("Sent until Python is ready", sum(length for _, length, _ in sent) / 1e6, "MB", at_most=10.5)
+    first = {path for path, *_ in sent}
+    for path in ("neat/", ""):
+        sent.clear()
+        page.close()
+        page = page.context.new_page()
+        page.goto(tabs.site.url + path)
+        page.evaluate(OURS, module)
+        again = sum(length for path, length, _ in sent if path in first)
+        yield Row(f"Sent again for {path or 'a second visit'}", again, "bytes", at_most=0)
+    for path, tag in (("", "evo-run"), ("neat/", "evo-neat-evolve")):
+        page.goto(tabs.site.url + path)
+        page.evaluate(LOAD_WIDGETS)
+        longest = page.locator(tag).evaluate(LONGEST_TASK)
+        yield Row(f"Longest task while {tag} evolves (0 is under 50 ms)", longest, "ms", at_most=100)
+    page.context.close()
 
 
 def measure(bench):
@@ -69,12 +122,11 @@ def measure(bench):
             return seconds
 
         first_visit(BLANK, OURS)
-        yield Row("Python alone", sum(sent) / 1e6, "MB")
-        sent.clear()
-        first_visit("", OURS)
-        yield Row("The home page, until Python is ready", sum(sent) / 1e6, "MB", at_most=10.5)
+        yield Row("Python alone", sum(length for _, length, _ in sent) / 1e6, "MB")
+        first_visit("", OURS)  # So that the server's compressing is not timed.
+        first_visit(BLANK, BARE)
+        yield from visits(tabs, module, sent)
 
-        first_visit(BLANK, BARE)  # So that the server's compressing is not timed.
         pairs = [(first_visit(BLANK, OURS), first_visit(BLANK, BARE)) for _ in range(REPEATS)]
         ours, theirs = map(statistics.median, zip(*pairs, strict=True))
         yield Row("Ready, with NumPy and msgspec imported", ours, "s")

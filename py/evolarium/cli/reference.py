@@ -18,7 +18,7 @@ def settings(world: WorldName) -> None:
     print(_comment(f"Presets: {', '.join(known.world.presets)}"))
     for setting in known.settings.values():
         print(f"\n{_comment(f'{setting.label}. {setting.help}')}")
-        if limits := _limits(setting):
+        if limits := limits_of(setting):
             print(_comment(limits))
         print(f"{_toml_key(setting.key, known.settings)} = {json.dumps(setting.default)}")
 
@@ -27,7 +27,7 @@ def _comment(text: str) -> str:
     return textwrap.fill(text, WIDTH, initial_indent="# ", subsequent_indent="# ", break_on_hyphens=False)
 
 
-def _limits(setting: Setting) -> str:
+def limits_of(setting: Setting) -> str:
     facts = []
     if setting.choices:
         facts.append(f"One of {', '.join(map(str, setting.choices))}.")

@@ -1,0 +1,68 @@
+"""The reference of all settings: `python -m evolarium.cli.settings_page > docs/settings.md`."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+
+from evolarium.brains.kind import KINDS
+from evolarium.cli.reference import limits_of
+from evolarium.evolution.strategy import STRATEGIES
+from evolarium.runs.catalogue import catalogue
+from evolarium.settings import Section, Setting, Value, settings_of
+from evolarium.worlds.world import WORLDS
+
+OPENING = """# Settings
+
+Made from the code by `python -m evolarium.cli.settings_page > docs/settings.md`.
+Give a setting with `--set KEY=VALUE`, in a settings file, or in the Lab.
+`evolarium settings WORLD` prints a world's own defaults as such a file."""
+
+
+def _table(settings: Iterable[Setting]) -> str:
+    rows = (
+        f"| `{s.key}` | `{json.dumps(s.default)}` | {s.label}. {s.help} {limits_of(s)} |" for s in settings
+    )
+    return "\n".join(["| Key | Default | Is |", "|---|---|---|", *(row.replace("  |", " |") for row in rows)])
+
+
+def _declared(sections: Iterable[type[Section]]) -> list[Setting]:
+    return [setting for section in sections for setting in settings_of(section).values()]
+
+
+def _values(values: Mapping[str, Value]) -> str:
+    return ", ".join(f"`{key}={json.dumps(value)}`" for key, value in values.items())
+
+
+def _paragraphs() -> Iterator[str]:
+    yield OPENING
+    parts = {
+        **{f"`{name}`": kind.sections for name, kind in KINDS.items()},
+        **{f"`{name}`": strategy.sections for name, strategy in STRATEGIES.items()},
+    }
+    users: dict[type[Section], list[str]] = {}
+    for part, sections in parts.items():
+        for section in sections:
+            users.setdefault(section, []).append(part)
+    of_parts = {setting.key for setting in _declared(users)}
+
+    for name, world in WORLDS.items():
+        own = [setting for key, setting in catalogue(name).settings.items() if key not in of_parts]
+        yield from (f"## World `{name}`", world.summary, _table(own))
+        if changed := {key: value for key, value in world.presets["default"].items() if key in of_parts}:
+            yield f"Its defaults for the settings of genome kinds and strategies: {_values(changed)}."
+        for preset, values in world.presets.items():
+            if preset != "default":
+                yield f"Preset `{preset}`: {_values(values)}."
+
+    groups: dict[str, list[type[Section]]] = {}
+    for section, using in users.items():
+        groups.setdefault(", ".join(using), []).append(section)
+    for title, grouped in groups.items():
+        yield from (f"## Kind or strategy {title}", _table(_declared(grouped)))
+
+
+def page() -> str:
+    return "\n\n".join(_paragraphs()) + "\n"
+
+
+if __name__ == "__main__":
+    print(page(), end="")

@@ -1,0 +1,32 @@
+"""What holds on every page: it loads, fits a phone, and can be used without a mouse or sharp eyes."""
+
+import pytest
+from playwright.sync_api import expect
+
+from support.pages import LOAD_WIDGETS, PAGES, accessibility_faults, address
+
+PHONE, DESK = {"width": 360, "height": 740}, {"width": 1280, "height": 900}
+STICKING_OUT = """() => [...document.querySelectorAll(".widget")].filter(
+    (one) => one.scrollWidth > one.clientWidth + 1 || one.getBoundingClientRect().right > innerWidth,
+).map((one) => one.localName)"""
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_loads_fits_a_phone_and_is_accessible_in_both_themes(open_page, name):
+    page = open_page(address(name), viewport=PHONE, has_touch=True, reduced_motion="reduce")
+    if name == "embed":
+        expect(page.locator("evo-run")).to_be_attached()
+    states = page.evaluate(LOAD_WIDGETS)
+    assert [widget for widget, state in states if state == "error"] == []
+    assert states or name == "glossary"
+    for widget in page.locator(".widget").all():
+        expect(widget.get_by_role("button", name="Embed").first).to_be_visible()
+
+    faults = []
+    for viewport, scheme in (PHONE, "dark"), (DESK, "light"):
+        page.set_viewport_size(viewport)
+        page.emulate_media(color_scheme=scheme)
+        faults += [f"{scheme}: {fault}" for fault in accessibility_faults(page)]
+        faults += [f"{widget} is wider than {viewport['width']}" for widget in page.evaluate(STICKING_OUT)]
+        assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]
+    assert not faults, "\n".join(faults)

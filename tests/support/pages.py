@@ -1,0 +1,37 @@
+"""What it takes to go through every page of the site, in any browser."""
+
+from pathlib import Path
+
+SITE = Path(__file__).parents[2] / "site"
+PAGES = sorted(path.stem for path in (SITE / "pages").glob("*.html"))
+
+LOAD_WIDGETS = """async () => {
+    const states = [];
+    for (const element of document.querySelectorAll("main *")) {
+        if (!element.localName.startsWith("evo-") || element.localName === "evo-embed") continue;
+        while ((element.dataset.state ?? "loading") === "loading") {
+            element.scrollIntoView({ behavior: "instant" });
+            await new Promise((wake) => setTimeout(wake, 50));
+        }
+        states.push([element.localName, element.dataset.state]);
+    }
+    return states;
+}"""
+"""Scrolls to each widget as a reader would, and gives its name and state once it has loaded."""
+
+
+def address(page):
+    return {"home": "", "embed": "embed/?widget=evo-run&world=xor"}.get(page, f"{page}/")
+
+
+def accessibility_faults(page, within="html"):
+    """What axe-core finds, by all its usual rules and that on the size of touch targets."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((SITE / "node_modules/axe-core/axe.min.js").read_text("utf-8"))
+    script = """async (within) => {
+        const options = { resultTypes: ["violations"], rules: { "target-size": { enabled: true } } };
+        const { violations } = await axe.run(within, options);
+        return violations.flatMap(({ id, impact, nodes }) =>
+            nodes.map((node) => [impact, `${id}: ${node.html.slice(0, 160)} ${node.failureSummary}`]));
+    }"""
+    return [fault for impact, fault in page.evaluate(script, within) if impact in ("serious", "critical")]
