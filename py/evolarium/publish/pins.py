@@ -30,6 +30,11 @@ WHEELS = (
     Wheel("numpy", "2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"),
     Wheel("msgspec", "0.23.0", "1836f50ad87e7c56600b648a1b75c3bbcce62835cb1f489435fc5fee8d068831"),
     Wheel("micropip", "0.11.1", "768de165adb8e66906039d8fec4127a57f522dfdf8e6fbff877a4616941ecfd3", False),
+    # Optuna, for searches, and what it imports.
+    Wheel("optuna", "5.1.0", "aba6a73d32e4ccf58c00ea70a60bf5bcece6b34defb024474dddd0962dc070b1", False),
+    Wheel("colorlog", "6.12.0", "30d392604e9110045a2c2aeefc27d7a017abbab63f3a8aee594eac0801df784e", False),
+    Wheel("packaging", "26.4", "81383611a09c1bc0b08b76e0fd5829d7c6824c65b27a6aee339da133f4233ea2", False),
+    Wheel("tqdm", "4.70.2", "5420da0446299e28e4ffacbf567e78f76c304202c830ce2d8333284137ec592e", False),
 )
 
 NPM_PACKAGES = (

@@ -71,16 +71,20 @@ def _fragment(pairs: list[tuple[str, Any]]) -> str:
 
 
 def link_to_run(run: Run) -> Link:
-    recipe = run.recipe
+    digest = run.history[-1].digest if run.generation else ""
+    return link_to_recipe(run.recipe, run.generation, digest, has_seam=bool(run.seam))
+
+
+def link_to_recipe(recipe: Recipe, generations: int, digest: str, has_seam: bool = False) -> Link:
     has_puts = any(isinstance(act, Put) for act in recipe.interventions)
-    obstacle = "seam" if run.seam else "put" if has_puts else ""
+    obstacle = "seam" if has_seam else "put" if has_puts else ""
     pairs: list[tuple[str, Any]] = [("world", recipe.world), ("release", __version__)]
     # These come before the settings, so that a link that loses its end cannot pass for a whole one.
     if obstacle:
         pairs.append(("inexact", obstacle))
-    elif run.generation:
-        pairs.append(("digest", run.history[-1].digest))
-    pairs += [("generations", run.generation), *_unlike_the_defaults(recipe).items()]
+    elif generations:
+        pairs.append(("digest", digest))
+    pairs += [("generations", generations), *_unlike_the_defaults(recipe).items()]
     for change in recipe.changes:
         pairs += [(f"{change.generation}:{key}", value) for key, value in change.values.items()]
     for act in recipe.interventions:

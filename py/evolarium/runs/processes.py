@@ -6,6 +6,7 @@ import contextlib
 import multiprocessing
 import signal
 import time
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -18,21 +19,21 @@ MAX_WORKERS = 64
 MOST_DEATHS = 3
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, work: Callable[[bytes], bytes]) -> None:
     """A helper's whole life. It ends with its pipe, so it never outlives the process that it helps."""
     with contextlib.suppress(EOFError, OSError):
         while True:
             batch = pipe.recv_bytes()
             start = time.monotonic()
-            pipe.send((play_batch(batch), time.monotonic() - start))
+            pipe.send((work(batch), time.monotonic() - start))
 
 
 class Helper:
-    def __init__(self) -> None:
+    def __init__(self, work: Callable[[bytes], bytes] = play_batch) -> None:
         # A forked child would inherit wasmtime's threads.
         context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=[theirs], daemon=True)
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=[theirs, work], daemon=True)
         # Ctrl-C reaches the whole group, and is for the main process alone. A child inherits SIG_IGN.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
@@ -43,18 +44,18 @@ class Helper:
 
     def send(self, batch: bytes) -> None:
         with contextlib.suppress(OSError):
-            self._pipe.send_bytes(batch)
+            self.pipe.send_bytes(batch)
 
     def receive(self) -> tuple[bytes, float] | None:
-        """The rows, and the seconds that they took; or None if it has died."""
+        """Its answer, and the seconds that it took; or None if it has died."""
         try:
-            played: tuple[bytes, float] = self._pipe.recv()
+            played: tuple[bytes, float] = self.pipe.recv()
         except (EOFError, OSError):
             return None
         return played
 
     def stop(self) -> None:
-        self._pipe.close()
+        self.pipe.close()
         self.process.kill()
         self.process.join()
 

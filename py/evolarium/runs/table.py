@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Callable, Iterable, Mapping
 
 from .history import Generation
 from .run import Run
@@ -24,12 +25,17 @@ def _row(run: Run, record: Generation) -> dict[str, object]:
 
 
 def as_csv(run: Run) -> bytes:
-    """A row a generation, in UTF-8 with the mark that tells a spreadsheet so."""
+    """A row a generation."""
+    return rows_as_csv(lambda: (_row(run, record) for record in run.history), "generation")
+
+
+def rows_as_csv(rows: Callable[[], Iterable[Mapping[str, object]]], first_column: str) -> bytes:
+    """In UTF-8, with the mark that tells a spreadsheet so. The rows are gone through twice."""
     # The measures of a run that spans two releases may differ from row to row.
-    columns = list(dict.fromkeys(column for record in run.history for column in _row(run, record)))
+    columns = list(dict.fromkeys(column for row in rows() for column in row))
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_cell, columns or ["generation"]))
-    for record in run.history:
-        writer.writerow(map(_cell, map(_row(run, record).get, columns)))
+    writer.writerow(map(_cell, columns or [first_column]))
+    for row in rows():
+        writer.writerow(map(_cell, map(row.get, columns)))
     return text.getvalue().encode("utf-8-sig")
