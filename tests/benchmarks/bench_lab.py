@@ -65,7 +65,7 @@ def in_the_browser(bench):
     lab.root.evaluate("({ lab }) => { window.lab = lab; lab.engine.pool.limit = 1; }")
     for generation in (WARM, LAST):
         page.evaluate("(last) => lab.run(last - lab.info.generation)", generation)
-        expect(lab.cells.last.locator("canvas")).to_be_attached(timeout=60_000)
+        expect(lab.cells.last.locator("canvas")).to_be_attached()
         page.request_gc()
         probe = {"source": PYTHON_HEAP, "function": "main", "keywords": {}}
         heap = page.evaluate("(probe) => lab.call('probe.call', probe)", probe)

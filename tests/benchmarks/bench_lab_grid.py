@@ -37,7 +37,7 @@ def measure(bench):
     grid = lab.page.get_by_role("listbox")
     for pace, pixels in PIXELS_A_FRAME.items():
         grid.evaluate("grid => { grid.scrollTop = 0; }")
-        expect(lab.cells.last.locator("canvas")).to_be_attached(timeout=60_000)
+        expect(lab.cells.last.locator("canvas")).to_be_attached()
         before = busy_seconds()
         seen = grid.evaluate(SCROLL, [pixels, FRAMES])
         work_ms = 1000 * (busy_seconds() - before) / FRAMES

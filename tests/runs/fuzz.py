@@ -13,6 +13,7 @@ import zlib
 from collections import Counter
 from functools import cache
 from pathlib import Path
+from urllib.parse import urlencode
 
 import msgspec
 
@@ -31,80 +32,23 @@ from evolarium.runs.settings_file import read_settings
 from evolarium.runs.specimen import Specimen
 from evolarium.runs.stored import HEADER, LAST
 from evolarium.runs.table import as_csv
-from support import small, small_run
+from support import small
+from support.meddled import VARIETIES, meddled_run
 from support.parts import unzipped, zipped
 
 MEMORY_CAP_BYTES = 1_000_000_000
 SECONDS_A_CASE = 5
-WORLDS = ("pellets", "xor")
-ODD = (
-    None,
-    True,
-    -1,
-    0,
-    1,
-    3,
-    2**31,
-    2**63 - 1,
-    -(2**63),
-    0.5,
-    1e308,
-    "",
-    "=1+1",
-    "é\0",
-    [],
-    [[]],
-    {},
-    {"a": 1},
-)
-ODD_TEXT = (
-    *(
-        "",
-        "nan",
-        "inf",
-        "-1",
-        "1e999",
-        "9" * 5000,
-        "%00",
-        "%ff",
-        "%ud800",
-        "&",
-        "=",
-        "#",
-        "0:",
-        "3:",
-        "3:cull=",
-    ),
-    *(
-        "[" * 3000,
-        "{",
-        '"',
-        "\\",
-        "\n",
-        "\r\n",
-        "\0",
-        "é",
-        "\ufeff",
-        "\ud800",
-        "٣",
-        "true",
-        "1979-05-27",
-        "a." * 20_000,
-    ),
-)
+ODD = [None, True, -1, 0, 1, 3, 2**31, 2**63 - 1, -(2**63), 0.5, 1e308]
+ODD += ["", "=1+1", "é\0", [], [[]], {}, {"a": 1}]
+ODD_TEXT = ["", "nan", "inf", "-1", "1e999", "9" * 5000, "true", "1979-05-27", "é", "٣", "\ufeff", "\ud800"]
+ODD_TEXT += ["%00", "%ff", "%ud800", "&", "=", "#", "0:", "3:", "3:cull="]
+ODD_TEXT += ["[" * 3000, "{", '"', "\\", "\n", "\r\n", "\0", "a." * 20_000]
 pack, unpack = msgspec.msgpack.encode, msgspec.msgpack.decode
 
 
 @cache
-def original(world):
-    run = small_run(world, 3, {"population": 6})
-    run.change({"population": 7})
-    run.cull(run.individuals[0].id)
-    run.burst()
-    run.put(Specimen(run.stage, *run.champion.individual[2:], "Again"))
-    for _ in range(9):
-        run.step()
-    return run
+def original(name):
+    return meddled_run(name, 12, population=6)
 
 
 def bent_bytes(content, rng):
@@ -223,12 +167,32 @@ def settings(run, rng):
     )
 
 
-CASES = (file_bytes, file_parts, file_parts, forged_genes, individual, link, settings)
+def odd_value(run, rng):
+    """A sound file or link that gives one setting an odd value, at the start or in the middle of the run."""
+    world, given = run.recipe.world, run.recipe.settings
+    key = rng.choice(catalogue(world).in_use(run.settings))
+    value = rng.choice(ODD if rng.random() < 0.4 else [0, 1, 2, 3, 0.5, 1e-30])
+    if rng.random() < 0.5:
+        recipe = Recipe.of(
+            world, overrides=given | read_settings(json.dumps({key: value}).encode(), "a.json")
+        )
+    else:
+        start = links.link_to_run(Run(run.recipe.until(0))).fragment
+        recipe = links.follow(f"{start}&{urlencode({f'2:{key}': value})}").recipe
+    fresh = Run(recipe)
+    try:
+        fresh.step()
+        use(fresh)
+    except InputError as error:
+        raise AssertionError(f"it took {key} = {value!r}, and then could not run") from error
+
+
+CASES = (file_bytes, file_parts, file_parts, forged_genes, individual, link, settings, odd_value)
 
 
 def attempt(seed):
     rng, case = random.Random(seed), CASES[seed % len(CASES)]
-    run = original(rng.choice(WORLDS))
+    run = original(rng.choice(list(VARIETIES)))
     start = time.process_time()
     try:
         case(run, rng)

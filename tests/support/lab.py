@@ -5,6 +5,9 @@ from urllib.parse import urlencode
 from playwright.sync_api import expect
 
 from support import small
+from support.site import TIMEOUT_MS
+
+expect.set_options(timeout=TIMEOUT_MS)
 
 # Replays stand still under reduced motion, which leaves the processor to the test.
 WIDE = {"viewport": {"width": 1440, "height": 1000}, "reduced_motion": "reduce"}
