@@ -7,6 +7,7 @@ import pytest
 
 from evolarium.brains.kind import KINDS
 from evolarium.errors import InputError
+from evolarium.evolution.novelty import Novelty
 from evolarium.evolution.strategy import STRATEGIES, Population
 from evolarium.runs.catalogue import catalogue
 from evolarium.settings import settings_of
@@ -37,7 +38,7 @@ def cases():
     hosts += [("pellets", {"brain.kind": name}, kind.sections) for name, kind in KINDS.items()]
     hosts += [("pellets", {"strategy": name}, part.sections) for name, part in STRATEGIES.items()]
     seen = set()
-    for world, base, sections in [*hosts, ("xor", {}, [Population])]:
+    for world, base, sections in [*hosts, ("xor", {}, [Population]), ("pellets", {}, [Novelty])]:
         for section in sections:
             if section not in seen:
                 seen.add(section)

@@ -2,6 +2,7 @@
 
 import math
 
+from evolarium.brains.kinds.hyperneat import HyperNeat
 from evolarium.brains.kinds.neat.genome import Genome
 from evolarium.browser.door import exposed
 from evolarium.browser.genomes import Graph, describe
@@ -15,6 +16,8 @@ def graph(specimen: bytes) -> Graph | None:
     genome, body = one.individual.genome, one.individual.body
     if not isinstance(genome, Genome):
         return None
+    if isinstance(kind := one.stage.kind, HyperNeat):
+        return describe(genome, [port.name for port in kind.pattern_ports.describe()])
     names, side = one.stage.world.port_names(body), math.isqrt(len(genome.inputs))
     # The inputs of a board are named by their cells, the middle one among them.
     is_board = side * side == len(genome.inputs) and "(0, 0)" in names

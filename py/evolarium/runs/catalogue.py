@@ -11,6 +11,7 @@ import msgspec
 
 from ..brains.kind import KINDS
 from ..errors import InputError
+from ..evolution.novelty import Novelty
 from ..evolution.strategy import STRATEGIES, Population
 from ..settings import Section, Setting, Settings, Value, settings_of
 from ..worlds.world import WORLDS, World
@@ -50,6 +51,7 @@ class Catalogue:
         parts = (world, *KINDS.values(), *STRATEGIES.values())
         listed = [*settings_of(Population).values(), kind, strategy]
         listed += [s for part in parts for section in part.sections for s in settings_of(section).values()]
+        listed += settings_of(Novelty).values()
         by_key: dict[str, Setting] = {}
         for setting in listed:
             if by_key.setdefault(setting.key, setting) is not setting:
@@ -90,7 +92,7 @@ class Catalogue:
 
     def _sections(self, settings: Settings) -> list[type[Section]]:
         parts = (self.world, KINDS[settings["brain.kind"]], STRATEGIES[settings["strategy"]])
-        return [Population, *(section for part in parts for section in part.sections)]
+        return [Population, Novelty, *(section for part in parts for section in part.sections)]
 
     def in_use(self, settings: Settings) -> list[str]:
         """The keys that have an effect, given the others."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..evolution.breeder import Anyone, Breeder, Individual
+from ..evolution.novelty import Novelty, judge
 from ..evolution.strategy import MAX_POPULATION, STRATEGIES, Cohort
 from ..kernel import Doubles, Ints
 from ..randomness import Random
@@ -48,6 +49,7 @@ class Snapshot(msgspec.Struct):
     scores: Doubles
     species: Ints
     memories: tuple[msgspec.Raw, msgspec.Raw, msgspec.Raw]
+    archive: Doubles | None = None
 
 
 class Evolver:
@@ -58,6 +60,8 @@ class Evolver:
         self.cohort: Cohort | None = None
         self.scores: Doubles = np.empty((0, 0), np.float64)
         """The last generation's fitness and measures: shape (population, 1 + measures)."""
+        self.archive: Doubles | None = None
+        """The behaviours that novelty search remembers from before the last generation, if it has run."""
         self._asked: Asked | None = None
         self._set_stage(recipe.settings_at(0), Memories())
 
@@ -120,11 +124,19 @@ class Evolver:
             Breeder(self.stage.world, self.stage.kind, generation),
             self.recipe.acts_at(generation),
         )
-        last = with_culled_last(self.cohort, acts) if self.cohort else None
+        last = with_culled_last(self._judged(self.cohort), acts) if self.cohort else None
         bred = self.strategy.ask(last, breeder, self._random("breed", generation))
         if not acts:
             return bred
         return intervene(bred, last, acts, self.stage, breeder, self._random("intervene", generation))
+
+    def _judged(self, last: Cohort) -> Cohort:
+        """The generation as selection sees it. Novelty counts nowhere else: records are of fitness."""
+        if not self.stage.settings.get("novelty.weight"):
+            return last
+        behaviours, novelty = self.stage.world.behaviours(self.scores), self.stage.settings.section(Novelty)
+        merit, self.archive = judge(self.scores[:, 0], behaviours, self.archive, novelty)
+        return last._replace(fitness=merit)
 
     def _settle(self, rows: Doubles) -> Cohort:
         """Finish the generation with what `world.play` gave for the trials of `ask`."""
@@ -167,13 +179,16 @@ class Evolver:
         """Stand where another stands. Individuals never change, so only the memories are copied."""
         self._recollect(other.generation, other._encoded_memories())
         self.cohort, self.scores, self._players = other.cohort, other.scores, other._players
+        self.archive = other.archive
 
     def snapshot(self) -> Snapshot:
         if self.cohort is None:
             raise RuntimeError("there is no generation yet")
         lineage = [(one.id, one.parents) for one in self.individuals]
         genes, memories = genes_of(self.individuals), self._encoded_memories()
-        return Snapshot(self.generation, lineage, genes, self.scores, self.cohort.species, memories)
+        return Snapshot(
+            self.generation, lineage, genes, self.scores, self.cohort.species, memories, self.archive
+        )
 
     def restore(self, snapshot: Snapshot) -> None:
         size, genes_type = len(snapshot.lineage), self.stage.genes_type
@@ -184,4 +199,4 @@ class Evolver:
         individuals = [Individual(*line, *pair) for line, pair in zip(snapshot.lineage, genes, strict=True)]
         self._recollect(snapshot.generation, snapshot.memories)
         self.cohort = Cohort(individuals, ranked_last_if_invalid(snapshot.scores[:, 0]), snapshot.species)
-        self.scores = snapshot.scores
+        self.scores, self.archive = snapshot.scores, snapshot.archive

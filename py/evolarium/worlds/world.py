@@ -83,6 +83,8 @@ class World(Part, ABC, Generic[B]):
     summary: ClassVar[str]
     measures: ClassVar[tuple[str, ...]] = ()
     """What is scored beside fitness. The first is the world's headline."""
+    behaviour: ClassVar[tuple[str, ...]] = ()
+    """The measures that novelty search tells individuals apart by. None stands for all."""
     presets: ClassVar[Mapping[str, Mapping[str, Value]]] = {"default": {}}
     """Settings by preset. Each of the others is laid over `default`."""
     body_type: ClassVar[Any] = None
@@ -146,6 +148,11 @@ class World(Part, ABC, Generic[B]):
     def named(self, scores: Doubles) -> dict[str, float]:
         """One row of scores, by name."""
         return dict(zip(("fitness", *self.measures), scores.tolist(), strict=True))
+
+    def behaviours(self, scores: Doubles) -> Doubles:
+        """The columns of scores that say how each behaved. A world with no measures has only fitness."""
+        names = ("fitness", *self.measures)
+        return scores[:, [names.index(name) for name in self.behaviour or self.measures or names]]
 
     def port_names(self, body: B) -> list[str]:
         return [port.name for port in self.ports(body).describe()]

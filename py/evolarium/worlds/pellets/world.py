@@ -109,6 +109,7 @@ class Pellets(World[Body]):
     summary = "Creatures of spheres and springs evolve a body and a brain to walk to food."
     sections = (Task, Control, Bodies, BodyMutation, Episodes)
     measures = MEASURES
+    behaviour = ("pellets", "progress", "travel", "effort")
     presets = PRESETS
     body_type = Body
 
