@@ -1,13 +1,17 @@
 """The `evolarium` command. docs/command.md is its manual."""
 
 import io
+import re
 import sys
 from typing import NoReturn
 
 import typer
 
-from evolarium.cli import champion, evolve, reference, site
+from evolarium.cli import champion, evolve, experiments, reference, reproduce, site
 from evolarium.errors import InputError
+
+URL_WITH_A_SECRET = re.compile(r"[\w+]{2,}:/\S*[:@=]\S+")
+"""A database's URL that is given in the wrong place would be quoted, password and all."""
 
 app = typer.Typer(
     help="Evolve neural networks and bodies, and build the site that shows them.",
@@ -21,6 +25,9 @@ COMMANDS = (
     champion.score,
     champion.export,
     reference.settings,
+    experiments.compare,
+    experiments.search,
+    reproduce.reproduce,
     site.serve,
     site.build,
 )
@@ -43,5 +50,6 @@ def main(arguments: list[str] | None = None) -> NoReturn:
 
 
 def _refuse(cause: str) -> NoReturn:
+    cause = URL_WITH_A_SECRET.sub("[a URL]", cause)
     print("evolarium:", *(line.strip() for line in cause.splitlines()), file=sys.stderr)
     sys.exit(2)

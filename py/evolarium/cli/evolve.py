@@ -12,7 +12,16 @@ from rich.progress import MofNCompleteColumn
 from typer import Exit, Option
 
 from evolarium.cli.destination import Destination, unused_path
-from evolarium.cli.options import AsJson, Assignments, RunFile, Workers, WorldName, overrides
+from evolarium.cli.options import (
+    AsJson,
+    Assignments,
+    Preset,
+    RunFile,
+    SettingsFile,
+    Workers,
+    WorldName,
+    overrides,
+)
 from evolarium.cli.progress import progress_bar, remark
 from evolarium.errors import InputError
 from evolarium.runs.catalogue import catalogue
@@ -29,10 +38,8 @@ WORK_PER_SAVE = 20
 
 def run(
     world: WorldName,
-    preset: Annotated[str, Option(metavar="NAME", help="One that `evolarium settings` lists.")] = "default",
-    settings: Annotated[
-        Path | None, Option(metavar="FILE", help="TOML or JSON, laid over the preset.")
-    ] = None,
+    preset: Preset = "default",
+    settings: SettingsFile = None,
     assignments: Assignments = None,
     seed: Annotated[int, Option(metavar="N", help="The same seed and settings give the same run.")] = 1,
     generations: Annotated[

@@ -14,6 +14,8 @@ RunFile = Annotated[Path, Argument(metavar="FILE", help="A run file (.evo).", re
 Assignments = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Give it once for each.")
 ]
+Preset = Annotated[str, Option(metavar="NAME", help="One that `evolarium settings` lists.")]
+SettingsFile = Annotated[Path | None, Option(metavar="FILE", help="TOML or JSON, laid over the preset.")]
 Workers = Annotated[
     int,
     Option(

@@ -1,0 +1,1 @@
+"""Many runs: compare, search, reproduce. docs/experiments.md is the manual."""

@@ -1,0 +1,150 @@
+"""Recipes against a baseline: the same seeds, the same budget of episodes, and a verdict for each."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import msgspec
+import numpy as np
+
+from ..errors import InputError
+from ..runs.catalogue import MAX_SEED
+from .arms import Arm
+from .inference import Interval, difference, mean_of
+from .jobs import CURVE_POINTS, Job, Outcome, Result, fingerprint, lab_link
+from .terms import Terms, whole
+
+FIRST_SEED = 1001
+"""Searches tune on the seeds below this, so a comparison is a fair test of what they find."""
+FEWEST_SEEDS, MOST_SEEDS = 3, 200
+MOST_RECIPES = 12
+
+
+class Memory(Protocol):
+    def find(self, job: Job) -> Outcome | None: ...
+
+    def add(self, result: Result) -> None: ...
+
+
+class Dot(msgspec.Struct, frozen=True):
+    seed: int
+    value: float
+    solved: bool
+    digest: str
+    link: str
+    """The fragment that opens this run in the Lab."""
+
+
+class Standing(msgspec.Struct, frozen=True):
+    name: str
+    runs: list[Dot]
+    mean: Interval | None
+    curve: list[Interval]
+    effect: Interval | None
+    """Its mean less the baseline's. There is none until every run is in: early looks breed false claims."""
+    verdict: str
+
+
+class Report(msgspec.Struct, frozen=True):
+    terms: Terms
+    label: str
+    curve_label: str
+    spent: list[float]
+    """The episodes at each point of the curves."""
+    recipes: list[Standing]
+    warnings: list[str]
+
+
+def seed_range(count: int, first: int = FIRST_SEED, key: str = "seeds") -> range:
+    count = whole(key, count, FEWEST_SEEDS, MOST_SEEDS)
+    first = whole("the first seed", first, 0, MAX_SEED + 1 - count)
+    return range(first, first + count)
+
+
+def check_count(recipes: int) -> None:
+    if not 2 <= recipes <= MOST_RECIPES:
+        raise InputError(f"a comparison takes from 2 to {MOST_RECIPES} recipes, not {recipes}", "recipes")
+
+
+def check_arms(terms: Terms, arms: Sequence[Arm]) -> None:
+    names: dict[str, str] = {}
+    for arm in arms:
+        terms.check(arm)
+        if (key := fingerprint(arm.settings)) in names:
+            raise InputError(f"{arm.name} has the same settings as {names[key]}", "recipes")
+        names[key] = arm.name
+
+
+class Comparison:
+    """An Experiment. The first arm is the baseline."""
+
+    def __init__(self, terms: Terms, arms: Sequence[Arm], seeds: range, memory: Memory) -> None:
+        self.terms, self.arms, self._memory = terms, arms, memory
+        self._jobs = [(arm.name, terms.job(arm.settings, seed)) for seed in seeds for arm in arms]
+        self.waiting = [(name, job) for name, job in self._jobs if memory.find(job) is None]
+        self.idle = [f"{key} has no effect in {arm.name}." for arm in arms for key in arm.idle]
+        self._links: dict[tuple[str, int], str] = {}
+
+    def ask(self) -> tuple[str, Job] | None:
+        while self.waiting:
+            name, job = self.waiting.pop(0)
+            if self._memory.find(job) is None:
+                return name, job
+        return None
+
+    def tell(self, result: Result) -> None:
+        self._memory.add(result)
+
+    def results(self) -> list[Result]:
+        return [Result(name, job, done) for name, job in self._jobs if (done := self._memory.find(job))]
+
+    def progress(self) -> tuple[int, int]:
+        return len(self.results()), len(self._jobs)
+
+    def report(self) -> Report:
+        terms, results = self.terms, self.results()
+        groups = [[result for result in results if result.name == arm.name] for arm in self.arms]
+        values = [[terms.value(result.outcome) for result in group] for group in groups]
+        furthest = max((result.outcome.spent for result in results), default=terms.budget)
+        spent = np.unique(np.linspace(0, furthest, CURVE_POINTS + 1).clip(self.arms[0].price)).tolist()
+        standings = []
+        for arm, group, own in zip(self.arms, groups, values, strict=True):
+            judged = len(results) == len(self._jobs) and arm is not self.arms[0]
+            effect = difference(values[0], own, len(self.arms) - 1) if judged else None
+            curves = [self._curve(result.outcome, spent) for result in group]
+            standings.append(
+                Standing(
+                    arm.name,
+                    [self._dot(result) for result in group],
+                    mean_of(own) if own else None,
+                    [mean_of(column) for column in zip(*curves, strict=True)],
+                    effect,
+                    terms.verdict(effect.sign) if effect else "",
+                )
+            )
+        who = "population" if terms.objective == "population" else "champion"
+        return Report(
+            terms, terms.label, f"{who}'s {terms.measure}", spent, standings, self._warnings(groups)
+        )
+
+    def _dot(self, result: Result) -> Dot:
+        outcome, key = result.outcome, (result.name, result.job.seed)
+        if key not in self._links:
+            self._links[key] = lab_link(result)
+        return Dot(key[1], self.terms.value(outcome), outcome.solved, outcome.digest, self._links[key])
+
+    def _curve(self, outcome: Outcome, spent: list[float]) -> list[float]:
+        """A run that ended sooner stays at its last value."""
+        of_population = self.terms.objective == "population"
+        scores = [point.population if of_population else point.champion for point in outcome.curve]
+        heights = [one[self.terms.measure] for one in scores]
+        return [float(y) for y in np.interp(spent, [point.spent for point in outcome.curve], heights)]
+
+    def _warnings(self, groups: list[list[Result]]) -> list[str]:
+        warnings = list(self.idle)
+        for group in groups if self.terms.objective == "solving" else []:
+            if unsolved := sum(not result.outcome.solved for result in group):
+                count = f"{unsolved} of {len(group)} runs of {group[0].name}"
+                warnings.append(f"{count} ended unsolved. Each counts as taking the whole budget.")
+        return warnings

@@ -1,0 +1,86 @@
+"""Doing an experiment's jobs on CPython, a process for each."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from multiprocessing.connection import wait
+
+import msgspec
+
+from ..errors import InputError
+from ..runs.processes import MAX_WORKERS, MOST_DEATHS, Helper
+from .jobs import Job, Outcome, Result, advance
+from .terms import Experiment
+
+SLICE_SECONDS = 0.5
+"""A helper answers this often, which is also how it finds that the main process has gone."""
+
+
+def all_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MAX_WORKERS)
+
+
+def _work(content: bytes) -> bytes:
+    """An outcome, the share that is done, or the message of a refusal."""
+    try:
+        return msgspec.msgpack.encode(advance(msgspec.msgpack.decode(content, type=Job), SLICE_SECONDS))
+    except InputError as error:
+        return msgspec.msgpack.encode(error.message)
+
+
+def carry_out(experiment: Experiment, workers: int, show: Callable[[float, int], None] | None = None) -> None:
+    """`show` is told the runs that are done, with the shares of those under way, and the runs in all."""
+    (_alone if workers == 1 else _together)(experiment, workers, show or (lambda *_: None))
+
+
+def _alone(experiment: Experiment, _: int, show: Callable[[float, int], None]) -> None:
+    while task := experiment.ask():
+        (done, total), answer = experiment.progress(), advance(task[1], 0)
+        while not isinstance(answer, Outcome):
+            show(done + answer, total)
+            answer = advance(task[1], SLICE_SECONDS)
+        experiment.tell(Result(*task, answer))
+
+
+def _together(experiment: Experiment, workers: int, show: Callable[[float, int], None]) -> None:
+    idle: list[Helper] = []
+    busy: dict[Helper, tuple[str, Job]] = {}
+    shares: dict[Helper, float] = {}
+    deaths, (done, total) = 0, experiment.progress()
+
+    def hand(helper: Helper, task: tuple[str, Job]) -> None:
+        busy[helper] = task
+        helper.send(msgspec.msgpack.encode(task[1]))
+
+    try:
+        while True:
+            while len(busy) < workers and (task := experiment.ask()):
+                hand(idle.pop() if idle else Helper(_work), task)
+            if not busy:
+                return
+            show(done + sum(shares.values()), total)
+            ready = wait([helper.pipe for helper in busy])
+            helper = next(helper for helper in busy if helper.pipe in ready)
+            reply, task = helper.receive(), busy.pop(helper)
+            shares.pop(helper, None)
+            if reply is None:
+                helper.stop()
+                if (deaths := deaths + 1) >= MOST_DEATHS * workers:
+                    raise InputError(f"the workers keep dying, last in {task[0]}; is memory short?")
+                hand(Helper(_work), task)
+                continue
+            answer = msgspec.msgpack.decode(reply[0], type=Outcome | float | str)
+            if isinstance(answer, float):
+                shares[helper] = answer
+                hand(helper, task)
+                continue
+            idle.append(helper)
+            if isinstance(answer, str):
+                raise InputError(answer)
+            experiment.tell(Result(*task, answer))
+            deaths, (done, total) = 0, experiment.progress()
+    finally:
+        for helper in (*idle, *busy):
+            helper.stop()

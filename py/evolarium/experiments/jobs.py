@@ -1,0 +1,131 @@
+"""One run of an experiment: evolve on a budget of episodes, then score on episodes that it never saw."""
+
+from __future__ import annotations
+
+import hashlib
+import time
+from typing import Any
+
+import msgspec
+
+from .. import __version__
+from ..runs.links import link_to_recipe
+from ..runs.recipe import Recipe
+from ..runs.run import Run
+from ..runs.score import score
+from ..worlds.world import Trial
+
+CURVE_POINTS = 20
+Scores = dict[str, float]
+
+
+class Job(msgspec.Struct, frozen=True):
+    world: str
+    settings: dict[str, Any]
+    """All that bear on the run, so that a later change of defaults cannot alter it."""
+    seed: int
+    budget: int
+    """The most episodes that selection may use, counted for each individual."""
+    episodes: int
+    """How many unseen ones it is scored on."""
+    release: str = __version__
+
+    @property
+    def key(self) -> str:
+        return fingerprint(self)
+
+    def recipe(self) -> Recipe:
+        return Recipe.of(self.world, self.seed, overrides=self.settings)
+
+
+class Point(msgspec.Struct, frozen=True):
+    """A moment of a run. The population had not met this generation's episodes, so its mean is fair."""
+
+    generation: int
+    spent: int
+    digest: str
+    champion: Scores
+    population: Scores
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    generations: int
+    spent: int
+    solved: bool
+    digest: str
+    champion: Scores
+    population: Scores
+    curve: tuple[Point, ...] = ()
+
+
+class Result(msgspec.Struct, frozen=True):
+    name: str
+    """Of the recipe or the trial."""
+    job: Job
+    outcome: Outcome
+
+
+def fingerprint(value: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(value, order="sorted")).hexdigest()[:16]
+
+
+def lab_link(result: Result) -> str:
+    """The fragment that has the Lab evolve this run again, and check its digest."""
+    return link_to_recipe(result.job.recipe(), result.outcome.generations, result.outcome.digest).fragment
+
+
+def cost(trials: list[Trial[Any]]) -> int:
+    return sum(len(trial.seeds) * len(trial.scored) for trial in trials)
+
+
+class Attempt:
+    """A job under way."""
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.run = job, Run(job.recipe())
+        self.spent = 0
+        self.curve: list[Point] = []
+        self.over = False
+
+    def step(self) -> None:
+        run, budget, price = self.run, self.job.budget, cost(self.run.ask())
+        record = run.step()
+        self.spent += price
+        self.over = record.solved or self.spent + price > budget or bool(run.limit_reached)
+        passed_a_mark = self.spent * CURVE_POINTS // budget > (self.spent - price) * CURVE_POINTS // budget
+        if passed_a_mark or self.over or not self.curve:
+            means = {"fitness": record.mean, **record.measures}
+            self.curve.append(Point(run.generation, self.spent, record.digest, run.champion.scores, means))
+
+    def advance(self, seconds: float) -> Outcome | float:
+        """Work for about this long. Gives the outcome at the end, and until then the share that is done."""
+        deadline = time.monotonic() + seconds
+        while not self.over:
+            self.step()
+            if not self.over and time.monotonic() > deadline:
+                return self.spent / self.job.budget
+        run = self.run
+        # Each seed has scoring episodes of its own, so that their luck shows in the spread between seeds.
+        scores = score(run, self.job.episodes, self.job.seed)
+        return Outcome(
+            run.generation,
+            self.spent,
+            run.solved,
+            run.history[-1].digest,
+            scores["champion"],
+            scores["population"],
+            tuple(self.curve),
+        )
+
+
+_under_way: list[Attempt] = []
+
+
+def advance(job: Job, seconds: float) -> Outcome | float:
+    """What a worker does: go on with this job, or drop whatever it had and begin this one."""
+    if not _under_way or _under_way[0].job.key != job.key:
+        _under_way[:] = [Attempt(job)]
+    answer = _under_way[0].advance(seconds)
+    if isinstance(answer, Outcome):
+        _under_way.clear()
+    return answer

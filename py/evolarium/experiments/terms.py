@@ -1,0 +1,105 @@
+"""What all the runs of an experiment have in common: the world, the budget, and what is judged."""
+
+from __future__ import annotations
+
+from typing import Literal, Protocol
+
+import msgspec
+
+from .. import __version__
+from ..errors import InputError
+from ..runs.catalogue import catalogue, unknown
+from ..runs.limits import MAX_GENERATIONS
+from ..runs.score import EPISODES
+from ..settings import Setting
+from ..worlds.world import World
+from .arms import Arm
+from .jobs import Job, Outcome, Result
+
+Objective = Literal["champion", "population", "solving"]
+MAX_BUDGET = 10**12
+SCORING_EPISODES = 20
+
+
+def whole(key: str, given: object, low: int, high: int) -> int:
+    return int(str(Setting("", "", low, high, key=key, type="int", default=low).read(given)))
+
+
+def has_success_test(world: str) -> bool:
+    return catalogue(world).world.solver is not World.solver
+
+
+class Terms(msgspec.Struct, frozen=True):
+    world: str
+    budget: int
+    episodes: int
+    objective: Objective
+    measure: str
+    release: str = __version__
+
+    @classmethod
+    def of(
+        cls,
+        world: str,
+        baseline: Arm,
+        generations: int = 100,
+        budget: int | None = None,
+        episodes: int = SCORING_EPISODES,
+        objective: Objective | None = None,
+        measure: str = "fitness",
+    ) -> Terms:
+        """Unless it is given, the budget is what the baseline needs for that many generations."""
+        measures = ("fitness", *catalogue(world).world.measures)
+        if measure not in measures:
+            raise unknown(f"{world} measure", measure, measures, "measure")
+        if objective == "solving" and not has_success_test(world):
+            raise InputError(f"{world} has no success test, so judge the champion or the population")
+        if budget is None:
+            budget = whole("generations", generations, 1, MAX_GENERATIONS) * baseline.price
+        EPISODES.read(episodes)
+        usual: Objective = "solving" if has_success_test(world) and measure == "fitness" else "champion"
+        return cls(world, whole("budget", budget, 1, MAX_BUDGET), episodes, objective or usual, measure)
+
+    def check(self, arm: Arm) -> None:
+        if arm.price > self.budget:
+            raise InputError(
+                f"one generation of {arm.name} takes {arm.price} episodes, and the budget is {self.budget}"
+            )
+
+    def job(self, settings: dict[str, object], seed: int) -> Job:
+        return Job(self.world, settings, seed, self.budget, self.episodes, self.release)
+
+    def value(self, outcome: Outcome) -> float:
+        """What a run is judged by. One that was never solved counts as taking the whole budget."""
+        if self.objective == "solving":
+            return float(outcome.spent if outcome.solved else self.budget)
+        return (outcome.champion if self.objective == "champion" else outcome.population)[self.measure]
+
+    @property
+    def direction(self) -> int:
+        """1 if a search wants the value high, and -1 if low."""
+        return -1 if self.objective == "solving" else 1
+
+    @property
+    def label(self) -> str:
+        return "episodes to solve" if self.objective == "solving" else f"{self.objective}'s {self.measure}"
+
+    def verdict(self, sign: int) -> str:
+        below, above = ("sooner", "later") if self.objective == "solving" else ("lower", "higher")
+        return {-1: below, 0: "cannot tell", 1: above}[sign]
+
+
+class Experiment(Protocol):
+    """Nothing blocks, so that the command's processes and the page's workers can drive the same code."""
+
+    def ask(self) -> tuple[str, Job] | None:
+        """A job to do, and whose it is. None if there is none until another is told, or at the end."""
+
+    def tell(self, result: Result) -> None: ...
+
+    def progress(self) -> tuple[int, int]:
+        """Runs done or spared, and runs in all."""
+
+    def results(self) -> list[Result]: ...
+
+    def report(self) -> msgspec.Struct: ...
