@@ -1,0 +1,147 @@
+import csv
+import json
+import signal
+import socket
+import time
+
+import pytest
+
+from evolarium.runs.file import load
+
+SMALL = "--set population=12 --set episodes.unseen=4 --generations 3 --workers 1"
+COMPARE = f"compare snake default neat.new_link=0.9 --seeds 3 {SMALL}"
+SEARCH = f"search snake --over neat.new_link --trials 3 --seeds 2 --winners 1 --fresh-seeds 3 {SMALL}"
+SECRET = "hunter2"
+
+
+def wait_for(path, text, count=1):
+    deadline = time.monotonic() + 120
+    while not (path.exists() and path.read_text().count(text) >= count):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_compare_prints_a_verdict_and_exports_every_run(evolarium, tmp_path):
+    (tmp_path / "=[mine].toml").write_text("[neat]\nnew_link = 0.9\n")
+    line = f"compare snake default =[mine].toml --seeds 3 {SMALL} --csv runs.csv"
+    table = evolarium(line).out
+    assert "=[mine].toml" in table and "cannot tell" in table and "Seeds 1001 to 1003" in table
+    (export,) = evolarium(f"{line} --json").records
+    rows = list(csv.DictReader((tmp_path / "runs.csv").read_text("utf-8-sig").splitlines()))
+    assert [(row["recipe"], row["neat.new_link"]) for row in rows[1::2]] == [("'=[mine].toml", "0.9")] * 3
+    assert [row["digest"] for row in rows] == [f"#{run['outcome']['digest']}" for run in export["runs"]]
+    dots = export["report"]["recipes"][0]["runs"]
+    assert [float(row["champion fitness"]) for row in rows[::2]] == [dot["value"] for dot in dots]
+
+
+def test_an_interrupted_comparison_goes_on_where_it_was(evolarium, start, tmp_path):
+    line, journal = COMPARE.replace("--seeds 3", "--seeds 40") + " --json", tmp_path / "snake-compare.journal"
+    process = start(line)
+    wait_for(journal, "\n")
+    process.send_signal(signal.SIGTERM)
+    assert "give the same command" in process.communicate()[1] and process.returncode == 143
+    before = journal.read_text()
+    assert before.count("\n") < 79
+    assert len(evolarium(line).records[0]["runs"]) == 80
+    assert journal.read_text().startswith(before) and journal.read_text().count("\n") == 79
+
+
+@pytest.mark.parametrize(
+    ("line", "source", "which"),
+    [
+        (COMPARE, "snake-compare.journal", "--recipe neat.new_link=0.9 --seed 1002"),
+        (SEARCH, "snake-search.journal", "--trial 1 --seed 2"),
+        (SEARCH, "export.json", "--trial 1 --seed 2"),
+        (f"{SEARCH} --storage sqlite:///study.db", "sqlite:///study.db", "--trial 1 --seed 2"),
+    ],
+)
+def test_any_run_repeats_and_can_be_saved_for_the_lab(evolarium, tmp_path, line, source, which):
+    export = evolarium(f"{line} --json").out
+    (tmp_path / "export.json").write_text(json.dumps(json.loads(export), indent=2), "utf-8-sig")
+    repeats = evolarium(f"reproduce {source} --json").records
+    stored = [run["outcome"]["digest"] for run in json.loads(export)["runs"]]
+    assert sorted(one["digest"] for one in repeats if one["same"]) == sorted(stored)
+    (one,) = evolarium(f"reproduce {source} {which} --out one.evo --json").records
+    assert load(tmp_path / "one.evo").history[-1].digest == one["digest"]
+
+
+def test_a_run_that_does_not_repeat_fails(evolarium, tmp_path):
+    (export,) = evolarium(f"{COMPARE} --json").records
+    export["runs"][0]["job"]["settings"]["neat.new_link"] = 0.01
+    (tmp_path / "export.json").write_text(json.dumps(export))
+    status, out, _ = evolarium("reproduce export.json --seed 1001")
+    assert (status, out.count("DIFFERS"), out.count("the same")) == (1, 1, 1)
+
+
+def test_a_shared_study_is_finished_though_one_process_is_killed_mid_trial(evolarium, start, tmp_path):
+    line = SEARCH.replace("--seeds 2", "--seeds 30") + " --json"
+    journal = tmp_path / "snake-search.journal"
+    victim = start(line)
+    wait_for(journal, '"seed 2"')
+    victim.kill()
+    victim.wait()
+    assert '"seed 30"' not in journal.read_text()
+    survivors = [start(line) for _ in range(2)]
+    first, second = (json.loads(process.communicate()[0]) for process in survivors)
+    assert first["runs"] == second["runs"]
+    assert {(trial["state"], trial["seeds"]) for trial in first["report"]["trials"]} == {("complete", 30)}
+    assert journal.read_text().count('"seed 1"') <= len(first["report"]["trials"]) + 1
+    assert all(one["same"] for one in evolarium("reproduce snake-search.journal --trial 0 --json").records)
+
+
+def test_a_database_url_is_neither_printed_nor_stored(evolarium, tmp_path, monkeypatch):
+    monkeypatch.setenv("EVOLARIUM_STORAGE", f"sqlite:///{SECRET}.db")
+    results = [
+        evolarium(line) for line in (f"{SEARCH} --json --csv runs.csv", SEARCH, "reproduce", "search -h")
+    ]
+    assert [result.status for result in results] == [0] * 4
+    assert SECRET not in str(results)
+    assert sorted(path.name for path in tmp_path.iterdir()) == [f"{SECRET}.db", "runs.csv"]
+    assert not any(SECRET.encode() in path.read_bytes() for path in tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"{SEARCH} --storage postgresql://me:{SECRET}@ADDRESS/lab",
+        f"{SEARCH} --storage postgresql:/me:{SECRET}@ADDRESS/lab",
+        f"{SEARCH} --storage me:{SECRET}@ADDRESS",
+        f"{SEARCH} --storage nosuch://me:{SECRET}@ADDRESS/lab",
+        f"{SEARCH} --storage sqlite:///{SECRET}/absent.db",
+        f"{SEARCH} postgresql://me:{SECRET}@ADDRESS/lab",
+        f"{COMPARE} --journal postgresql://me:{SECRET}@ADDRESS/lab",
+        f"reproduce postgresql://me:{SECRET}@ADDRESS/lab",
+    ],
+)
+def test_a_refusal_never_quotes_a_password(evolarium, tmp_path, line):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        result = evolarium(line.replace("ADDRESS", f"127.0.0.1:{deaf.getsockname()[1]}"))
+    assert result.status == 2 and SECRET not in str(result)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("compare xor default", "from 2 to 12 recipes"),
+        ("compare xor default population=150", "same settings as default"),
+        ("compare xor default papers", "did you mean paper"),
+        ("compare xor default paper --seeds 2", "seeds must be from 3"),
+        ("compare xor default paper --budget 10", "takes 150 episodes"),
+        ("compare xor default paper --measure eror", "did you mean error"),
+        ("compare snake default population=9 --objective solving", "no success test"),
+        ("compare xor default paper --journal notes.txt", "not the journal"),
+        ("compare xor default paper --csv notes.txt", "already holds something else"),
+        ("compare xor default paper --csv absent/runs.csv", "No such file"),
+        ("search xor --over neat.split --storage notes.txt", "not the journal"),
+        ("search xor --over neat.split --trials 99999999", "trials must be from 1"),
+        ("reproduce notes.txt", "neither the journal nor the JSON"),
+        ("reproduce absent.journal", "No such file"),
+    ],
+)
+def test_bad_input_is_refused_in_a_line_and_harms_nothing(evolarium, tmp_path, line, cause):
+    (tmp_path / "notes.txt").write_text("mine")
+    status, out, err = evolarium(line)
+    assert (status, out, err.count("\n")) == (2, "", 1) and cause in err
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
