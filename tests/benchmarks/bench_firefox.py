@@ -60,7 +60,8 @@ def measure(bench):
 
         driver.get(bench.site.url + BLANK)
         pythons = WorkerPython(page, bench.site), bench.python
-        cases = [{"world": world, "settings": small(world) | given} for world, given in combinations()]
+        portable = combinations(portable=True)
+        cases = [{"world": world, "settings": small(world) | given} for world, given in portable]
         alike = sum(len({python.run(DIGEST, **case) for python in pythons}) == 1 for case in cases)
         yield Row("Small runs with one digest in both", alike, f"of {len(cases)}", at_least=len(cases))
 

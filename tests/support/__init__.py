@@ -77,9 +77,21 @@ def small_run(world, generations=0, settings=None, seed=1):
     return run
 
 
-def combinations():
-    """Each world as it comes; and each genome kind and strategy, in a world with bodies and one without."""
-    parts = [{"brain.kind": kind} for kind in KINDS] + [{"strategy": strategy} for strategy in STRATEGIES]
-    return [(world, {}) for world in WORLDS] + [
-        (world, part) for world in ("pellets", "snake") for part in parts
+def hosts_of(strategy):
+    """Worlds and settings to try a strategy in: one with bodies, if it takes them, and one without."""
+    if strategy == "cma":
+        return [(world, {"brain.kind": "layered", "strategy": strategy}) for world in ("poles", "snake")]
+    return [(world, {"strategy": strategy}) for world in ("pellets", "snake")]
+
+
+def combinations(portable=False):
+    """Each world as it comes; and each genome kind and strategy, in a world with bodies and one without.
+
+    `portable` leaves out those that repeat only on one platform.
+    """
+    strategies = [name for name, strategy in STRATEGIES.items() if strategy.portable or not portable]
+    return [
+        *((world, {}) for world in WORLDS),
+        *((world, {"brain.kind": kind}) for world in ("pellets", "snake") for kind in KINDS),
+        *(host for strategy in strategies for host in hosts_of(strategy)),
     ]

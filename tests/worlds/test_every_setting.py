@@ -12,7 +12,7 @@ from evolarium.evolution.strategy import STRATEGIES, Population
 from evolarium.runs.catalogue import catalogue
 from evolarium.settings import settings_of
 from evolarium.worlds.world import WORLDS
-from support import small_run
+from support import hosts_of, small_run
 
 # Under these, what is rare by default happens within a few short generations.
 LIVELY = {
@@ -36,7 +36,7 @@ def cases():
     """Each section once: a world's in that world, and a kind's or a strategy's with pellets."""
     hosts = [(world, {}, WORLDS[world].sections) for world in WORLDS]
     hosts += [("pellets", {"brain.kind": name}, kind.sections) for name, kind in KINDS.items()]
-    hosts += [("pellets", {"strategy": name}, part.sections) for name, part in STRATEGIES.items()]
+    hosts += [(*hosts_of(name)[0], part.sections) for name, part in STRATEGIES.items()]
     seen = set()
     for world, base, sections in [*hosts, ("xor", {}, [Population]), ("pellets", {}, [Novelty])]:
         for section in sections:

@@ -13,7 +13,7 @@ from evolarium.randomness import Random
 from evolarium.runs import export, file
 from evolarium.runs.catalogue import catalogue
 from evolarium.worlds.world import WORLDS
-from support import combinations, small_run
+from support import combinations, hosts_of, small_run
 
 
 @pytest.fixture(
@@ -80,7 +80,8 @@ def test_every_preset_is_valid_and_sets_only_what_it_uses(world):
 @pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_a_fitness_that_is_not_finite_is_ranked_last_and_reported(strategy, bad):
-    run = small_run("pellets", 0, {"strategy": strategy})
+    world, settings = hosts_of(strategy)[0]
+    run = small_run(world, 0, settings)
     rows = run.stage.world.play(run.ask())
     rows[:3, 0] = bad
     record = run.tell(rows)

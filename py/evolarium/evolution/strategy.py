@@ -5,11 +5,12 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import Annotated, Any, ClassVar, NamedTuple
 
+from ..brains.kind import Kind
 from ..kernel import Doubles, Ints
 from ..parts import Part, Registry
 from ..randomness import Random
 from ..settings import About, Section, Settings
-from .breeder import Anyone, Breeder
+from .breeder import Anatomy, Anyone, Breeder
 
 MAX_POPULATION = 10_000
 
@@ -33,10 +34,15 @@ class Strategy(Part, ABC):
 
     nominee: ClassVar[int | None] = None
     """The place of an individual that always contends for champion, ahead of the fittest."""
+    portable: ClassVar[bool] = True
+    """Whether a run gives the same bits on every platform."""
 
     def __init__(self, settings: Settings, memory: Any = None) -> None:
         super().__init__(settings, memory)
         self.size = settings.section(Population).population
+
+    def check(self, anatomy: Anatomy, kind: Kind[Any]) -> None:
+        """Raise InputError unless it can evolve such bodies and genomes."""
 
     @abstractmethod
     def ask(self, last: Cohort | None, breeder: Breeder, rng: Random) -> list[Anyone]:

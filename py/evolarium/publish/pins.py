@@ -29,6 +29,7 @@ class NpmPackage(NamedTuple):
 WHEELS = (
     Wheel("numpy", "2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"),
     Wheel("msgspec", "0.23.0", "1836f50ad87e7c56600b648a1b75c3bbcce62835cb1f489435fc5fee8d068831"),
+    Wheel("cmaes", "0.13.1", "659881b1d574adf0b378448821e3da24a4f7b7a1989640cd902000c567897db5"),
     Wheel("micropip", "0.11.1", "768de165adb8e66906039d8fec4127a57f522dfdf8e6fbff877a4616941ecfd3", False),
     # Optuna, for searches, and what it imports.
     Wheel("optuna", "5.1.0", "aba6a73d32e4ccf58c00ea70a60bf5bcece6b34defb024474dddd0962dc070b1", False),

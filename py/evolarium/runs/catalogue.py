@@ -78,7 +78,8 @@ class Catalogue:
         settings = Settings(defaults | self.read(self.world.defaults(chosen)) | chosen)
         for section in self._sections(settings):
             settings.section(section).check()
-        self.world(settings)
+        strategy, kind = STRATEGIES[settings["strategy"]](settings), KINDS[settings["brain.kind"]](settings)
+        strategy.check(self.world(settings), kind)
         return settings
 
     def amend(self, settings: Settings, given: Mapping[str, object]) -> dict[str, Value]:
