@@ -10,11 +10,10 @@ from rich.progress import TaskProgressColumn
 from rich.table import Column, Table
 from typer import Option
 
-from evolarium.cli.options import AsJson, Assignments, RunFile, Workers, overrides
+from evolarium.cli.options import AsJson, Assignments, RunFile, Workers, WorldFile, open_run, overrides
 from evolarium.cli.progress import progress_bar
 from evolarium.runs.export import as_json as champion_as_json
 from evolarium.runs.export import as_python as champion_as_python
-from evolarium.runs.file import load
 from evolarium.runs.processes import Processes
 from evolarium.runs.score import score as score_run
 
@@ -24,11 +23,12 @@ def score(
     episodes: Annotated[int, Option(metavar="N", help="How many each individual plays.")] = 100,
     seed: Annotated[int, Option(metavar="N", help="Chooses the episodes.")] = 0,
     assignments: Assignments = None,
+    world: WorldFile = None,
     workers: Workers = 1,
     as_json: AsJson = False,
 ) -> None:
     """Score the champion and the last population on episodes that they have never seen."""
-    run = load(file)
+    run = open_run(file, world)
     bar = progress_bar(TaskProgressColumn())
     task = bar.add_task("scoring", total=1)
     with contextlib.ExitStack() as shown, Processes(workers) as processes:
@@ -56,7 +56,8 @@ def export(
         Literal["python", "json"],
         Option("--as", help="A module that needs only `math`, or the genes as data."),
     ],
+    world: WorldFile = None,
 ) -> None:
     """Print the champion."""
     write = champion_as_python if form == "python" else champion_as_json
-    print(write(load(file)), end="")
+    print(write(open_run(file, world)), end="")

@@ -14,7 +14,7 @@ from evolarium.runs.run import Run
 
 def unused_path(run: Run) -> Path:
     """A name in the current folder: pellets-1.evo for seed 1, then pellets-1-2.evo."""
-    stem = f"{run.recipe.world}-{run.recipe.seed}"
+    stem = f"{Path(run.recipe.world).stem}-{run.recipe.seed}"
     names = (f"{stem}.evo" if copy == 1 else f"{stem}-{copy}.evo" for copy in itertools.count(1))
     return next(Path(name) for name in names if not os.path.lexists(name))
 

@@ -19,15 +19,17 @@ from evolarium.cli.options import (
     RunFile,
     SettingsFile,
     Workers,
+    WorldFile,
     WorldName,
+    open_run,
     overrides,
 )
 from evolarium.cli.progress import progress_bar, remark
 from evolarium.errors import InputError
 from evolarium.runs.catalogue import catalogue
-from evolarium.runs.file import load
 from evolarium.runs.history import Generation
 from evolarium.runs.limits import MAX_GENERATIONS
+from evolarium.runs.own.loading import mark_if_changed
 from evolarium.runs.processes import Processes
 from evolarium.runs.run import Run
 
@@ -63,12 +65,14 @@ def run(
 def resume(
     file: RunFile,
     generations: Annotated[int, Option(min=1, max=MAX_GENERATIONS, metavar="N", help="How many more.")],
+    world: WorldFile = None,
     workers: Workers = 1,
     out: Annotated[Path | None, Option(metavar="FILE", help="By default the file that was read.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Go on with a saved run, exactly as if it had never stopped."""
-    saved = load(file)
+    saved = open_run(file, world)
+    mark_if_changed(saved)
     destination = Destination(out or file, saved, saved.generation + generations)
     if saved.seam and saved.seam.generation == saved.generation:
         remark(f"This goes on as a fork, marked at generation {saved.generation}: {saved.seam.reason}.")

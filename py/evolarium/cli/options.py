@@ -6,10 +6,26 @@ from typing import Annotated
 from typer import Argument, Option
 
 from evolarium.errors import InputError
+from evolarium.runs.catalogue import OWN_ENDING
+from evolarium.runs.file import load
+from evolarium.runs.own.loading import check_fit, load_world
 from evolarium.runs.processes import MAX_WORKERS
+from evolarium.runs.run import Run
 from evolarium.runs.settings_file import MAX_SETTINGS_BYTES, read_settings
 
-WorldName = Annotated[str, Argument(metavar="WORLD", help="Such as pellets.")]
+
+def _world_name(given: str) -> str:
+    return load_world(given) if given.lower().endswith(OWN_ENDING) else given
+
+
+WorldName = Annotated[
+    str,
+    Argument(metavar="WORLD", help="Such as pellets, or a Python file of your own.", callback=_world_name),
+]
+WorldFile = Annotated[
+    Path | None,
+    Option("--world", metavar="FILE", help="The Python file of a world of your own. It is run."),
+]
 RunFile = Annotated[Path, Argument(metavar="FILE", help="A run file (.evo).", readable=False)]
 Assignments = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Give it once for each.")
@@ -23,6 +39,16 @@ Workers = Annotated[
     ),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def open_run(file: Path, world: Path | None) -> Run:
+    """A run file never names code to run: only the person does."""
+    name = load_world(world) if world else None
+    run = load(file)
+    if name not in (None, run.recipe.world):
+        raise InputError(f"{file} is a run of {run.recipe.world}, not of {name}; leave out --world")
+    check_fit(run)
+    return run
 
 
 def overrides(assignments: list[str] | None, file: Path | None = None) -> dict[str, object]:

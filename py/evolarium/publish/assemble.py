@@ -12,13 +12,23 @@ import shutil
 from pathlib import Path
 
 from evolarium.errors import InputError
-from evolarium.publish.files import PACKAGE, SITE, Files, digest, read_folder, under, write_folder, zipped
+from evolarium.publish.files import (
+    EXAMPLES,
+    PACKAGE,
+    SITE,
+    Files,
+    digest,
+    read_folder,
+    under,
+    write_folder,
+    zipped,
+)
 from evolarium.publish.interpreter import interpreter_files
 from evolarium.publish.pages import page_files
 from evolarium.publish.vendor import licences_text, vendor_files
 
 ASSET_FOLDERS = ("runtime", "views", "widgets", "styles", "data")
-NOT_FOR_THE_BROWSER = ("cli/", "publish/", "site/", "__main__.py")
+NOT_FOR_THE_BROWSER = ("cli/", "examples/", "publish/", "site/", "__main__.py")
 RECEIPT = ".evolarium-site"
 """Lists what a build put in its folder, which is all that the next build may remove."""
 
@@ -56,7 +66,7 @@ def _site_files(extra_modules: Files) -> Files:
     package = {
         name: data for name, data in read_folder(PACKAGE).items() if not name.startswith(NOT_FOR_THE_BROWSER)
     }
-    assets = under("vendor", vendor_files())
+    assets = under("vendor", vendor_files()) | under("examples", read_folder(EXAMPLES))
     for folder in ASSET_FOLDERS:
         assets |= under(folder, read_folder(SITE / folder))
     assets["evolarium.zip"] = zipped(under("evolarium", package | extra_modules))

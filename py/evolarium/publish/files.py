@@ -11,6 +11,7 @@ Files = dict[str, bytes]
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the site inside the package; a checkout has it beside py/.
 SITE = PACKAGE / "site" if (PACKAGE / "site").is_dir() else PACKAGE.parents[1] / "site"
+EXAMPLES = SITE.with_name("examples")
 
 
 def read_folder(folder: Path) -> Files:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -20,6 +20,9 @@ MAX_SEED = 2**32 - 1
 SEED = Setting(
     "Seed", "The same seed and settings give the same run.", 0, MAX_SEED, key="seed", type="int", default=1
 )
+OWN_ENDING = ".py"
+OWN_WORLDS: dict[str, type[World[Any]]] = {}
+"""Those that `runs.own` has been asked to load, by names with that ending."""
 
 
 def unknown(what: str, name: object, known: Iterable[str], key: str | None = None) -> InputError:
@@ -32,6 +35,13 @@ def unknown(what: str, name: object, known: Iterable[str], key: str | None = Non
 
 
 def find_world(name: str) -> type[World[Any]]:
+    if name in OWN_WORLDS:
+        return OWN_WORLDS[name]
+    if name.endswith(OWN_ENDING):
+        raise InputError(
+            f"the world {name[-60:]!r} is a Python file, and a run holds no code. If you have that file and "
+            "trust it, name it to the evolarium command with --world FILE"
+        )
     if name not in WORLDS:
         raise unknown("world", name, WORLDS)
     return WORLDS[name]
@@ -102,6 +112,9 @@ class Catalogue:
         return [key for key, setting in self.settings.items() if key in chosen and setting.applies(settings)]
 
 
-@cache
+# By class and not by name, since a world of one's own may be loaded again.
+_catalogue_of = lru_cache(maxsize=32)(Catalogue)
+
+
 def catalogue(world: str) -> Catalogue:
-    return Catalogue(find_world(world))
+    return _catalogue_of(find_world(world))

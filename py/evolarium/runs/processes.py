@@ -10,18 +10,26 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any
 
+from ..errors import InputError
 from ..kernel import Doubles
 from ..worlds.world import Trial
 from .batches import Balance, joined, play_batch, play_rows, to_batch
+from .own.loading import load_script, loaded_scripts
+from .own.script import Script
 from .stage import Stage
 
 MAX_WORKERS = 64
 MOST_DEATHS = 3
 
 
-def _serve(pipe: Connection, work: Callable[[bytes], bytes]) -> None:
-    """A helper's whole life. It ends with its pipe, so it never outlives the process that it helps."""
-    with contextlib.suppress(EOFError, OSError):
+def _serve(pipe: Connection, work: Callable[[bytes], bytes], scripts: list[Script]) -> None:
+    """A helper's whole life. It ends with its pipe, so it never outlives the process that it helps.
+
+    A fault in a person's world ends it quietly: that process plays the same trials, and reports it once.
+    """
+    with contextlib.suppress(EOFError, OSError, InputError):
+        for script in scripts:
+            load_script(script)
         while True:
             batch = pipe.recv_bytes()
             start = time.monotonic()
@@ -33,7 +41,7 @@ class Helper:
         # A forked child would inherit wasmtime's threads.
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=[theirs, work], daemon=True)
+        self.process = context.Process(target=_serve, args=[theirs, work, loaded_scripts()], daemon=True)
         # Ctrl-C reaches the whole group, and is for the main process alone. A child inherits SIG_IGN.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:

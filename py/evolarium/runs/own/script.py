@@ -1,0 +1,78 @@
+"""A person's Python, and its faults, each with a file and a line."""
+
+from __future__ import annotations
+
+import ast
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from ...errors import InputError
+
+MAX_SOURCE_BYTES = 200_000
+
+
+class ScriptError(InputError):
+    def __init__(self, file: str, line: int | None, cause: str) -> None:
+        super().__init__(f"{file}, line {line}: {cause}" if line else f"{file}: {cause}")
+        self.line, self.cause = line, cause
+
+
+class Script(NamedTuple):
+    file: str
+    source: str | bytes
+    """Python itself decodes bytes, as it does any module."""
+
+    @contextmanager
+    def running(self, function: str = "") -> Iterator[None]:
+        """A failure is put down to the script's innermost line, or else to the function that was called.
+
+        What the script prints goes to standard error, to keep it apart from results.
+        """
+        try:
+            with redirect_stdout(sys.stderr):
+                yield
+        except ScriptError:
+            raise
+        except BaseException as error:
+            # A page has no Ctrl-C, so there even that is the script's doing.
+            if isinstance(error, KeyboardInterrupt) and sys.platform != "emscripten":
+                raise
+            frames = traceback.walk_tb(error.__traceback__)
+            lines: list[int | None] = [line for at, line in frames if at.f_code.co_filename == self.file]
+            text = str(error)
+            if isinstance(error, SyntaxError) and not lines:
+                lines, text = [error.lineno], error.msg
+            cause = text if isinstance(error, InputError) else f"{type(error).__name__}: {text}"
+            cause = cause[:300].rstrip(": ")
+            if function and not lines:
+                raise self.fault(function, cause) from error
+            raise ScriptError(self.file, lines[-1] if lines else None, cause) from error
+
+    def check_size(self) -> None:
+        if len(self.source) > MAX_SOURCE_BYTES:
+            raise ScriptError(self.file, None, f"it is over {MAX_SOURCE_BYTES:,} bytes, the limit")
+
+    def execute(self) -> dict[str, Any]:
+        """Run it as a module, and give the names that it defines."""
+        self.check_size()
+        # Dataclasses look their module up by name.
+        module = sys.modules["evolarium_own_world"] = ModuleType("evolarium_own_world")
+        module.__file__ = self.file
+        with self.running():
+            exec(compile(self.source, self.file, "exec", dont_inherit=True), vars(module))
+        return vars(module)
+
+    def fault(self, name: str, cause: str) -> ScriptError:
+        """An error at the line where a top-level name is defined, if it is."""
+        lines = [node.lineno for node in ast.parse(self.source).body if _defines(node, name)]
+        return ScriptError(self.file, lines[-1] if lines else None, cause)
+
+
+def _defines(node: ast.stmt, name: str) -> bool:
+    if isinstance(node, ast.Assign | ast.AnnAssign):
+        return any(getattr(part, "id", None) == name for part in ast.iter_child_nodes(node))
+    return isinstance(node, ast.FunctionDef) and node.name == name

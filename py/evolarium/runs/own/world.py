@@ -1,0 +1,91 @@
+"""A world whose rules are one plain Python function."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ...brains.kind import Ports
+from ...brains.network import Activation
+from ...kernel import Doubles
+from ...worlds.world import Episodes, Player, Replay, Trial, World
+from .declarations import Declarations, declarations_of
+from .script import Script
+from .tools import COLOURS, Brain, FilmedBrain, Pen
+
+PAINTER = "own"
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, Real | np.bool_)
+
+
+class OwnWorld(World[None]):
+    sections = (Episodes,)
+    script: ClassVar[Script]
+    declared: ClassVar[Declarations]
+
+    def ports(self, body: None) -> Ports:
+        inputs, outputs = self.declared.inputs, self.declared.outputs
+        ids = tuple(range(len(inputs))), tuple(range(len(outputs)))
+        return Ports(*ids, Activation.TANH, self.declared.period, (inputs + outputs).copy)
+
+    def _episode(self, brain: Brain, seed: int, pen: Pen) -> list[float]:
+        names = ("fitness", *self.measures)
+        with self.script.running("episode"):
+            result = self.declared.episode(brain, random.Random(seed), pen)
+            scores: Mapping[Any, Any] = result if isinstance(result, Mapping) else {"fitness": result}
+            for name in names:
+                if not is_number(scores.get(name)):
+                    cause = f"episode must return a number for {name}, and it returned {repr(result)[:100]}"
+                    raise self.script.fault("episode", cause)
+            if extra := [name for name in scores if name not in names]:
+                raise self.script.fault("episode", f"episode returned {extra[0]!r}, which is not in MEASURES")
+            return [float(scores[name]) for name in names]
+
+    def play(self, trials: list[Trial[None]]) -> Doubles:
+        means = np.zeros((len(trials), 1 + len(self.measures)), np.float64)
+        for row, trial in zip(means, trials, strict=True):
+            for seed in trial.seeds.tolist():
+                scores = self._episode(Brain(trial.players[0].network), seed, Pen())
+                with np.errstate(all="ignore"):
+                    row += scores
+            row /= len(trial.seeds)
+        return means
+
+    def replay(self, trial: Trial[None], episode: int = 0) -> Replay:
+        network = trial.players[0].network
+        brain = FilmedBrain(network)
+        pen = Pen(brain)
+        scores = self.named(np.array(self._episode(brain, int(trial.seeds[episode]), pen), np.float64))
+        scene, frames = {"shapes": pen.shapes(), "colours": COLOURS}, {"neurons": brain.neurons()}
+        return Replay(PAINTER, self.declared.period, scene, frames, scores, network, self.port_names(None))
+
+    def solver(self, players: list[Player[None]], scores: Doubles) -> int | None:
+        """The fittest of those that pass."""
+        if (solved := self.declared.solved) is None:
+            return None
+        with self.script.running("solved"):
+            places = [n for n, row in enumerate(scores) if np.isfinite(row[0]) and solved(self.named(row))]
+        return max(places, key=lambda place: scores[place, 0], default=None)
+
+
+def world_of(script: Script, name: str) -> type[OwnWorld]:
+    """This runs the script."""
+    names = script.execute()
+    declared = declarations_of(script, names)
+    members = {
+        "name": name,
+        "title": name,
+        "summary": str(names["__doc__"] or "").strip().partition("\n")[0],
+        "measures": declared.measures,
+        "behaviour": declared.behaviour,
+        "presets": {"default": declared.settings},
+        "script": script,
+        "declared": declared,
+    }
+    return type("World", (OwnWorld,), members)

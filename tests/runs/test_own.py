@@ -1,0 +1,105 @@
+"""Worlds of one's own from Python. tests/cli/test_own_worlds.py has them in the command, and their faults."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from evolarium.brains.kind import KINDS
+from evolarium.brains.network import Activation, Neuron, assemble, trace
+from evolarium.randomness import Random
+from evolarium.runs.catalogue import OWN_WORLDS
+from evolarium.runs.own import ScriptError, load_formula, load_world
+from evolarium.runs.own.loading import load_script, loaded_scripts
+from evolarium.runs.own.script import Script
+from evolarium.runs.own.tools import BOX, CIRCLE, Brain
+from evolarium.runs.processes import Processes
+from evolarium.runs.run import Run
+from evolarium.worlds.world import WORLDS
+from support import small, small_run
+
+ROOT = Path(__file__).parents[2]
+MAZE = ROOT / "examples" / "maze.py"
+
+
+@pytest.fixture(autouse=True)
+def forget_worlds():
+    yield
+    OWN_WORLDS.clear()
+
+
+def evolved(world, generations, seed=1, **settings):
+    run = Run.start(world, seed, overrides=settings)
+    while run.generation < generations and not run.solved:
+        run.step()
+    return run
+
+
+def test_the_plain_brain_thinks_as_a_kernel_does():
+    """With every activation, a loop and a plastic link."""
+    neurons = [Neuron(activation, [(0, 0.9), (1, -0.6), (2, 0.3), (5, 0.4)]) for activation in Activation]
+    network = assemble(2, neurons, range(3, 3 + len(neurons)))._replace(
+        plastic_ends=np.array([0, 3], np.int32), plastic_rates=np.array([0.5], np.float32)
+    )
+    inputs, brain = Random(1, "test").normals(20).reshape(10, 2), Brain(network)
+    assert list(map(brain, inputs)) == pytest.approx(trace(network, inputs)[:, network.outputs], abs=1e-5)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_genome_kind_plays_the_maze_and_a_replay_ends_on_its_score(kind):
+    run = evolved(load_world(MAZE), 2, population=4, **{"brain.kind": kind})
+    replay = run.replay()
+    assert replay.scores == run.champion.scores
+    frame, form, _, x1, y1, x2, y2 = replay.scene["shapes"].T
+    assert (set(frame[form == BOX]), form[-1], frame[-1]) == ({-1}, CIRCLE, len(replay.frames["neurons"]) - 1)
+    assert [x1[-1] + x2[-1], y1[-1] + y2[-1]] == pytest.approx([2 * replay.scores[axis] for axis in "xy"])
+
+
+def test_novelty_gets_through_the_maze_where_fitness_presses_against_its_wall():
+    maze = load_world(MAZE)
+    assert evolved(maze, 10, seed=3).champion.scores["distance"] < 0.5
+    assert evolved(maze, 10, seed=3, **{"novelty.weight": 0}).champion.scores["y"] == pytest.approx(
+        4, abs=0.2
+    )
+
+
+def test_the_manuals_world_learns():
+    source = re.search("```python\n(.*?)```", (ROOT / "docs/adding-a-world.md").read_text("utf-8"), re.S)[1]
+    run = evolved(load_script(Script("manual.py", source)), 8, population=20)
+    assert run.history[-1].mean > run.history[0].mean / 2
+
+
+def test_a_helper_process_plays_the_world_itself():
+    run = Run.start(load_world(MAZE), overrides={"population": 4})
+    with Processes(2) as workers:
+        rows = workers.play(run.stage, run.ask())
+        assert len(workers.helpers) == len(loaded_scripts()) == 1
+    assert (rows == run.stage.world.play(run.ask())).all()
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_a_formula_replaces_fitness_and_nothing_else(world):
+    headline = WORLDS[world].measures[0]
+    name = load_formula(world, f"  # Indented, and on two lines.\n  sqrt(4) * {headline}\n  - fitness")
+    run, plain = evolved(name, 1, **small(world)), small_run(world, 1)
+    assert (run.scores[:, 1:] == plain.scores[:, 1:]).all()
+    assert run.scores[:, 0] == pytest.approx(2 * plain.scores[:, 1] - plain.scores[:, 0])
+    assert run.replay().world == world
+    assert run.step().invalid == 0
+
+
+@pytest.mark.parametrize(
+    ("formula", "line", "cause"),
+    [
+        ("", 1, "this gives nothing"),
+        ("1,5 * correct", 1, "must give one number"),
+        ("correct +\n* error", 2, "SyntaxError"),
+        ("correct\n/ 0", 1, "ZeroDivisionError"),
+        ("correct +\npellets", 2, "NameError"),
+    ],
+)
+def test_a_faulty_formula_names_its_line(formula, line, cause):
+    with pytest.raises(ScriptError, match=cause) as fault:
+        evolved(load_formula("xor", formula), 1)
+    assert fault.value.line == line
