@@ -65,6 +65,22 @@ def test_any_run_repeats_and_can_be_saved_for_the_lab(evolarium, tmp_path, line,
     assert load(tmp_path / "one.evo").history[-1].digest == one["digest"]
 
 
+def test_an_own_world_can_be_searched_and_is_run_afresh_after_an_edit(evolarium, tmp_path):
+    source = 'INPUTS, OUTPUTS = ["a"], ["b"]\n'
+    source += 'def episode(brain, random, pen):\n    return {"fitness": brain([1])[0] + 10}\n'
+    options = "--generations 2 --episodes 1 --set population=4 --workers 1 --json"
+    means = []
+    for bonus in ("10", "20"):
+        (tmp_path / "mine.py").write_text(source.replace("10", bonus))
+        (export,) = evolarium(f"compare mine.py default population=2 --seeds 3 {options}").records
+        means.append(export["report"]["recipes"][0]["mean"]["mean"])
+    assert means[1] == pytest.approx(means[0] + 10)
+    (export,) = evolarium(f"search mine.py --over brain.spread --trials 2 --minimise {options}").records
+    best = min(export["report"]["trials"], key=lambda trial: trial["value"])
+    assert export["report"]["final"]["recipes"][1]["name"] == f"trial {best['number']}"
+    assert evolarium("reproduce mine-search.journal --world mine.py --seed 1").out.count("the same") == 2
+
+
 def test_a_run_that_does_not_repeat_fails(evolarium, tmp_path):
     (export,) = evolarium(f"{COMPARE} --json").records
     export["runs"][0]["job"]["settings"]["neat.new_link"] = 0.01

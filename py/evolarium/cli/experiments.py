@@ -96,6 +96,7 @@ def search(
     episodes: Episodes = SCORING_EPISODES,
     objective: Judged = None,
     measure: Measure = "fitness",
+    minimise: Annotated[bool, Option("--minimise", help="Want the measure low, not high.")] = False,
     workers: Cores = None,
     storage: Annotated[
         str | None,
@@ -113,11 +114,11 @@ def search(
     from evolarium.experiments.search import Search
     from evolarium.experiments.storage import describe, opened
 
-    terms = {"generations": generations, "budget": budget, "episodes": episodes}
     given = overrides(assignments, settings)
     plan = Plan(
         world, over, preset, given, trials, seeds, winners, fresh_seeds, seed,
-        objective=objective, measure=measure, **terms,
+        generations=generations, budget=budget, episodes=episodes,
+        objective=objective, measure=measure, minimise=minimise,
     )  # fmt: skip
     place = storage or f"{Path(world).stem}-search.journal"
     _check_csv(csv, Path(place))

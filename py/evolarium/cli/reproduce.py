@@ -9,11 +9,12 @@ from typer import Argument, Exit, Option
 
 from evolarium import __version__
 from evolarium.cli.destination import Destination
-from evolarium.cli.options import AsJson
+from evolarium.cli.options import AsJson, WorldFile
 from evolarium.cli.progress import progress_bar, remark
 from evolarium.errors import InputError
 from evolarium.experiments.crew import SLICE_SECONDS
 from evolarium.experiments.jobs import Attempt, Outcome, lab_link
+from evolarium.runs.own import load_world
 
 
 def reproduce(
@@ -30,6 +31,7 @@ def reproduce(
     seed: Annotated[int | None, Option(metavar="N", help="Only this seed.")] = None,
     study: Annotated[str | None, Option(metavar="NAME", help="Which, if there are several.")] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="Save the one chosen run, for the Lab.")] = None,
+    world: WorldFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Do stored runs again and check their digests. The exit status is 1 if any differs."""
@@ -38,6 +40,8 @@ def reproduce(
 
     if trial is not None and recipe is not None:
         raise InputError("give --trial or --recipe, not both")
+    if world:
+        load_world(world)
     results = chosen(results_in(source, study), recipe if trial is None else trial_name(trial), seed)
     if out and len(results) > 1:
         raise InputError(f"--out saves one run, and {len(results)} match; add --trial, --recipe or --seed")
@@ -58,10 +62,10 @@ def reproduce(
         )  # fmt: skip
         differing += not same
         line = {"name": result.name, "seed": result.job.seed, "digest": outcome.digest, "same": same}
-        link = f"lab/#{lab_link(result)}"
+        link = (fragment := lab_link(result)) and f"lab/#{fragment}"
         verdict = "the same" if same else f"DIFFERS from what was stored, with digest {stored.digest}"
         text = f"{result.name}, seed {result.job.seed}: digest {outcome.digest}, {verdict}\n  {link}"
-        print(json.dumps(line | {"link": link}) if as_json else text, flush=True)
+        print(json.dumps(line | {"link": link}) if as_json else text.rstrip(), flush=True)
     if others := {result.job.release[:40] for result in results} - {__version__}:
         remark(f"These runs were made by Evolarium {', '.join(sorted(others))}, and this is {__version__}.")
     if differing:

@@ -29,6 +29,8 @@ class Job(msgspec.Struct, frozen=True):
     episodes: int
     """How many unseen ones it is scored on."""
     release: str = __version__
+    code: str = ""
+    """A hash of the file of a world of one's own, so that runs from before an edit are not reused."""
 
     @property
     def key(self) -> str:
@@ -70,7 +72,9 @@ def fingerprint(value: object) -> str:
 
 
 def lab_link(result: Result) -> str:
-    """The fragment that has the Lab evolve this run again, and check its digest."""
+    """The fragment that has the Lab evolve this run again, and check its digest. A link holds no code."""
+    if result.job.code:
+        return ""
     return link_to_recipe(result.job.recipe(), result.outcome.generations, result.outcome.digest).fragment
 
 

@@ -8,13 +8,14 @@ import msgspec
 
 from .. import __version__
 from ..errors import InputError
-from ..runs.catalogue import catalogue, unknown
+from ..runs.catalogue import catalogue, find_world, unknown
 from ..runs.limits import MAX_GENERATIONS
+from ..runs.own.world import OwnWorld
 from ..runs.score import EPISODES
 from ..settings import Setting
 from ..worlds.world import World
 from .arms import Arm
-from .jobs import Job, Outcome, Result
+from .jobs import Job, Outcome, Result, fingerprint
 
 Objective = Literal["champion", "population", "solving"]
 MAX_BUDGET = 10**12
@@ -26,7 +27,13 @@ def whole(key: str, given: object, low: int, high: int) -> int:
 
 
 def has_success_test(world: str) -> bool:
-    return catalogue(world).world.solver is not World.solver
+    kind = find_world(world)
+    return kind.declared.solved is not None if issubclass(kind, OwnWorld) else kind.solver is not World.solver
+
+
+def code_of(world: str) -> str:
+    kind = find_world(world)
+    return fingerprint(kind.script.source) if issubclass(kind, OwnWorld) else ""
 
 
 class Terms(msgspec.Struct, frozen=True):
@@ -35,6 +42,8 @@ class Terms(msgspec.Struct, frozen=True):
     episodes: int
     objective: Objective
     measure: str
+    minimise: bool = False
+    code: str = ""
     release: str = __version__
 
     @classmethod
@@ -47,6 +56,7 @@ class Terms(msgspec.Struct, frozen=True):
         episodes: int = SCORING_EPISODES,
         objective: Objective | None = None,
         measure: str = "fitness",
+        minimise: bool = False,
     ) -> Terms:
         """Unless it is given, the budget is what the baseline needs for that many generations."""
         measures = ("fitness", *catalogue(world).world.measures)
@@ -58,7 +68,8 @@ class Terms(msgspec.Struct, frozen=True):
             budget = whole("generations", generations, 1, MAX_GENERATIONS) * baseline.price
         EPISODES.read(episodes)
         usual: Objective = "solving" if has_success_test(world) and measure == "fitness" else "champion"
-        return cls(world, whole("budget", budget, 1, MAX_BUDGET), episodes, objective or usual, measure)
+        budget = whole("budget", budget, 1, MAX_BUDGET)
+        return cls(world, budget, episodes, objective or usual, measure, minimise, code_of(world))
 
     def check(self, arm: Arm) -> None:
         if arm.price > self.budget:
@@ -67,7 +78,7 @@ class Terms(msgspec.Struct, frozen=True):
             )
 
     def job(self, settings: dict[str, object], seed: int) -> Job:
-        return Job(self.world, settings, seed, self.budget, self.episodes, self.release)
+        return Job(self.world, settings, seed, self.budget, self.episodes, self.release, self.code)
 
     def value(self, outcome: Outcome) -> float:
         """What a run is judged by. One that was never solved counts as taking the whole budget."""
@@ -78,7 +89,7 @@ class Terms(msgspec.Struct, frozen=True):
     @property
     def direction(self) -> int:
         """1 if a search wants the value high, and -1 if low."""
-        return -1 if self.objective == "solving" else 1
+        return -1 if self.minimise or self.objective == "solving" else 1
 
     @property
     def label(self) -> str:
