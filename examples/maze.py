@@ -51,7 +51,7 @@ def episode(brain, random, pen):
             x += 0.9 * east
         if not is_wall(x, y + 0.9 * south):
             y += 0.9 * south
-        pen.circle(x, y, 0.3)
+        pen.circle(x, y, 0.2)
         distance = math.sqrt((x - goal_x) * (x - goal_x) + (y - goal_y) * (y - goal_y))
         if distance < 0.5:
             break

@@ -11,6 +11,7 @@ import { colour, font, theme, useStyles } from "./theme.js";
  * @property {ArrayLike<number | null>} values
  * @property {number} [width]
  * @property {boolean} [dashed]
+ * @property {{low: number, high: number}[]} [band] A shaded range at each x.
  * @property {boolean} [dots] Points, and no line between them.
  *
  * @typedef {object} Chart
@@ -121,7 +122,7 @@ class ChartElement extends HTMLElement {
     if (!this.#width) return;
     const columns = kind === "shares" ? stacked(this.#spec) : series.map(({ values }) => Array.from(values));
     const data = /** @type {uPlot.AlignedData} */ ([Array.from(x), ...columns]);
-    const looks = series.map((one) => ({ ...one, values: null, label: null }));
+    const looks = series.map((one) => ({ ...one, values: null, label: null, band: null }));
     const shape = JSON.stringify([kind, this.#width, height, xLabel, yLabel, looks]);
     if (shape === this.#shape) return this.#plot?.setData(data);
     if (this.#shape) this.#plot?.destroy();
@@ -192,7 +193,11 @@ class ChartElement extends HTMLElement {
           values: (_, ticks) => ticks.map(yText),
         },
       ],
-      hooks: { setCursor: [() => this.#renderLegend()], draw: [(plot) => this.#drawMarks(plot)] },
+      hooks: {
+        setCursor: [() => this.#renderLegend()],
+        drawAxes: [(plot) => this.#drawBands(plot)],
+        draw: [(plot) => this.#drawMarks(plot)],
+      },
     };
   }
 
@@ -207,11 +212,30 @@ class ChartElement extends HTMLElement {
 
   /** @param {number | null} low @param {number | null} high @returns {uPlot.Range.MinMax} */
   #yRange(low, high) {
-    const { kind, yRange } = this.#spec;
+    const { kind, yRange, series } = this.#spec;
     if (yRange) return yRange;
     if (kind === "shares" || low === null || high === null) return [0, 1];
     if (kind === "bars") return uPlot.rangeNum(Math.min(0, low), Math.max(0, high), 0.1, true);
-    return uPlot.rangeNum(low, high, 0.1, true);
+    const edges = series.flatMap(({ band = [] }) => band.flatMap((range) => [range.low, range.high]));
+    return uPlot.rangeNum(Math.min(low, ...edges), Math.max(high, ...edges), 0.1, true);
+  }
+
+  /** @param {uPlot} plot */
+  #drawBands(plot) {
+    const { x, series } = this.#spec;
+    for (const { band, colour: name } of series.filter((one) => one.band)) {
+      const edge = (/** @type {"low" | "high"} */ side) =>
+        (band ?? []).map((range, i) => [
+          plot.valToPos(x[i], "x", true),
+          plot.valToPos(range[side], "y", true),
+        ]);
+      const outline = new Path2D();
+      for (const [left, top] of [...edge("high"), ...edge("low").reverse()]) outline.lineTo(left, top);
+      plot.ctx.save();
+      plot.ctx.fillStyle = colour(name, 0.16);
+      plot.ctx.fill(outline);
+      plot.ctx.restore();
+    }
   }
 
   /** @param {uPlot} plot */

@@ -4,12 +4,15 @@ import json
 import re
 import subprocess
 import sys
+from itertools import groupby
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from evolarium.runs import family
 from evolarium.runs.file import from_bytes
+from evolarium.runs.past import Recall
 from evolarium.worlds.pellets.drawing import to_drawing
 from evolarium.worlds.world import WORLDS
 from support import small, small_run
@@ -84,6 +87,22 @@ def test_a_whole_visit_ends_on_the_digest_of_the_same_run_without_a_break(lab, t
     assert lab.digest == unbroken.history[-1].digest
 
 
+def test_a_recorded_creature_moves_while_python_has_not_arrived(open_page):
+    page = open_page("lab/", before=lambda page: page.route("**/worker.js", lambda route: None))
+    page.wait_for_function("document.querySelector('ui-player')?.frame > 1")
+    expect(page.get_by_role("progressbar", name="Loading Python")).to_be_visible()
+
+
+def test_before_the_start_each_world_has_a_picture_and_can_be_picked(lab):
+    lab.start()
+    expect(lab.page.locator(".lab-world canvas")).to_have_count(len(WORLDS))
+    stop_when_solved = lab.page.get_by_label("Stop when solved")
+    expect(stop_when_solved).to_have_count(0)
+    lab.page.locator(".lab-world", has_text="XOR").click()
+    expect(lab.name).to_have_value("XOR, seed 1")
+    expect(stop_when_solved).to_be_checked()
+
+
 @pytest.mark.parametrize("world", WORLDS)
 def test_every_world_runs_and_shows_its_individuals(lab, world):
     lab.start(world, 2)
@@ -103,6 +122,37 @@ def test_every_world_runs_and_shows_its_individuals(lab, world):
         lab.press(part, lab.inspector)
         expect(lab.inspector.locator(sign).first).to_be_visible()
     expect(lab.page.get_by_role("alert")).to_have_count(0)
+
+
+def test_the_grid_sorts_by_species(lab):
+    settings = {"species.threshold": 0.2}
+    lab.start("xor", 2, **settings)
+    lab.press("By species")
+    sizes = small_run("xor", 2, settings).history[-1].shares
+    expect(lab.cells).to_have_count(sum(sizes.values()))
+    badges = map(int, lab.cells.locator("u").all_inner_texts())
+    assert sorted((id, len(list(same))) for id, same in groupby(badges)) == sorted(sizes.items())
+    assert len(sizes) > 1
+
+
+def test_a_record_opens_its_holder_with_its_genes_and_its_founder_beside_it(lab):
+    lab.start(generations=6)
+    run = small_run("pellets", 6)
+    best, line = run.records.best, family.line(run, run.records.best.id, 100)
+    holder = next(one for one in Recall(run, best.generation).finish().individuals if one.id == best.id)
+    lab.tab("Charts")
+    lab.page.get_by_role("button", name="Best ever").click()
+    expect(lab.inspector.get_by_role("heading").first).to_have_text(f"Individual {name_of(best.id)}")
+    lab.press("Genes", lab.inspector)
+    muscle = to_drawing(holder.body).muscles[0]
+    ends = lab.inspector.locator("table", has_text="Muscles").locator(
+        "tbody tr:first-child td:nth-child(-n+3)"
+    )
+    expect(ends).to_have_text([str(muscle.a + 1), str(muscle.b + 1)])
+    lab.tab("Family")
+    expect(lab.page.get_by_role("heading", name="born in generation")).to_have_text(
+        [f"{name_of(one.id)}, born in generation {one.born}" for one in (line[-1], line[0])]
+    )
 
 
 def test_stepping_by_phase_is_one_generation_and_shows_who_breeds(lab):
@@ -196,6 +246,10 @@ def test_individuals_are_kept_raced_and_shared(lab):
     expect(finishers).to_have_count(2)
     raced = finishers.filter(has_not_text="champion").get_by_role("cell").first.inner_text()
 
+    lab.tab("Play god")
+    lab.press("Put in", lab.page.get_by_role("listitem").filter(has_text="champion"))
+    expect(lab.toast).to_contain_text("joins generation 4")
+
     lab.start("xor")
     lab.visit(fragment)
     expect(lab.inspector.get_by_role("heading").first).to_contain_text("Pellets, seed 7: individual")
@@ -225,7 +279,7 @@ def test_a_click_on_a_chart_goes_to_that_generation_and_everything_exports(lab):
     lab.page.locator(".u-over").first.click()
     image = lab.download(lab.page.get_by_label("Save Fitness as PNG"))
     assert image.path().read_bytes().startswith(b"\x89PNG")
-    lab.tab("Population")
+    lab.press("See its population")
     expect(lab.page.get_by_label("Generation", exact=True)).to_have_value("6")
     assert lab.export("History").decode().count("\n") == 1 + 11
     assert json.loads(lab.export("Champion as JSON"))

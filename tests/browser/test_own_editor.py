@@ -34,6 +34,35 @@ def run(page, code, until):
     expect(page.locator(".own-sides [role=status]")).to_contain_text(until, **SLOW)
 
 
+def test_code_from_a_link_or_a_file_waits_for_run(open_page):
+    eager = {"autostart": "", "run": "true", "hide-controls": "", "generations": 1, "world": "xor"}
+    page = opened(open_page, code=TELLTALE, formula=TELLTALE, mode="formula", **eager)
+    for mode in ("A fitness formula", "A world"):
+        press(page, mode)
+        expect(page.locator(".own-code textarea")).to_be_visible()
+        expect(page.locator(".own-code textarea")).to_have_value(TELLTALE)
+        expect(page.locator(".own-warning")).to_contain_text("came from a link")
+    source = f"{TELLTALE}\n{TINY}"
+    content = source.replace("\n", "\r\n").encode("utf-8-sig")
+    page.locator("input[type=file]").set_input_files({"name": "a.py", "mimeType": "", "buffer": content})
+    expect(page.locator(".own-code textarea")).to_have_value(source)
+    expect(page.locator(".own-warning")).to_contain_text("came from a file")
+    page.wait_for_timeout(500)
+    assert (page.evaluate("window.ran"), len(page.workers)) == (0, 1)
+    press(page, "Run")
+    expect(page.locator("evo-own-editor")).to_have_attribute("data-state", "done", **SLOW)
+    assert page.evaluate("window.ran") == 1
+
+
+def test_what_was_typed_outlasts_a_reload_even_over_a_links_code(open_page):
+    page = opened(open_page, code="# From the link")
+    page.locator(".own-code textarea").fill("def mine():")
+    page.keyboard.press("Enter")
+    page.keyboard.type("pass")
+    page.reload()
+    expect(page.locator(".own-code textarea")).to_have_value("def mine():\n    pass", **SLOW)
+
+
 @pytest.fixture(scope="module")
 def page(open_module_page):
     return opened(open_module_page, generations=3)
@@ -81,32 +110,3 @@ def test_a_formula_is_the_fitness_of_a_built_in_world(page):
     expect(page.get_by_role("alert")).to_contain_text("Line 2: NameError")
     run(page, "777 + 0 * correct", "Finished after generation 3")
     expect(page.locator(".own-sides > div > .stats")).to_contain_text("777")
-
-
-def test_code_from_a_link_or_a_file_waits_for_run(open_page):
-    eager = {"autostart": "", "run": "true", "hide-controls": "", "generations": 1, "world": "xor"}
-    page = opened(open_page, code=TELLTALE, formula=TELLTALE, mode="formula", **eager)
-    for mode in ("A fitness formula", "A world"):
-        press(page, mode)
-        expect(page.locator(".own-code textarea")).to_be_visible()
-        expect(page.locator(".own-code textarea")).to_have_value(TELLTALE)
-        expect(page.locator(".own-warning")).to_contain_text("came from a link")
-    source = f"{TELLTALE}\n{TINY}"
-    content = source.replace("\n", "\r\n").encode("utf-8-sig")
-    page.locator("input[type=file]").set_input_files({"name": "a.py", "mimeType": "", "buffer": content})
-    expect(page.locator(".own-code textarea")).to_have_value(source)
-    expect(page.locator(".own-warning")).to_contain_text("came from a file")
-    page.wait_for_timeout(500)
-    assert (page.evaluate("window.ran"), len(page.workers)) == (0, 1)
-    press(page, "Run")
-    expect(page.locator("evo-own-editor")).to_have_attribute("data-state", "done", **SLOW)
-    assert page.evaluate("window.ran") == 1
-
-
-def test_what_was_typed_outlasts_a_reload_even_over_a_links_code(open_page):
-    page = opened(open_page, code="# From the link")
-    page.locator(".own-code textarea").fill("def mine():")
-    page.keyboard.press("Enter")
-    page.keyboard.type("pass")
-    page.reload()
-    expect(page.locator(".own-code textarea")).to_have_value("def mine():\n    pass", **SLOW)

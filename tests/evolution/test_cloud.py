@@ -57,6 +57,16 @@ def test_the_first_individual_is_the_centre_of_the_cloud():
     assert run.individuals[0].genome.weights == pytest.approx(run.strategy.memory.cloud.mean, rel=1e-6)
 
 
+def test_the_centre_contends_for_champion_ahead_of_the_fittest():
+    run, passed_over = small_run("volleyball", 0, {"strategy": "cloud", "episodes.contenders": 1}), 0
+    for _ in range(8):
+        record = run.step()
+        if run.champion.generation == run.generation:
+            assert run.champion.individual.id == run.individuals[0].id
+            passed_over += record.fittest != run.individuals[0].id
+    assert passed_over
+
+
 def test_a_large_brain_does_not_make_a_large_cloud():
     run = small_run("volleyball", 3, {"strategy": "cloud", "brain.kind": "layered", "brain.hidden": (64,)})
     assert len(run.strategy.memory.cloud.mean) == MAX_GENES

@@ -1,6 +1,6 @@
-"""Run files that each release saved. They must always open, so none is ever edited or made again.
+"""Run files that each release saved. They must always open, so none is changed once its release is out.
 
-At a release, add its files with `python tests/runs/test_released_files.py`.
+`python tests/runs/test_released_files.py` writes those of the present version, as the last step of a release.
 """
 
 import sys
@@ -14,9 +14,8 @@ from evolarium import __version__
 from evolarium.runs import family
 from evolarium.runs.file import from_bytes, load, save, to_bytes
 from evolarium.runs.past import Recall
-from evolarium.runs.specimen import Specimen
 from evolarium.worlds.world import WORLDS
-from support import small_run
+from support.meddled import VARIETIES, meddled_run
 
 FOLDER = Path(__file__).with_name("released")
 GENERATIONS = 11
@@ -33,19 +32,17 @@ def test_a_released_file_opens_shows_what_it_stores_and_goes_on(path):
     assert from_bytes(to_bytes(run)).history[-1] == record
 
 
-def add_files():
+def test_this_release_has_a_file_of_every_world():
+    assert {load(path).recipe.world for path in FOLDER.glob(f"{__version__}-*.evo")} == set(WORLDS)
+
+
+def write_files():
     FOLDER.mkdir(exist_ok=True)
-    for world in WORLDS:
-        if not (path := FOLDER / f"{__version__}-{world}.evo").exists():
-            run = small_run(world, 2)
-            run.change({"population": run.settings["population"] + 2})
-            run.cull(run.history[-1].fittest)
-            run.burst()
-            run.put(Specimen(run.stage, *run.champion.individual[2:], "Champion"))
-            while run.generation < GENERATIONS:
-                run.step()
-            save(run, path)
+    for path in FOLDER.glob(f"{__version__}-*.evo"):
+        path.unlink()
+    for variety in VARIETIES:
+        save(meddled_run(variety, GENERATIONS), FOLDER / f"{__version__}-{variety}.evo")
 
 
 if __name__ == "__main__":
-    add_files()
+    write_files()

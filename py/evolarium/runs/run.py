@@ -203,13 +203,20 @@ class Run(Evolver):
         """The episodes that decide the champion: the same in every generation, and never selected on."""
         return episode_seeds(CHAMPIONSHIP, self.stage.world.episodes.unseen, self._random("championship", 0))
 
+    def _contenders(self, cohort: Cohort) -> list[int]:
+        """The places of the strategy's nominee, if it has one, and then of the fittest."""
+        places, nominee = list(ranking(cohort.fitness)), self.strategy.nominee
+        if nominee is not None:
+            places = [nominee, *(place for place in places if place != nominee)]
+        return places[: self.stage.world.episodes.contenders]
+
     def _crown(self, cohort: Cohort, solver: int | None) -> None:
         """The best score of a generation is partly luck, so a champion has to win on unseen episodes."""
         world = self.stage.world
         reigning = self.champions[-1] if self.champions else None
         if solver is None and self.solved:
             return
-        places = ranking(cohort.fitness)[: world.episodes.contenders] if solver is None else [solver]
+        places = self._contenders(cohort) if solver is None else [solver]
         contenders = [cohort.individuals[place] for place in places]
         # A solver beats any champion that was not one. A title won under other rules is defended anew.
         to_beat = reigning.scores["fitness"] if reigning and (solver is None or self.solved) else -math.inf

@@ -115,4 +115,25 @@ export default class VolleyballPainter {
       context.fillText(String(text), width - (2.5 - 0.7 * place) * pixels, 0.6 * pixels);
     });
   }
+
+  /** A close-up of the player on show, when it is nearest the ball. @param {Context} context @param {Size} size @param {Replay} replay */
+  thumbnail(context, { width, height }, { scene, frames }) {
+    const gaps = Array.from(frames.delay, (_, frame) => {
+      const [[x, y], [ballX, ballY]] = [row(frames.right, frame), row(frames.ball, frame)];
+      return Math.hypot(ballX - x, ballY - y);
+    });
+    const frame = gaps.indexOf(Math.min(...gaps));
+    const [at, ball] = [row(frames.right, frame), row(frames.ball, frame)];
+    const margin = scene.slime_radius + 1;
+    const top = Math.max(at[1], ball[1]) + margin - scene.ground + APRON;
+    const scale = Math.min(width / (Math.abs(ball[0] - at[0]) + 2 * margin), height / top);
+    context.save();
+    context.translate(width / 2 - ((at[0] + ball[0]) / 2) * scale, height + (scene.ground - APRON) * scale);
+    context.scale(scale, -scale);
+    drawCourt(context, scene);
+    drawShadow(context, scene, at, scene.slime_radius);
+    drawSlime(context, at, scene.slime_radius, ball, SIDE_COLOURS.right);
+    disc(context, ball[0], ball[1], scene.ball_radius, colour("ink"));
+    context.restore();
+  }
 }

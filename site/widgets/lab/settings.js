@@ -13,7 +13,12 @@ import { capitalised } from "./words.js";
 
 const BASICS = ["population", "brain.kind", "strategy"];
 /** @type {Record<string, string>} Any other group is named by the prefix of its keys. */
-const GROUPS = { neat: "NEAT", distance: "Genetic distance", cloud: "Gaussian cloud", cma: "CMA-ES" };
+const GROUPS = {
+  neat: "NEAT",
+  distance: "Genetic distance",
+  cloud: "Gaussian cloud",
+  hyperneat: "HyperNEAT",
+};
 const SOURCES = ["runs.run.Run.step", "runs.evolver", "runs.interventions"];
 
 /** @param {Setting} setting */

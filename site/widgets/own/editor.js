@@ -10,7 +10,7 @@ const MODES = { world: "A world", formula: "A fitness formula" };
 const FORMULAS = {
   pellets: "# The same chase, on as little effort as possible.\n100 * pellets + progress - 60 * effort",
   snake: "# Stay alive, and never mind the food.\nmoves",
-  walker: "# As many steps as it can take, however short.\nsteps",
+  walker: "# Walk backwards.\n-distance",
 };
 /** As in evolarium.runs.own.script. */
 const MOST_BYTES = 200_000;
@@ -144,7 +144,7 @@ export default class extends Widget {
       onInput: (text) => this.#take(mode, text, draft?.from),
       onRun: () => this.#run(),
     });
-    const warning = html`<p class="own-warning">This code came from ${draft?.from}. Read all of it before you press Run:
+    const warning = html`<p class="own-warning">This code came from ${draft?.from}. Read it to its end, on line ${this.#text.split("\n").length}, before you press Run:
       it can reach the network, and the runs that you have saved on this site.</p>`;
     return html`${this.#guide()}${draft?.from ? warning : nothing}${box}
       ${fault ? html`<p class="notice" role="alert">${fault.line ? `Line ${fault.line}: ` : ""}${fault.cause}</p>` : nothing}

@@ -10,6 +10,7 @@ from evolarium.brains.network import Neuron, assemble
 from evolarium.errors import InputError
 from evolarium.randomness import Random
 from evolarium.runs import file
+from evolarium.runs.run import Run
 from evolarium.worlds.volleyball.court import Pairing, film, play, start
 from evolarium.worlds.volleyball.opponents import OPPONENTS, holding
 from evolarium.worlds.volleyball.weather import Weather
@@ -86,6 +87,12 @@ def test_weather_comes_in_training_and_never_in_a_score(key):
             [run.stage.player(run.individuals[0])], episode_seeds(use, 4, Random(1, "test"))
         )
         assert (calm.play(trials) == windy.play(trials)).all() == (use != SELECTION)
+
+
+@pytest.mark.parametrize("strategy", ["cloud", "genetic", "species"])
+def test_weights_mutate_under_every_strategy_but_the_cloud(strategy):
+    settings = Run.start("volleyball", overrides={"strategy": strategy}).settings
+    assert (settings["mutation.weight_rate"] > 0) == (strategy != "cloud")
 
 
 def test_compiled_matches_equal_plain_ones():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
@@ -12,12 +13,12 @@ from ...brains.network import Activation, Network
 from ...errors import InputError
 from ...kernel import Doubles, Ints
 from ...randomness import Random
-from ...settings import Settings
+from ...settings import Settings, Value
 from ..world import SEEDS_A_USE, SELECTION, Episodes, Player, Replay, Trial, World, episode_seeds
 from . import rules
 from .court import MATCH_SIZE, TALLY_SIZE, Court, Pairing, film, play, start
 from .opponents import BUTTONS, OPPONENTS, SENSES
-from .settings import PRESETS, Training
+from .settings import CLOUD_DEFAULTS, PRESETS, Training
 from .weather import Weather
 
 SCENE = {
@@ -63,6 +64,10 @@ class Volleyball(World[None]):
     def __init__(self, settings: Settings, memory: Any = None) -> None:
         super().__init__(settings, memory)
         self.training = settings.section(Training)
+
+    @classmethod
+    def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:
+        return CLOUD_DEFAULTS if given.get("strategy", "cloud") == "cloud" else {}
 
     def ports(self, body: None) -> Ports:
         return PORTS

@@ -1,0 +1,33 @@
+"""The shipped findings must still be what this code gives."""
+
+import json
+
+import pytest
+
+from benchmarks.bench_findings import DATA, QUESTIONS, SEEDS, WORLD
+from evolarium.experiments.arms import read_recipe
+from evolarium.experiments.inference import difference
+from evolarium.runs.run import Run
+
+FINDINGS = json.loads(DATA.read_text())["questions"]
+OPENINGS = {recipe: opening for finding in FINDINGS for recipe, opening in finding["openings"].items()}
+
+
+@pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.id)
+def test_each_question_has_effects_that_follow_from_ten_seeds_a_recipe(question):
+    (finding,) = (one for one in FINDINGS if one["id"] == question.id)
+    for report in finding["reports"].values():
+        assert [one["name"] for one in report["recipes"]] == [question.baseline, *question.rivals.values()]
+        baseline, *others = ([dot["value"] for dot in one["runs"]] for one in report["recipes"])
+        for rival, values in zip(report["recipes"][1:], others, strict=True):
+            effect = difference(baseline, values, len(others))
+            assert len(baseline) == len(values) == 10
+            assert rival["effect"]["low"] == pytest.approx(effect.low, abs=2e-3)
+            assert rival["verdict"] == ("lower", "cannot tell", "higher")[effect.sign + 1]
+
+
+@pytest.mark.parametrize("recipe", OPENINGS)
+def test_each_recipe_still_begins_as_it_did(recipe):
+    generations, digest = OPENINGS[recipe]
+    run = Run.start(WORLD, SEEDS[0], *read_recipe(WORLD, recipe))
+    assert [run.step().digest for _ in range(generations)][-1] == digest
