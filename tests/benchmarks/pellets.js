@@ -45,7 +45,8 @@ function step({ masses, radii, frictions, ends, stiffnesses, dampings }, p, v, f
     const vx = v[b] - v[a];
     const vy = v[b + 1] - v[a + 1];
     const vz = v[b + 2] - v[a + 2];
-    const length = Math.sqrt(x * x + y * y + z * z + 1e-12);
+    const squared = x * x + y * y + z * z;
+    const length = squared < 0.0025 ? 0.05 : Math.sqrt(squared);
     const perLength = 1 / length;
     const lengthening = (vx * x + vy * y + vz * z) * perLength;
     const pull = (stiffnesses[m] * (length - targets[m]) + dampings[m] * lengthening) * perLength;

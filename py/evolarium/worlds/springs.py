@@ -8,6 +8,9 @@ from typing import NamedTuple
 from ..kernel import Floats, Ints, LaneArray, Lanes, Vec3, Vectors, maximum, sqrt, where, zeros
 
 GRAVITY = 9.8
+SHORTEST = 0.05
+"""Below this length a spring's force fades to nothing. Balls that pass through each other have no
+direction between them, and dividing by their distance would fling them apart."""
 
 
 class Springs(NamedTuple):
@@ -59,7 +62,7 @@ def step(springs: Springs, motion: Motion, dt: Lanes, air: Lanes) -> None:
     for spring in range(len(targets)):
         a, b = springs.ends[2 * spring], springs.ends[2 * spring + 1]
         between, parting = positions[b] - positions[a], velocities[b] - velocities[a]
-        length = sqrt(between.dot(between) + 1e-12)
+        length = sqrt(maximum(between.dot(between), SHORTEST * SHORTEST))
         per_length = 1.0 / length
         lengthening = parting.dot(between) * per_length
         pull = tension(

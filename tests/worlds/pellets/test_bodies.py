@@ -51,18 +51,19 @@ def test_when_muscles_come_and_go_every_other_gets_exactly_the_output_it_got_bef
     run, rng, changes = small_run("pellets", 3, settings), Random(1, "test"), set()
     world, brains = run.stage.world, run.stage.kind
 
-    def outputs(genome, body):
+    def outputs(genome, body, silent=()):
+        """Each input senses the same whatever its place. A muscle that is lost takes its strain along."""
         ports = world.ports(body)
         network = brains.express(genome, ports)
-        slots = trace(network, Random(2, "senses").normals(5 * network.inputs).reshape(5, -1))
+        senses = [Random(2, "senses", id).normals(5) * (id not in silent) for id in ports.inputs]
+        slots = trace(network, np.transpose(senses))
         return dict(zip(ports.outputs, slots[:, network.outputs].T.tolist(), strict=True))
 
     for one in run.individuals * 5:
         body = world.mutate_body(one.body, 1.0, rng)
-        before, after = (
-            outputs(one.genome, one.body),
-            outputs(brains.adapt(one.genome, world.ports(body), rng), body),
-        )
+        lost = set(world.ports(one.body).inputs) - set(world.ports(body).inputs)
+        before = outputs(one.genome, one.body, silent=lost)
+        after = outputs(brains.adapt(one.genome, world.ports(body), rng), body)
         assert all(after[id] == values for id, values in before.items() if id in after)
         changes.add(np.sign(len(after) - len(before)))
     assert changes == {-1, 0, 1}

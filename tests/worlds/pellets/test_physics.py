@@ -86,7 +86,7 @@ def test_no_body_at_the_ends_of_its_gene_ranges_blows_up_under_the_wildest_brain
     scores = world.play(trials)
     assert np.isfinite(scores).all()
     assert not scores[:, 1 + world.measures.index("disqualified")].any()
-    for trial in trials[:20]:
+    for trial in trials[:60]:
         positions = world.replay(trial).frames["positions"]
         assert abs(np.diff(positions, axis=0)).max() * 30 < 60
 

@@ -5,10 +5,12 @@ import pytest
 
 from evolarium.brains.network import Activation, Neuron, assemble
 from evolarium.kernel import Lanes, Vec3
+from evolarium.runs.showcase import Showcase
 from evolarium.worlds.pellets import episode, fitness
 from evolarium.worlds.pellets.settings import Task
 from evolarium.worlds.world import Player, Trial
 from support import same_bits, small_run
+from support.pages import SITE
 
 TASK = Task()
 
@@ -49,8 +51,9 @@ def test_a_pellet_is_eaten_within_the_nodes_radius_plus_035_in_3d(height, eats):
 
 @pytest.fixture(scope="module")
 def replays():
-    run = small_run("pellets", 12, {"population": 60, "world.seconds": 20, "world.pellet_distance": 5})
-    return [run.stage.replay(one, run.unseen_seeds, n) for one in run.individuals[:20] for n in range(4)]
+    shipped = Showcase.from_bytes((SITE / "data/pellets.showcase").read_bytes())
+    champions = [one for (one,) in shipped.individuals.values()]
+    return [shipped.stage.replay(one, shipped.seeds, n) for one in champions for n in range(16)]
 
 
 def centres(replay):

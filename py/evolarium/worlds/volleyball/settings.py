@@ -75,7 +75,7 @@ class Training(Section, frozen=True):
     ] = 1.0
 
 
-CLOUD_DEFAULTS: Mapping[str, Value] = {"mutation.weight_rate": 0.0}
+WITHOUT_CLOUD: Mapping[str, Value] = {"mutation.weight_rate": 0.1}
 """The cloud brings its own noise. Any other strategy needs mutation to change a weight."""
 
 PRESETS: Mapping[str, Mapping[str, Value]] = {
@@ -85,6 +85,7 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "strategy": "cloud",
         "cloud.haste": 3.0,
         "cloud.settle": 150,
+        "mutation.weight_rate": 0.0,
         "neat.spread": 0.2,
         "neat.activation": "relu",
         "neat.enable": 0.0,

@@ -18,7 +18,7 @@ from ..world import SEEDS_A_USE, SELECTION, Episodes, Player, Replay, Trial, Wor
 from . import rules
 from .court import MATCH_SIZE, TALLY_SIZE, Court, Pairing, film, play, start
 from .opponents import BUTTONS, OPPONENTS, SENSES
-from .settings import CLOUD_DEFAULTS, PRESETS, Training
+from .settings import PRESETS, WITHOUT_CLOUD, Training
 from .weather import Weather
 
 SCENE = {
@@ -67,7 +67,7 @@ class Volleyball(World[None]):
 
     @classmethod
     def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:
-        return CLOUD_DEFAULTS if given.get("strategy", "cloud") == "cloud" else {}
+        return {} if given.get("strategy", "cloud") == "cloud" else WITHOUT_CLOUD
 
     def ports(self, body: None) -> Ports:
         return PORTS
