@@ -114,7 +114,7 @@ QUESTIONS = [
         "hyperneat",
         "Does HyperNEAT help?",
         "default",
-        {"HyperNEAT": "hyperneat"},
+        {"HyperNEAT": "brain.kind=hyperneat"},
         "A gene for each weight, or a small network that computes every weight from where its ends lie.",
         UNTRIED,
     ),

@@ -80,3 +80,9 @@ def test_a_genome_with_no_links_can_start():
 def test_compiled_clouds_equal_plain_ones():
     with same_bits("evolarium.evolution.gaussian"):
         minimise(valley, 6, 2)
+
+
+@pytest.mark.parametrize("steady", [True, False])
+def test_only_a_steady_cloud_keeps_its_size(steady):
+    run = small_run("volleyball", 5, {"strategy": "cloud", "cloud.size": 0.25, "cloud.steady": steady})
+    assert (run.strategy.memory.cloud.size == 0.25) == steady

@@ -96,3 +96,13 @@ def test_returns_and_misses_are_counted_for_the_right_player():
     assert (keeper["won"], statue["lost"]) == (5, 5)
     assert keeper["returns"] > 1 > statue["returns"]
     assert statue["missed_by"] > 10 > keeper["missed_by"]
+
+
+def test_pressure_is_the_opponents_bounces_less_its_returns():
+    pairing = pairing_of(KEEPER, baseline(), 10)
+    frames = film(pairing, start(pairing), rules.STEP_LIMIT)[1].reshape(-1, MATCH_SIZE)
+    x, vy, in_play = frames[:-1, 8], frames[:, 11], frames[1:, 12] < rules.SERVE_DELAY
+    bounces = (np.diff(vy) > 1) & in_play
+    right, left = tallies_of(pairing)
+    assert right["pressure"] == bounces[x < 0].sum() - left["returns"] > 0
+    assert left["pressure"] == bounces[x >= 0].sum() - right["returns"]

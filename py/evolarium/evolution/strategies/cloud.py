@@ -33,6 +33,13 @@ class Adaptation(Section, frozen=True):
     size: Annotated[
         float, About("First spread", "The cloud's standard deviation at the start.", 0.001, 10, live=False)
     ] = 0.3
+    steady: Annotated[
+        bool,
+        About(
+            "Keep the spread",
+            "The cloud changes its shape but not its size. Where scores are noisy, it then keeps exploring.",
+        ),
+    ] = False
     settle: Annotated[
         int,
         About(
@@ -119,6 +126,8 @@ class Drifting(Strategy):
             search.moves += 1
             stride = min(1.0, self.adaptation.settle / search.moves) or 1.0
             cloud = adapt(cloud, np.concatenate(best), rank_weights(len(best)), self.adaptation.haste, stride)
+            if self.adaptation.steady:
+                cloud = cloud._replace(size=self.adaptation.size)
 
         fields, labels = zip(*(_weights(kind, one.genome) for one in survivors), strict=True)
         layouts = {own.tobytes(): own for own in labels}

@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 from ...brains.network import Network, blank_mind, think
 from ...kernel import LANES, Doubles, Floats, Ints, LaneArray, Lanes, Mask, kernel, minimum, where, zeros
-from .rules import BALL_SPEED_CAP, SERVE_DELAY, Buttons, Disc, Match, begin, is_over, step
+from .rules import SERVE_DELAY, Buttons, Disc, Match, begin, is_over, step
 from .weather import Weather, blown, renew_haze
 
 SENSE_SCALE = 10.0
 MATCH_SIZE = 16
 """A Match as a row of numbers: x, y, vx and vy of its three discs, then its four counts."""
 DELAY = 12
-TALLY = ("won", "lost", "returns", "pace", "missed_by", "steps")
-"""What is counted for each player. `pace` sums the cube of each return's speed across the fence, as a share
-of the cap. `missed_by` sums how far the player stood from each ball that it lost."""
-WON, LOST, RETURNS, PACE, MISSED_BY, STEPS = range(len(TALLY))
+LEAST_BOUNCE = 1.0  # Only a slime or the top of the fence adds this much to the ball's upward speed.
+TALLY = ("won", "lost", "returns", "pressure", "missed_by", "steps")
+"""What is counted for each player. `pressure` is the ball's bounces on the opponent's side, less the
+opponent's returns. `missed_by` sums how far the player stood from each ball that it lost."""
+WON, LOST, RETURNS, PRESSURE, MISSED_BY, STEPS = range(len(TALLY))
 TALLY_SIZE = len(TALLY)
 
 
@@ -99,10 +100,14 @@ def _count(tallies: Doubles, before: Match, after: Match) -> None:
     elif after.right_points > before.right_points:
         left[LOST], right[WON] = after.right_points, after.right_points
         left[MISSED_BY] += abs(before.left.x - before.ball.x)
-    elif _crossed(before, after):
-        hitter, speed = TALLY_SIZE * int(after.ball.x > 0.0), abs(after.ball.vx) / BALL_SPEED_CAP
-        tallies[hitter + RETURNS] += 1.0
-        tallies[hitter + PACE] += speed * speed * speed
+    else:
+        near = TALLY_SIZE * int(before.ball.x < 0.0)
+        far = TALLY_SIZE - near
+        if after.ball.vy > before.ball.vy + LEAST_BOUNCE:
+            tallies[far + PRESSURE] += 1.0
+        if _crossed(before, after):
+            tallies[near + RETURNS] += 1.0
+            tallies[far + PRESSURE] -= 1.0
 
 
 def set_up(pairing: Pairing) -> Court:

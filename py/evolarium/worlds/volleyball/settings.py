@@ -40,16 +40,16 @@ class Training(Section, frozen=True):
     return_bonus: Annotated[
         float,
         About("Worth of a return", "Fitness for each time that the ball is sent over the fence.", 0, 10),
-    ] = 0.1
-    pace_bonus: Annotated[
+    ] = 0.3
+    pressure_bonus: Annotated[
         float,
         About(
-            "Worth of pace",
-            "Further fitness for a return at full speed; half the speed earns an eighth.",
+            "Worth of pressure",
+            "Fitness for each bounce on the far side that fails to send the ball back.",
             0,
             10,
         ),
-    ] = 0.15
+    ] = 0.1
     miss_cost: Annotated[
         float,
         About(
@@ -80,18 +80,19 @@ WITHOUT_CLOUD: Mapping[str, Value] = {"mutation.weight_rate": 0.1}
 
 PRESETS: Mapping[str, Mapping[str, Value]] = {
     "default": {
-        "population": 64,
+        "population": 128,
         "brain.kind": "neat",
         "strategy": "cloud",
+        "cloud.steady": True,
         "cloud.haste": 3.0,
-        "cloud.settle": 150,
+        "cloud.settle": 400,
         "mutation.weight_rate": 0.0,
         "neat.spread": 0.2,
         "neat.activation": "relu",
         "neat.enable": 0.0,
         "neat.disable": 0.0,
-        "neat.split": 0.005,
-        "neat.new_link": 0.02,
+        "neat.split": 0.02,
+        "neat.new_link": 0.3,
         "neat.max_hidden": 8,
         "neat.max_links": 100,
         "episodes.unseen": 16,

@@ -125,12 +125,12 @@ class Volleyball(World[None]):
 
     def _scores(self, tallies: Doubles) -> Doubles:
         """Fitness and the measures, from tallies of shape (players, TALLY_SIZE)."""
-        won, lost, returns, pace, missed_by, steps = tallies.T
+        won, lost, returns, pressure, missed_by, steps = tallies.T
         worth = self.training
         fitness = worth.attack * won - lost - worth.miss_cost * missed_by
         # A clean sweep cuts the matches short, and should not cost the winner its bonuses.
         full_length = np.where(won == rules.LIVES, rules.STEP_LIMIT / np.maximum(steps, 1), 1.0)
-        fitness += full_length * (worth.return_bonus * returns + worth.pace_bonus * pace)
+        fitness += full_length * (worth.return_bonus * returns + worth.pressure_bonus * pressure)
         return np.stack([fitness, won - lost, won, lost, returns, steps * rules.DT], axis=1)
 
     def _pairing(self, trial: Trial[None]) -> Pairing:
