@@ -2,6 +2,8 @@ import io
 import socket
 import zipfile
 import zlib
+from email import message_from_bytes
+from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
@@ -94,3 +96,15 @@ def test_pages_are_always_fresh_and_hashed_files_are_cached(built):
 def test_a_port_in_use_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(InputError, match="it is in use"):
         site_server(tmp_path, taken.getsockname()[1])
+
+
+def test_every_licence_file_that_a_wheel_declares_is_carried_and_the_wheel_is_credited(built):
+    carried = (built / "licences.txt").read_bytes()
+    credits = (Path(__file__).parents[2] / "docs" / "credits.md").read_text("utf-8").lower()
+    for wheel in WHEELS:
+        files = unzipped(downloads.wheel_file(wheel), "*.dist-info/*")
+        (metadata,) = (name for name in files if name.endswith("/METADATA"))
+        declared = message_from_bytes(files[metadata]).get_all("License-File")
+        folder = metadata.replace("METADATA", "licenses")
+        assert [name for name in declared if files[f"{folder}/{name}"] not in carried] == []
+        assert f"\n| {wheel.name} |" in credits

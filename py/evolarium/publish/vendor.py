@@ -32,7 +32,7 @@ def licences_text() -> bytes:
             licence = node_modules() / package.name / "LICENSE"
             texts[f"{package.name} {versions[package.name]}"] = licence.read_bytes()
     for wheel in WHEELS:
-        for name, text in unzipped(wheel_file(wheel), "*.dist-info/*LICEN[SC]E*").items():
+        for name, text in unzipped(wheel_file(wheel), "*.dist-info/licenses/*").items():
             texts[f"{wheel.name} {wheel.version}: {name.partition('/')[2]}"] = text
     return b"\n\n".join(
         f"{'=' * 79}\n{title}\n{'=' * 79}\n\n".encode() + text for title, text in texts.items()
