@@ -4,7 +4,9 @@ import signal
 import socket
 import time
 
+import optuna
 import pytest
+from sqlalchemy.exc import IntegrityError, OperationalError
 
 from evolarium.runs.file import load
 
@@ -12,6 +14,10 @@ SMALL = "--set population=12 --set episodes.unseen=4 --generations 3 --workers 1
 COMPARE = f"compare snake default neat.new_link=0.9 --seeds 3 {SMALL}"
 SEARCH = f"search snake --over neat.new_link --trials 3 --seeds 2 --winners 1 --fresh-seeds 3 {SMALL}"
 SECRET = "hunter2"
+TINY_SEARCH = (
+    "search xor --over neat.split --trials 2 --seeds 2 --winners 1 --fresh-seeds 3"
+    " --set population=6 --generations 2 --workers 1 --json"
+)
 
 
 def wait_for(path, text, count=1):
@@ -105,6 +111,66 @@ def test_a_shared_study_is_finished_though_one_process_is_killed_mid_trial(evola
     assert all(one["same"] for one in evolarium("reproduce snake-search.journal --trial 0 --json").records)
 
 
+@pytest.mark.parametrize("kept", [0.002, 0.3, 0.99])
+def test_a_search_goes_on_from_a_journal_that_was_cut_off_mid_line(evolarium, tmp_path, kept):
+    journal = tmp_path / "xor-search.journal"
+    (whole,) = evolarium(TINY_SEARCH).records
+    content = journal.read_bytes()
+    cut = content[: int(kept * len(content))].rstrip()
+    journal.write_bytes(cut)
+    (mended,) = evolarium(TINY_SEARCH).records
+    assert journal.read_bytes().startswith(cut.rpartition(b"\n")[0])
+    assert mended["runs"] == whole["runs"]
+    assert [one["same"] for one in evolarium("reproduce xor-search.journal --json").records] == [True] * 10
+
+
+def test_a_damaged_search_journal_is_named_and_loses_nothing(evolarium, tmp_path):
+    journal = tmp_path / "xor-search.journal"
+    (whole,) = evolarium(TINY_SEARCH).records
+    lines = journal.read_text().splitlines(keepends=True)
+    for content, cause in [
+        ("".join([*lines[:9], "{\n", *lines[10:]]), "damaged at line 10;"),
+        ("".join([*lines[:9], "{\n"]), "damaged at line 10;"),
+        ("".join(lines).replace('"digest"', '"digist"'), "is damaged (Object missing"),
+    ]:
+        journal.write_text(content)
+        status, out, err = evolarium(TINY_SEARCH)
+        assert (status, out) == (2, "") and cause in err.splitlines()[-1]
+        assert journal.read_text().startswith(content)
+    journal.write_text("".join(lines[:9]))
+    assert evolarium(TINY_SEARCH).records[0]["runs"] == whole["runs"]
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "attempts"),
+    [
+        (IntegrityError("CREATE TABLE alembic_version", None, Exception()), 0, 4),
+        (OperationalError(None, None, Exception()), 2, 2),
+    ],
+)
+def test_lost_races_to_make_the_tables_are_retried_for_longer_than_a_dead_server(
+    evolarium, monkeypatch, error, status, attempts
+):
+    real, urls = optuna.storages.get_storage, []
+
+    def get_storage(storage):
+        if isinstance(storage, str):
+            urls.append(storage)
+            if len(urls) <= 3:
+                raise error
+        return real(storage)
+
+    monkeypatch.setattr(optuna.storages, "get_storage", get_storage)
+    monkeypatch.setattr(time, "sleep", lambda _: None)
+    assert (evolarium(f"{TINY_SEARCH} --storage sqlite:///study.db").status, len(urls)) == (status, attempts)
+
+
+def test_reproduce_says_that_a_run_file_is_not_an_experiment(evolarium):
+    evolarium("run xor --generations 1 --set population=6 --out one.evo")
+    status, _, err = evolarium("reproduce one.evo")
+    assert status == 2 and "one.evo is a run file" in err
+
+
 def test_a_database_url_is_neither_printed_nor_stored(evolarium, tmp_path, monkeypatch):
     monkeypatch.setenv("EVOLARIUM_STORAGE", f"sqlite:///{SECRET}.db")
     results = [
@@ -150,6 +216,8 @@ def test_a_refusal_never_quotes_a_password(evolarium, tmp_path, line):
         ("compare xor default paper --journal notes.txt", "not the journal"),
         ("compare xor default paper --csv notes.txt", "already holds something else"),
         ("compare xor default paper --csv absent/runs.csv", "No such file"),
+        ("compare xor default paper --csv new.csv --journal notes.txt", "not the journal"),
+        ("search xor --over neat.split --storage nosuch://lab", "look like postgresql://HOST/NAME, with any"),
         ("search xor --over neat.split --storage notes.txt", "not the journal"),
         ("search xor --over neat.split --trials 99999999", "trials must be from 1"),
         ("reproduce notes.txt", "neither the journal nor the JSON"),

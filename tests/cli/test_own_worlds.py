@@ -140,3 +140,11 @@ def test_workers_give_the_same_run_and_report_a_fault_once(evolarium, start):
     Path("guess.py").write_text(GOOD.replace("random.uniform(-1, 1)", "1 / 0"))
     process = start("run guess.py --workers 2")
     assert (process.communicate()[1].count("ZeroDivisionError"), process.returncode) == (1, 2)
+
+
+def test_a_sound_run_of_an_unloaded_world_is_kept_and_not_called_broken(evolarium):
+    assert evolarium(f"run {MAZE} {SMALL} --generations 1 --out maze.evo").status == 0
+    before = Path("maze.evo").read_bytes()
+    status, _, err = evolarium("run xor --out maze.evo")
+    assert status == 2 and "maze.evo already holds something other than this run" in err
+    assert Path("maze.evo").read_bytes() == before

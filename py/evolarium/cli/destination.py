@@ -66,7 +66,8 @@ class Destination:
         try:
             held = load(self.path)
         except InputError:
-            raise self._refusal("something other than a whole run") from None
+            # It may be a sound run, of a world that is not loaded or from a newer release.
+            raise self._refusal("something other than this run") from None
         if held.recipe != self._run.recipe:
             raise self._refusal("a different run")
         return held.history

@@ -1,6 +1,7 @@
 """The commands that do many runs: compare and search."""
 
 import contextlib
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -146,7 +147,10 @@ def _check_csv(path: Path | None, journal: Path) -> None:
         raise InputError(f"--csv and the journal cannot both be {path}")
     if path.is_file() and path.stat().st_size and not opens_with(path, export.CSV_OPENING):
         raise InputError(f"{path} already holds something else; delete it or choose another --csv")
+    existed = os.path.lexists(path)
     path.open("ab").close()
+    if not existed:
+        path.unlink(missing_ok=True)
 
 
 def _carry_out(experiment: Experiment, workers: int | None, place: str) -> None:

@@ -16,6 +16,8 @@ from .jobs import Job, Result
 from .study import stored_results
 from .terms import MAX_BUDGET, whole
 
+ZIP_OPENING = b"PK\x03\x04"
+
 
 def results_in(source: str, study: str | None = None) -> list[Result]:
     """The runs in a journal of either kind, in exported JSON, or in a database."""
@@ -23,6 +25,8 @@ def results_in(source: str, study: str | None = None) -> list[Result]:
         path = Path(source)
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path} is over {megabytes(MAX_FILE_BYTES)}, the limit")
+        if journal.opens_with(path, ZIP_OPENING):
+            raise InputError(f"{path} is a run file or another archive; give an experiment's journal or JSON")
         if journal.opens_with(path, journal.OPENING):
             return journal.read_journal(path)
         if not journal.opens_with(path, storage.OPENING):
