@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import itertools
 from collections import deque
 from typing import Any
 
+from evolarium.browser.handles import Handles
 from evolarium.errors import InputError
 from evolarium.evolution.breeder import Anyone
 from evolarium.runs.batches import Balance
@@ -68,9 +68,7 @@ class Desk:
     def register(self, run: Run | None = None) -> int:
         if run:
             self.run = run
-        handle = next(_handles)
-        DESKS[handle] = self
-        return handle
+        return DESKS.add(self)
 
     def has(self, generation: int) -> bool:
         """Whether a generation is at hand. The latest and the next always are."""
@@ -112,5 +110,4 @@ class Desk:
         return self._offspring[2:]
 
 
-DESKS: dict[int, Desk] = {}
-_handles = itertools.count(1)
+DESKS: Handles[Desk] = Handles("This run has been closed.")

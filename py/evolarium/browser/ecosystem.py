@@ -1,6 +1,5 @@
 """The ecosystem chapter's live arena: an episode with no end, which a reader can reach into."""
 
-import itertools
 from typing import Any, Literal
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from evolarium.browser import runs
 from evolarium.browser.door import exposed
 from evolarium.browser.ecosystem_brains import Portrait, portrait
+from evolarium.browser.handles import Handles
 from evolarium.errors import InputError
 from evolarium.evolution.breeder import Anyone
 from evolarium.kernel import LANES
@@ -15,7 +15,6 @@ from evolarium.runs.catalogue import SEED, catalogue
 from evolarium.runs.showcase import Showcase
 from evolarium.runs.stage import Stage
 from evolarium.runs.statistics import column_means
-from evolarium.settings import Settings
 from evolarium.worlds.ecosystem import Ecosystem
 from evolarium.worlds.ecosystem.arena import begin, with_thing
 from evolarium.worlds.ecosystem.body import MATERIALS, Point
@@ -29,10 +28,6 @@ def _generation(showcase: Showcase, generation: int) -> list[Anyone]:
         kept = " and ".join(map(str, showcase.individuals))
         raise InputError(f"Generation {generation} was not kept: there are {kept}.", "generation")
     return showcase.individuals[generation]
-
-
-def _amended(settings: Settings, changes: dict[str, Any]) -> Settings:
-    return Settings({**settings, **catalogue(Ecosystem.name).amend(settings, changes)})
 
 
 class Terrarium:
@@ -52,8 +47,7 @@ class Terrarium:
         return creature
 
 
-_terrariums: dict[int, Terrarium] = {}
-_handles = itertools.count(1)
+_terrariums: Handles[Terrarium] = Handles("This arena has been closed.")
 
 
 @exposed
@@ -61,9 +55,7 @@ def open_arena(showcase: bytes, generation: int, seed: int, replacing: int | Non
     """An arena filled from one generation of a showcase. The page holds the number."""
     stored = Showcase.from_bytes(showcase)
     terrarium = Terrarium(stored.stage, _generation(stored, generation), int(str(SEED.read(seed))))
-    _terrariums.pop(replacing or 0, None)
-    _terrariums[handle := next(_handles)] = terrarium
-    return handle
+    return _terrariums.add(terrarium, replacing)
 
 
 @exposed
@@ -78,7 +70,7 @@ def advance(
     live = _terrariums[arena]
     focus = Focus(live.check(creature), motors is not None, *(motors or (0.0, 0.0)))
     if any(live.settings.get(key) != works for key, works in senses.items()):
-        live.settings = _amended(live.settings, senses)
+        live.settings = catalogue(Ecosystem.name).amended(live.settings, senses)
         live.world = Ecosystem(live.settings)
     live.arena, live.minds, reel = film(
         [live.arena], live.networks, live.minds, live.world.rules, steps, focus
@@ -121,7 +113,7 @@ def population(run: int) -> dict[str, Any]:
 def examine(showcase: bytes, generation: int, changes: dict[str, Any]) -> dict[str, float]:
     """A generation's mean scores in four unseen arenas, with some settings changed."""
     stored = Showcase.from_bytes(showcase)
-    stage = Stage(Ecosystem.name, _amended(stored.stage.settings, changes))
+    stage = Stage(Ecosystem.name, catalogue(Ecosystem.name).amended(stored.stage.settings, changes))
     return stage.world.named(
         column_means(stage.examine(_generation(stored, generation), stored.seeds[:LANES]))
     )

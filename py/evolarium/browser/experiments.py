@@ -4,7 +4,6 @@ An experiment writes the same journal as the command does, and the page stores t
 Jobs and outcomes cross as bytes too: JavaScript would turn 1.0 into 1, and so make it another job.
 """
 
-import itertools
 import shlex
 import tempfile
 from pathlib import Path
@@ -13,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 
 from evolarium.browser.door import exposed
+from evolarium.browser.handles import Handles
 from evolarium.browser.runs import described
 from evolarium.experiments import export, jobs
 from evolarium.experiments.arms import Arm, read_recipe
@@ -94,8 +94,7 @@ class Opened(NamedTuple):
     journal: Path
 
 
-_opened: dict[int, Opened] = {}
-_handles = itertools.count(1)
+_opened: Handles[Opened] = Handles("This experiment has been closed.")
 
 
 @exposed
@@ -121,9 +120,7 @@ def outline(question: Compare | Search) -> dict[str, Any]:
 def begin(question: Compare | Search, saved: bytes | None) -> int:
     with tempfile.NamedTemporaryFile(delete=False) as file:
         file.write(saved or b"")
-    handle = next(_handles)
-    _opened[handle] = Opened(question.begin(Path(file.name)), Path(file.name))
-    return handle
+    return _opened.add(Opened(question.begin(Path(file.name)), Path(file.name)))
 
 
 @exposed

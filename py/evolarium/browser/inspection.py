@@ -125,9 +125,7 @@ def stills(desk: int, generation: int, ids: list[int], at: float = 0.0) -> list[
 
 
 def _reigning(run: Run, generation: int | None) -> tuple[Champion[Any, Any], Stage]:
-    if generation is not None:
-        run.check_generation(generation)
-    champion = run.champion if generation is None else run.champions[run.champions_until(generation) - 1]
+    champion = run.champion if generation is None else run.champion_at(generation)
     return champion, Stage(run.recipe.world, run.recipe.settings_at(champion.generation), *run.memories[:2])
 
 

@@ -43,7 +43,7 @@ def step(
 def replay(run: int, generation: int) -> dict[str, Any]:
     """As `runs.replay`, with a lasting id for each slot of the network."""
     shown = runs.replay(run, generation)
-    champion = next(one for one in reversed(runs.find(run).champions) if one.generation <= generation)
+    champion = runs.find(run).champion_at(generation)
     return shown._asdict() | {"ids": getattr(champion.individual.genome, "nodes", None)}
 
 

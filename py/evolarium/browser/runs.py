@@ -1,21 +1,20 @@
 """Runs that a page drives. They stay in the worker, and the page holds a number for each."""
 
-import itertools
 import time
 from typing import Any, TypedDict
 
 import msgspec
 
 from evolarium.browser.door import exposed
-from evolarium.errors import InputError
+from evolarium.browser.handles import Handles
 from evolarium.evolution.selection import ranking
 from evolarium.runs.catalogue import catalogue
-from evolarium.runs.run import Run, ranked_last_if_invalid
+from evolarium.runs.run import Run
+from evolarium.runs.statistics import ranked_last_if_invalid
 from evolarium.settings import Settings
 from evolarium.worlds.world import Replay
 
-_runs: dict[int, Run] = {}
-_handles = itertools.count(1)
+_runs: Handles[Run] = Handles("This run has been closed.")
 
 
 class Started(TypedDict):
@@ -26,8 +25,6 @@ class Started(TypedDict):
 
 def find(handle: int) -> Run:
     """The run behind a page's number."""
-    if handle not in _runs:
-        raise InputError("This run has been closed.")
     return _runs[handle]
 
 
@@ -50,10 +47,7 @@ def start(
 ) -> Started:
     """Open a run at generation 0. The run that it replaces is closed only if the new one is valid."""
     run = Run.start(world, seed, preset, settings)
-    if replacing is not None:
-        _runs.pop(replacing, None)
-    handle = next(_handles)
-    _runs[handle] = run
+    handle = _runs.add(run, replacing)
     return Started(run=handle, settings=described(world, run.settings), measures=run.stage.world.measures)
 
 
@@ -81,10 +75,7 @@ def change(run: int, changes: dict[str, Any]) -> list[dict[str, Any]]:
 def replay(run: int, generation: int) -> Replay:
     """The champion as of a generation. Each generation shows another of the unseen episodes."""
     evolving = find(run)
-    if not 1 <= generation <= evolving.generation:
-        raise InputError(f"There is no generation {generation}: this run has had {evolving.generation}.")
-    champion = next(one for one in reversed(evolving.champions) if one.generation <= generation)
-    return evolving.replay(champion.individual, episode=generation - 1)
+    return evolving.replay(evolving.champion_at(generation).individual, episode=generation - 1)
 
 
 @exposed

@@ -118,8 +118,6 @@ def tally(side: Side, games: Annotated[int, Meta(ge=1, le=MOST_GAMES)], seed: Se
 def champion(showcase: bytes, generation: int, seed: Seed) -> dict[str, Any]:
     """A new game by one of the champions that ship with the site."""
     shipped = Showcase.from_bytes(showcase)
-    if generation not in shipped.individuals:
-        raise InputError(f"Generation {generation} is not one of {', '.join(map(str, shipped.individuals))}.")
-    (individual,) = shipped.individuals[generation]
+    (individual,) = shipped.individuals[shipped.choose(generation)]
     replay = shipped.stage.replay(individual, game_seeds(1, seed))
     return replay._asdict() | {"ids": individual.genome.nodes}

@@ -10,7 +10,7 @@ import numpy as np
 
 from evolarium.brains.network import Network
 from evolarium.browser.door import exposed
-from evolarium.errors import InputError
+from evolarium.browser.handles import Handles
 from evolarium.randomness import Random
 from evolarium.runs.showcase import Showcase
 from evolarium.settings import Settings
@@ -28,25 +28,15 @@ class Game:
 
 
 _world = Volleyball(Settings())
-_games: dict[int, Game] = {}
-_handles = itertools.count(1)
+_games: Handles[Game] = Handles("This match has been closed.")
+shipped = lru_cache(maxsize=1)(Showcase.from_bytes)
 
 
 @lru_cache(maxsize=1)
 def champions(showcase: bytes) -> dict[int, Network]:
     """By generation, oldest first."""
-    shipped = Showcase.from_bytes(showcase)
-    return {
-        generation: shipped.stage.player(one).network for generation, [one] in shipped.individuals.items()
-    }
-
-
-def choose(showcase: bytes, generation: int) -> int:
-    """A generation that was shipped; 0 stands for the last."""
-    kept = champions(showcase)
-    if generation and generation not in kept:
-        raise InputError(f"There is no champion of generation {generation}; try {', '.join(map(str, kept))}.")
-    return generation or max(kept)
+    kept = shipped(showcase)
+    return {generation: kept.stage.player(one).network for generation, [one] in kept.individuals.items()}
 
 
 def _trial(showcase: bytes, right: int, left: int, matches: int) -> Trial[None]:
@@ -56,7 +46,7 @@ def _trial(showcase: bytes, right: int, left: int, matches: int) -> Trial[None]:
 
 @exposed
 def ancestors(showcase: bytes, generation: int = 0) -> dict[str, Any]:
-    return {"generations": list(champions(showcase)), "chosen": choose(showcase, generation)}
+    return {"generations": list(champions(showcase)), "chosen": shipped(showcase).choose(generation)}
 
 
 @exposed
@@ -67,13 +57,10 @@ def serve(
     replacing: int | None = None,
 ) -> dict[str, Any]:
     """Open a match between a champion and the reader, who is on the left."""
-    champion = champions(showcase)[choose(showcase, generation)]
+    champion = champions(showcase)[shipped(showcase).choose(generation)]
     pairing = Pairing(champion, holding(False, False, False), np.array([seed], np.int32))
     court, replay = _world.resume(pairing, start(pairing), 0)
-    _games.pop(replacing or 0, None)
-    handle = next(_handles)
-    _games[handle] = Game(pairing, court)
-    return {"game": handle, "replay": replay}
+    return {"game": _games.add(Game(pairing, court), replacing), "replay": replay}
 
 
 @exposed
@@ -83,8 +70,6 @@ def advance(
     steps: Annotated[int, msgspec.Meta(ge=1, le=STEP_LIMIT)] = 1,
 ) -> dict[str, Any]:
     """Some steps with these of the reader's buttons held down."""
-    if game not in _games:
-        raise InputError("This match has been closed.")
     playing, reader = _games[game], holding(*(name in pressed for name in BUTTONS))
     playing.court, replay = _world.resume(playing.pairing._replace(left=reader), playing.court, steps)
     return {"replay": replay, "over": finished(playing.court)}
@@ -110,5 +95,5 @@ def _league(showcase: bytes, matches: int) -> list[list[float]]:
 @exposed
 def duel(showcase: bytes, right: int = 0, left: int = 0) -> dict[str, Any]:
     """One match between two champions."""
-    right, left = choose(showcase, right), choose(showcase, left)
+    right, left = shipped(showcase).choose(right), shipped(showcase).choose(left)
     return {"right": right, "left": left, "replay": _world.replay(_trial(showcase, right, left, 1))}

@@ -3,14 +3,13 @@
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import msgspec
 import numpy as np
 
 from evolarium.brains.kinds.neat.genome import Genome
 from evolarium.browser.door import exposed
-from evolarium.browser.volleyball import choose
 from evolarium.kernel import LANES, LaneArray
 from evolarium.randomness import Random
 from evolarium.runs.showcase import Showcase
@@ -39,7 +38,7 @@ def _match_senses(shipped: Showcase, inputs: int) -> LaneArray:
     """What the last champion sensed at moments all through a match: shape (STEPS * inputs, 4)."""
     seen = shipped.stage.replay(shipped.latest[0], shipped.seeds).frames["neurons"][:, :inputs]
     moments = np.linspace(0, len(seen) - 1, STEPS * LANES).astype(np.int32)
-    return seen[moments].reshape(STEPS, LANES, inputs).transpose(0, 2, 1).reshape(-1, LANES)
+    return cast(LaneArray, seen[moments].reshape(STEPS, LANES, inputs).transpose(0, 2, 1).reshape(-1, LANES))
 
 
 @exposed
@@ -50,7 +49,8 @@ def compare(
     crossed: bool = False,
 ) -> dict[str, Any]:
     """A champion or, if `crossed`, its child with another champion. The capacity is raised to fit it."""
-    shipped, generation = Showcase.from_bytes(showcase), choose(showcase, generation)
+    shipped = Showcase.from_bytes(showcase)
+    generation = shipped.choose(generation)
     kind, generations = shipped.stage.kind, list(shipped.individuals)
     genome: Genome = shipped.individuals[generation][0].genome
     mate = generations[abs(generations.index(generation) - 1)]  # The one before, or for the first the next.

@@ -1,6 +1,5 @@
 """What the walker chapter asks of Python: races, walkers to touch, and studies of champions."""
 
-import itertools
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
@@ -9,6 +8,7 @@ from msgspec import Meta
 from evolarium.brains.network import Activation, Network, Neuron, assemble
 from evolarium.browser import runs
 from evolarium.browser.door import exposed
+from evolarium.browser.handles import Handles
 from evolarium.errors import InputError
 from evolarium.evolution.selection import ranking
 from evolarium.runs.run import Run
@@ -73,8 +73,7 @@ class Life(msgspec.Struct):
     tally: Tally
 
 
-_lives: dict[int, Life] = {}
-_handles = itertools.count(1)
+_lives: Handles[Life] = Handles("This walker has been replaced.")
 
 
 def puppet(outputs: list[float]) -> Network:
@@ -92,11 +91,7 @@ def release(showcase: bytes | None = None, replacing: int | None = None) -> int:
     else:
         shipped = Showcase.from_bytes(showcase)
         world, network = _walker(shipped.stage), shipped.stage.player(shipped.latest[0]).network
-    if replacing is not None:
-        _lives.pop(replacing, None)
-    handle = next(_handles)
-    _lives[handle] = Life(world, *world.start(network, seed=handle))
-    return handle
+    return _lives.add(Life(world, *world.start(network, seed=_lives.next)), replacing)
 
 
 @exposed
@@ -107,8 +102,6 @@ def go(
     outputs: Outputs | None = None,
 ) -> Replay:
     """Shove the body by `push` m/s, and film some steps. `outputs` work a puppet's muscles."""
-    if life not in _lives:
-        raise InputError("This walker has been replaced.")
     live = _lives[life]
     if outputs is not None:
         live.biped = live.biped._replace(network=puppet(outputs))

@@ -101,6 +101,10 @@ class Catalogue:
         self.resolve({**settings, **changed})
         return changed
 
+    def amended(self, settings: Settings, given: Mapping[str, object]) -> Settings:
+        """A run's own settings, with what `amend` accepts laid over them."""
+        return Settings({**settings, **self.amend(settings, given)})
+
     def _sections(self, settings: Settings) -> list[type[Section]]:
         parts = (self.world, KINDS[settings["brain.kind"]], STRATEGIES[settings["strategy"]])
         return [Population, Novelty, *(section for part in parts for section in part.sections)]

@@ -30,8 +30,6 @@ from .specimen import Specimen
 from .stage import Play
 from .statistics import column_means, diversity, mean_sizes, ranked_last_if_invalid, shares
 
-__all__ = ["Parent", "Run", "Seam", "column_means", "ranked_last_if_invalid"]
-
 
 class Parent(msgspec.Struct, frozen=True):
     """The run that this one is a fork of."""
@@ -99,6 +97,11 @@ class Run(Evolver):
         if generation >= self.champion.generation:
             return len(self.champions)
         return bisect_right(self.champions, generation, key=lambda champion: champion.generation)
+
+    def champion_at(self, generation: int) -> Champion[Any, Any]:
+        """The one that reigned at the end of a generation."""
+        self.check_generation(generation)
+        return self.champions[self.champions_until(generation) - 1]
 
     def check_generation(self, generation: int) -> None:
         if not 1 <= generation <= self.generation:

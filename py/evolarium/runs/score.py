@@ -9,7 +9,7 @@ import numpy as np
 
 from ..kernel import Doubles
 from ..randomness import Random
-from ..settings import Setting, Settings
+from ..settings import Setting
 from ..worlds.world import MAX_EPISODES, SCORING, Trial, episode_seeds
 from .catalogue import SEED, catalogue
 from .run import Run
@@ -37,8 +37,8 @@ def score(
     """
     EPISODES.read(episodes)
     SEED.read(seed)
-    champion, own = run.champion.individual, run.stage.settings
-    settings = Settings({**own, **catalogue(run.recipe.world).amend(own, overrides or {})})
+    champion = run.champion.individual
+    settings = catalogue(run.recipe.world).amended(run.stage.settings, overrides or {})
     stage = Stage(run.recipe.world, settings, *run.memories[:2])
     seeds = episode_seeds(SCORING, episodes, Random(seed, "score"))
     trials = stage.world.examine([stage.player(one) for one in run.individuals], seeds)

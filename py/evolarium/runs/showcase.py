@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from ..errors import InputError
 from ..evolution.breeder import Anyone, Individual
 from ..kernel import Ints
 from ..randomness import Random
@@ -45,6 +46,13 @@ class Showcase:
     @property
     def latest(self) -> list[Anyone]:
         return self.individuals[max(self.individuals)]
+
+    def choose(self, generation: int) -> int:
+        """A generation whose champion was kept; 0 stands for the last."""
+        if generation and generation not in self.individuals:
+            kept = ", ".join(map(str, self.individuals))
+            raise InputError(f"There is no champion of generation {generation}; try {kept}.")
+        return generation or max(self.individuals)
 
     def score(self, individuals: list[Anyone]) -> dict[str, float]:
         return self.stage.world.named(column_means(self.stage.examine(individuals, self.seeds)))

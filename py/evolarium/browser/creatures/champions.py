@@ -9,7 +9,6 @@ import numpy as np
 from evolarium.brains.weights import nudge
 from evolarium.browser.door import exposed
 from evolarium.browser.runs import described
-from evolarium.errors import InputError
 from evolarium.evolution.breeder import Anyone
 from evolarium.kernel import Doubles, Floats, Ints, Lanes, kernel, zeros
 from evolarium.randomness import Random
@@ -17,7 +16,6 @@ from evolarium.runs.catalogue import catalogue
 from evolarium.runs.showcase import Showcase
 from evolarium.runs.stage import Stage
 from evolarium.runs.statistics import column_means
-from evolarium.settings import Settings
 from evolarium.worlds.pellets.episode import FRAMES_A_SECOND, command
 from evolarium.worlds.pellets.fitness import PROGRESS_POINTS, RETREAT_POINTS
 from evolarium.worlds.pellets.settings import Control
@@ -50,11 +48,8 @@ class Choice(msgspec.Struct):
 
     def exhibit(self) -> Exhibit:
         showcase = shipped(self.showcase)
-        generation, own = self.generation or max(showcase.individuals), showcase.stage.settings
-        if generation not in showcase.individuals:
-            kept = ", ".join(map(str, showcase.individuals))
-            raise InputError(f"There is no champion of generation {generation}; try {kept}.")
-        settings = Settings({**own, **catalogue("pellets").amend(own, self.settings)})
+        generation = showcase.choose(self.generation)
+        settings = catalogue("pellets").amended(showcase.stage.settings, self.settings)
         return Exhibit(showcase.individuals[generation][0], Stage("pellets", settings), showcase.seeds)
 
 

@@ -1,11 +1,11 @@
 """An episode without end, in which the reader may move the pellet. The page plays it a reel at a time."""
 
-import itertools
 from dataclasses import dataclass
 from typing import cast
 
 from evolarium.browser.creatures.champions import Choice
 from evolarium.browser.door import exposed
+from evolarium.browser.handles import Handles
 from evolarium.kernel import Floats, Lanes, Vec3, minimum
 from evolarium.worlds.pellets.body import Body
 from evolarium.worlds.pellets.episode import Creature, Tally
@@ -27,17 +27,16 @@ class Chase:
     tally: Tally
 
 
-_chases: dict[int, Chase] = {}
-_handles = itertools.count(1)
+_chases: Handles[Chase] = Handles("This chase has been closed.")
 
 
 @exposed
 def start(choice: Choice, episode: int) -> int:
     """Put a shipped champion at the start of one of its unseen episodes. Gives a handle for `go_on`."""
     champion, stage, seeds = choice.exhibit()
-    world, handle = cast(Pellets, stage.world), next(_handles)
-    _chases[handle] = Chase(world, champion.body, *world.start(stage.player(champion), int(seeds[episode])))
-    return handle
+    world = cast(Pellets, stage.world)
+    creature, tally = world.start(stage.player(champion), int(seeds[episode]))
+    return _chases.add(Chase(world, champion.body, creature, tally))
 
 
 @exposed

@@ -65,8 +65,7 @@ def life(run: int, id: int) -> Replay:
 def brainless(run: int, generation: int) -> Replay:
     """The champion of a run of oscillators, as of a generation, with each muscle's frequency."""
     evolving = find(run)
-    evolving.check_generation(generation)
-    champion = evolving.champions[evolving.champions_until(generation) - 1].individual
+    champion = evolving.champion_at(generation).individual
     return with_frequencies(evolving.replay(champion, generation - 1), waves(champion.genome.values)[:, 1])
 
 
