@@ -7,26 +7,12 @@ import pytest
 from playwright.sync_api import expect
 
 from support import small, small_run
+from support.widgets import press, ready, until
 
 
 @pytest.fixture(scope="module")
 def page(open_module_page):
     return open_module_page(f"ecosystem/?run.settings={quote(json.dumps(small('ecosystem')))}")
-
-
-def ready(page, selector):
-    widget = page.locator(selector)
-    widget.scroll_into_view_if_needed()
-    expect(widget).to_have_attribute("data-state", "ready")
-    return widget
-
-
-def press(widget, name):
-    widget.get_by_role("button", name=name, exact=True).click()
-
-
-def until(widget, condition):
-    widget.page.wait_for_function(f"(widget) => {condition}", arg=widget.element_handle())
 
 
 def click_in_arena(arena, x, y):

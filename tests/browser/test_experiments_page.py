@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from evolarium.cli import main
 from evolarium.publish.files import SITE
+from support.widgets import press
 
 FINDINGS = json.loads((SITE / "data/findings.json").read_text())["questions"]
 SMALL = "population=10 episodes.unseen=4"
@@ -23,10 +24,6 @@ def widget(open_page, kind, inputs, cores=1):
     query = urlencode({f"{kind}.{key}": value for key, value in inputs.items()})
     page = open_page(f"experiments/?{query}#{kind}", before=lambda page: page.add_init_script(script))
     return page, page.locator(f"#{kind}")
-
-
-def press(where, name):
-    where.get_by_role("button", name=name, exact=True).click()
 
 
 def downloaded(page, figure, name):

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from evolarium.runs.run import Run
+from support.widgets import press
 
 RATE = "mutation.weight_rate"
 
@@ -35,10 +36,6 @@ def run(home):
     widget.evaluate("run => run.set({settings: {}})")
     expect(widget).to_have_attribute("data-state", "ready")
     return widget
-
-
-def press(widget, name):
-    widget.get_by_role("button", name=name, exact=True).click()
 
 
 def step_to(widget, generation):

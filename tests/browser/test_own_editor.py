@@ -3,6 +3,8 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from support.widgets import press
+
 SLOW = {"timeout": 90_000}
 TINY = """INPUTS, OUTPUTS = ["one"], ["x"]
 SETTINGS = {"population": 8, "episodes.count": 1, "episodes.unseen": 1}
@@ -22,10 +24,6 @@ def opened(open_page, **parameters):
     page = open_page(address, before=lambda page: page.add_init_script(LISTEN))
     expect(page.locator("evo-own-editor")).to_have_attribute("data-state", "ready", **SLOW)
     return page
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def run(page, code, until):

@@ -6,22 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from evolarium.runs.run import Run
+from support.widgets import press, ready
 
 
 @pytest.fixture(scope="module")
 def page(open_module_page):
     return open_module_page("volleyball/", viewport={"width": 1000, "height": 700}, reduced_motion="reduce")
-
-
-def ready(page, name):
-    widget = page.locator(f"#{name}")
-    widget.scroll_into_view_if_needed()
-    expect(widget).to_have_attribute("data-state", "ready")
-    return widget
-
-
-def press(widget, name):
-    widget.get_by_role("button", name=name, exact=True).click()
 
 
 def wait_for_reader(widget, condition):
@@ -30,7 +20,7 @@ def wait_for_reader(widget, condition):
 
 
 def test_keys_move_the_reader_and_space_pauses(page):
-    widget = ready(page, "play")
+    widget = ready(page, "#play")
     press(widget, "Play a match")
     expect(widget.locator(".court")).to_be_focused()
     page.keyboard.down("ArrowRight")
@@ -43,7 +33,7 @@ def test_keys_move_the_reader_and_space_pauses(page):
 
 
 def test_two_fingers_run_and_jump_at_once_against_an_ancestor(page):
-    widget = ready(page, "play")
+    widget = ready(page, "#play")
     press(widget, "1")
     press(widget, "Play a match" if widget.evaluate("widget => !widget.match") else "Go on")
     expect(widget.locator(".legend")).to_contain_text(re.compile(r"Generation 1\s"))
@@ -57,7 +47,7 @@ def test_two_fingers_run_and_jump_at_once_against_an_ancestor(page):
 
 
 def test_a_reader_who_stands_still_loses_to_the_champion(page):
-    widget = ready(page, "play")
+    widget = ready(page, "#play")
     widget.get_by_role("group", name="Opponent's generation").get_by_role("button").last.click()
     press(widget, "Play a match" if widget.evaluate("widget => !widget.match") else "Go on")
     widget.evaluate(
@@ -70,7 +60,7 @@ def test_a_reader_who_stands_still_loses_to_the_champion(page):
 
 
 def test_the_champion_beats_its_first_ancestor_and_a_cell_shows_that_match(page):
-    widget = ready(page, "league")
+    widget = ready(page, "#league")
     cell = widget.locator("tr").last.get_by_role("button").first
     assert float(cell.inner_text()) > 3
     cell.click()
@@ -79,7 +69,7 @@ def test_the_champion_beats_its_first_ancestor_and_a_cell_shows_that_match(page)
 
 
 def test_the_three_forms_agree_and_only_the_fixed_ones_grow_with_capacity(page):
-    widget = ready(page, "forms")
+    widget = ready(page, "#forms")
     sizes = "widget => ['padded', 'masked', 'linked'].map((name) => widget.result[name].bytes)"
     expect(widget.get_by_role("status")).to_contain_text("All three agree")
     before = widget.evaluate(sizes)
@@ -92,7 +82,7 @@ def test_the_three_forms_agree_and_only_the_fixed_ones_grow_with_capacity(page):
 
 
 def test_self_play_in_the_page_is_the_run_that_the_library_gives(page):
-    widget, run = ready(page, "evolve"), Run.start("volleyball", 1)
+    widget, run = ready(page, "#evolve"), Run.start("volleyball", 1)
     for generation in (1, 2, 3):
         press(widget, "Step")
         expect(widget).to_have_attribute("data-generation", str(generation))

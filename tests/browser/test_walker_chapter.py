@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from evolarium.runs.catalogue import catalogue
 from evolarium.runs.run import Run
+from support.widgets import press, ready, until
 
 
 @pytest.fixture(scope="module")
@@ -15,23 +16,8 @@ def page(open_module_page):
     return open_module_page("walker/", viewport={"width": 1280, "height": 900})
 
 
-def ready(page, name):
-    widget = page.locator(f"#{name}")
-    widget.scroll_into_view_if_needed()
-    expect(widget).to_have_attribute("data-state", "ready")
-    return widget
-
-
-def press(widget, name):
-    widget.get_by_role("button", name=name, exact=True).click()
-
-
-def until(widget, condition):
-    widget.page.wait_for_function(f"widget => {condition}", arg=widget.element_handle(), polling=50)
-
-
 def test_the_champion_walks_until_it_is_shoved_over_and_then_starts_again(page):
-    shove = ready(page, "shove")
+    shove = ready(page, "#shove")
     until(shove, "widget.dataset.distance > 0.5")
     shove.get_by_label("Shove (m/s)").fill("10")
     shove.get_by_label("Shove (m/s)").press("Enter")
@@ -48,7 +34,7 @@ def test_the_champion_walks_until_it_is_shoved_over_and_then_starts_again(page):
 
 
 def test_a_held_key_contracts_its_muscle_alone(page):
-    puppet = ready(page, "puppet")
+    puppet = ready(page, "#puppet")
     puppet.get_by_role("application").focus()
     page.keyboard.down("o")
     until(puppet, "widget.replay.frames.targets[2] < 0.35 && widget.replay.frames.targets[0] > 0.46")
@@ -57,7 +43,7 @@ def test_a_held_key_contracts_its_muscle_alone(page):
 
 
 def test_the_four_stages_keep_five_and_breed_fifteen(page):
-    stages = ready(page, "generation")
+    stages = ready(page, "#generation")
     for fates in ({"ranked": 20}, {"kept": 5, "culled": 15}, {"kept": 5, "child": 15}):
         press(stages, "Next stage")
         for fate, count in fates.items():
@@ -68,7 +54,7 @@ def test_the_four_stages_keep_five_and_breed_fifteen(page):
 
 
 def test_the_race_shows_all_twenty_of_the_same_run_as_on_cpython(page):
-    race, twin = ready(page, "race"), Run.start("walker", 1, "original")
+    race, twin = ready(page, "#race"), Run.start("walker", 1, "original")
     for _ in range(2):
         press(race, "Step")
         expect(race).to_have_attribute("data-digest", twin.step().digest)
@@ -77,9 +63,9 @@ def test_the_race_shows_all_twenty_of_the_same_run_as_on_cpython(page):
 
 
 def test_the_studies_of_the_champions_show_what_python_found(page):
-    expect(ready(page, "mind").locator("ui-network")).to_be_visible()
-    expect(ready(page, "toughness").locator("ui-chart")).to_have_count(2)
-    gait = ready(page, "gait")
+    expect(ready(page, "#mind").locator("ui-network")).to_be_visible()
+    expect(ready(page, "#toughness").locator("ui-chart")).to_have_count(2)
+    gait = ready(page, "#gait")
     last = gait.locator(".stats").inner_text()
     press(gait, "1")
     expect(gait.locator(".stats")).not_to_have_text(last, use_inner_text=True)

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-from support import small
+from support import small, widgets
 from support.site import TIMEOUT_MS
 
 expect.set_options(timeout=TIMEOUT_MS)
@@ -40,7 +40,7 @@ class LabPage:
         return self.root.get_attribute("data-digest")
 
     def press(self, name, within=None):
-        (within or self.page).get_by_role("button", name=name, exact=True).click()
+        widgets.press(within or self.page, name)
 
     def tab(self, name):
         self.press(name, self.page.get_by_role("navigation", name="Parts of the Lab"))
