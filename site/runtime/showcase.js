@@ -1,7 +1,7 @@
 /** Fetches what `evolarium.publish.showcase` made for site/data/NAME.toml. */
 
-/** @param {string} file */
-async function get(file) {
+/** Any file of site/data. @param {string} file */
+export async function fetchData(file) {
   const response = await fetch(new URL(`../data/${file}`, import.meta.url));
   if (!response.ok) throw new Error(`Could not download ${file} (${response.status}).`);
   return response;
@@ -24,7 +24,7 @@ function typedArrays(_key, value) {
  * @returns {Promise<any>}
  */
 export async function fetchRecording(name) {
-  return JSON.parse(await (await get(`${name}.json`)).text(), typedArrays);
+  return JSON.parse(await (await fetchData(`${name}.json`)).text(), typedArrays);
 }
 
 /**
@@ -32,5 +32,5 @@ export async function fetchRecording(name) {
  * @param {string} name
  */
 export async function fetchShowcase(name) {
-  return new Uint8Array(await (await get(`${name}.showcase`)).arrayBuffer());
+  return new Uint8Array(await (await fetchData(`${name}.showcase`)).arrayBuffer());
 }

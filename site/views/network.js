@@ -3,7 +3,8 @@ import { html } from "lit-html";
 import { Canvas, pointer } from "./canvas.js";
 import { lightUp, signed } from "./genes.js";
 import { gapToSegment, graphOf, layOut, pathOf } from "./graph.js";
-import { number } from "./text.js";
+import { playerOf } from "./player.js";
+import { legend, number } from "./text.js";
 import { colour, font, mix, useStyles } from "./theme.js";
 
 export { graphOf };
@@ -336,4 +337,19 @@ export function firing(replay, frame, options = {}) {
   const graph = replayGraphs.get(flat) ?? graphOf(flat, ports, { ids: options.ids, board });
   replayGraphs.set(flat, graph);
   return network(graph, { ...options, values: valuesAt(replay, frame) });
+}
+
+/**
+ * The network of the replay in a widget's player, over its legend, and the `onFrame` that keeps it in step.
+ * @param {HTMLElement} widget @param {any} replay @param {Options} options
+ */
+export function liveBrain(widget, replay, options) {
+  const stage = playerOf(widget);
+  const frame = stage && stage.replay === replay ? stage.frame : 0;
+  return {
+    brain: html`${firing(replay, frame, { ids: replay.ids, ...options })}${legend(NETWORK_LEGEND)}`,
+    /** @param {number} now */
+    onFrame: (now) =>
+      Object.assign(widget.querySelector("ui-network") ?? {}, { values: valuesAt(replay, now) }),
+  };
 }

@@ -251,6 +251,9 @@ export class Player extends HTMLElement {
 }
 customElements.define("ui-player", Player);
 
+/** @param {HTMLElement} widget @returns {Player | null} */
+export const playerOf = (widget) => widget.querySelector("ui-player");
+
 /**
  * A player in a template. It starts again when `replay` is another object, and idles off screen.
  * @param {string} world @param {Replay | undefined} replay @param {Options} [options]

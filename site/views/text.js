@@ -9,8 +9,13 @@ export function number(value, digits) {
   if (value == null || Number.isNaN(value)) return "–";
   const figures = Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 };
   const fixed = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  return (value + 0).toLocaleString("en", digits === undefined ? figures : fixed).replace("-", "−");
+  const precision = digits === undefined ? figures : fixed;
+  // What rounds to zero has no sign.
+  return value.toLocaleString("en", { ...precision, signDisplay: "negative" }).replace("-", "−");
 }
+
+/** @param {number} count @param {string} one */
+export const counted = (count, one, many = `${one}s`) => `${number(count, 0)} ${count === 1 ? one : many}`;
 
 /** Large figures under small labels. @param {Record<string, unknown>} figures */
 export function stats(figures) {

@@ -1,5 +1,6 @@
 /** <evo-run>: evolution in any world, with its champion on show and its settings open to change. */
 import { runPython } from "../runtime/python.js";
+import { playerOf } from "../views/player.js";
 import {
   button,
   choice,
@@ -203,7 +204,7 @@ export default class Run extends Widget {
   }
 
   #showIsOver() {
-    const stage = /** @type {import("../views/player.js").Player | null} */ (this.querySelector("ui-player"));
+    const stage = playerOf(this);
     const watched = this.onScreen && !document.hidden && !this.flatOut && stage?.playing;
     const seconds = this.generation >= 2 * this.shown ? SHORT_SHOW_SECONDS : LONG_SHOW_SECONDS;
     return watched && performance.now() - this.#shownAt > 1000 * seconds;

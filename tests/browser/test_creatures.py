@@ -13,6 +13,7 @@ from evolarium.runs.run import Run
 from evolarium.runs.showcase import Showcase
 from evolarium.runs.stage import Stage
 from evolarium.settings import Settings
+from support import widgets
 
 DATA = Path(__file__).parents[2] / "site" / "data"
 # A hidden widget neither loads nor works, so each test pays for its own alone.
@@ -80,7 +81,7 @@ def enter(widget, name, value):
 
 
 def press(widget, name):
-    widget.get_by_role("button", name=name, exact=True).click()
+    widgets.press(widget, name)
     settle(widget)
 
 
@@ -170,6 +171,17 @@ def test_brainless_evolution_is_a_run_of_the_oscillator_preset(show):
     assert array(brainless, "replay.scene.hertz") == pytest.approx(
         3 * run.champion.individual.genome.values[1::3], abs=1e-5
     )
+
+
+def test_the_network_goes_back_to_the_start_with_a_new_episode(show):
+    brain = show("brain")
+    brain.locator("ui-player").evaluate("player => player.seek(200)")
+    brain.locator("ui-network").evaluate(
+        "view => Object.defineProperty(view, 'values', { set(values) { this.given = values; } })"
+    )
+    press(brain, "Another episode")
+    given = array(brain, "querySelector('ui-network').given")
+    assert given.tolist() == array(brain, "result.replay.frames.neurons")[: len(given)].tolist() != []
 
 
 def test_the_loop_sorts_culls_and_refills(show):

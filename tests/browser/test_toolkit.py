@@ -142,6 +142,15 @@ def test_the_ground_under_a_pixel_is_the_point_that_was_drawn_there(open_page, s
     assert sky is None
 
 
+def test_a_number_that_rounds_to_zero_has_no_sign(open_page, site):
+    script = """async (module) => {
+        const { number } = await import(module);
+        return [number(-0.04, 1), number(-0.4, 0), number(-0), number(-0.06, 1), number(-0.0004)];
+    }"""
+    texts = open_page("glossary/").evaluate(script, f"{site.assets}views/text.js")
+    assert texts == ["0.0", "0", "0", "\N{MINUS SIGN}0.1", "\N{MINUS SIGN}0.0004"]
+
+
 def test_every_link_to_the_glossary_has_its_term():
     ids = re.findall(r'id="([\w-]+)"', (PAGES / "glossary.html").read_text("utf-8"))
     linked = {

@@ -58,7 +58,7 @@ function line(context, a, b) {
 }
 
 /** The ground, marked in metres. @param {CanvasRenderingContext2D} context @param {Size} size @param {View} view */
-export function drawTrack(context, { width, height }, { left, ground, scale }) {
+function drawTrack(context, { width, height }, { left, ground, scale }) {
   context.fillStyle = colour("ground");
   context.fillRect(0, ground, width, height - ground);
   Object.assign(context, { strokeStyle: colour("edge"), lineWidth: 1, fillStyle: colour("muted") });
@@ -72,7 +72,7 @@ export function drawTrack(context, { width, height }, { left, ground, scale }) {
 }
 
 /** A walker as a stick figure. @param {CanvasRenderingContext2D} context @param {View} view @param {Replay["scene"]} scene @param {Pose} pose @param {number} alpha */
-export function drawGhost(context, view, { radii }, pose, alpha) {
+function drawGhost(context, view, { radii }, pose, alpha) {
   const [body, ...joints] = pose.balls.map((ball) => pixel(view, ball));
   const tint = colour("muscle", alpha);
   Object.assign(context, { strokeStyle: tint, fillStyle: tint, lineCap: "round", lineJoin: "round" });

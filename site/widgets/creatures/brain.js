@@ -1,6 +1,6 @@
 /** <evo-creatures-brain>: a champion's network firing, and one output on its way to a muscle. */
-import { firing, NETWORK_LEGEND, valuesAt } from "../../views/network.js";
-import { html, legend, lineChart, number, player, stats } from "../kit/index.js";
+import { liveBrain } from "../../views/network.js";
+import { html, lineChart, number, player, stats } from "../kit/index.js";
 import { Champion } from "./parts/base.js";
 
 /** More would crowd the chart. */
@@ -26,8 +26,6 @@ export default class extends Champion {
     },
   };
 
-  #frame = 0;
-
   async compute() {
     const watched = await this.watch();
     return {
@@ -38,11 +36,7 @@ export default class extends Champion {
 
   view() {
     const { replay, scores, episodes, signal } = this.result;
-    /** @param {number} frame */
-    const onFrame = (frame) => {
-      this.#frame = frame;
-      Object.assign(this.querySelector("ui-network") ?? {}, { values: valuesAt(replay, frame) });
-    };
+    const { brain, onFrame } = liveBrain(this, replay, { height: 330, label: "Its network" });
     const muscles = replay.scene.rest_lengths.length;
     const muscle = Math.min(muscles, this.values.muscle);
     const chart = lineChart({
@@ -60,7 +54,7 @@ export default class extends Champion {
     return html`${this.picker()}
       <div class="columns">
         ${player("pellets", replay, { label: "A champion's episode", aspect: 1.4, onFrame })}
-        <div class="stack">${firing(replay, this.#frame, { height: 330, label: "Its network" })}${legend(NETWORK_LEGEND)}</div>
+        <div class="stack">${brain}</div>
       </div>
       <div class="split">
         <div class="stack">${chart}${this.control("muscle", { max: muscles, value: muscle })}</div>

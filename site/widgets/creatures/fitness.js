@@ -1,5 +1,6 @@
 /** <evo-creatures-fitness>: a replay with its fitness worked out term by term, under weights that can be edited. */
 import { render } from "lit-html";
+import { playerOf } from "../../views/player.js";
 import { html, lineChart, number, player } from "../kit/index.js";
 import { Champion } from "./parts/base.js";
 
@@ -46,7 +47,7 @@ export default class extends Champion {
     const rows = Object.entries(TERMS).map(([name, { label, colour }]) => {
       const points = terms[name][frame];
       return html`<div data-term=${name} style="--key: var(--${colour}); --share: ${Math.min(1, Math.abs(points) / most)}">
-        <dt>${label}</dt><dd><i></i>${number(Math.abs(points) < 0.05 ? 0 : points, 1)}</dd>
+        <dt>${label}</dt><dd><i></i>${number(points, 1)}</dd>
       </div>`;
     });
     render(rows, this.#ledger);
@@ -66,8 +67,7 @@ export default class extends Champion {
         values: terms[name],
         width: name === "fitness" ? 2.5 : 1.25,
       })),
-      onPick: (seconds) =>
-        /** @type {any} */ (this.querySelector("ui-player")).seek(seconds / replay.seconds_per_frame),
+      onPick: (seconds) => playerOf(this)?.seek(seconds / replay.seconds_per_frame),
     });
     const verdict =
       meal === null

@@ -230,7 +230,7 @@ export default class Arena extends Widget {
       ${button(running ? "Pause" : "Play", () => this.#assign({ running: !running }), { icon: running ? "pause" : "play", primary: true })}
       ${button("Step", step, { icon: "step" })}
       ${button("Slow", () => this.#assign({ slow: !slow }), { pressed: slow })}
-      ${button("New arena", () => this.set({ seed: this.values.seed + 1 }), { icon: "dice" })}
+      ${this.dice("New arena")}
       <span class="row end optional">${choice("Population", populations, shown, (key) => this.#show(key))}</span>
     </div>`;
   }

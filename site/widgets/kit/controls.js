@@ -149,13 +149,15 @@ export function button(label, onClick, { icon: name, primary, disabled, pressed 
 }
 
 /**
- * One of a few, side by side.
- * @param {string} label @param {Record<string, string>} choices @param {string} value @param {(value: string) => unknown} onChange
+ * One of a few, side by side. The items of a list are their own labels.
+ * @param {string} label @param {Record<string, string> | (string | number)[]} choices
+ * @param {string} value @param {(value: string) => unknown} onChange
  */
 export function choice(label, choices, value, onChange) {
-  const buttons = Object.entries(choices).map(([key, text]) =>
-    button(text, () => onChange(key), { pressed: key === value }),
-  );
+  const entries = Array.isArray(choices)
+    ? choices.map((one) => [`${one}`, `${one}`])
+    : Object.entries(choices);
+  const buttons = entries.map(([key, text]) => button(text, () => onChange(key), { pressed: key === value }));
   return html`<div class="segments" role="group" aria-label=${label}>${buttons}</div>`;
 }
 

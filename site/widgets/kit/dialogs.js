@@ -5,7 +5,7 @@ import { icon } from "../../views/text.js";
 import { button, field } from "./controls.js";
 
 /** Open a modal dialog, and return the function that fills it. @param {string} title */
-export function openDialog(title) {
+function openDialog(title) {
   const dialog = document.body.appendChild(document.createElement("dialog"));
   dialog.ariaLabel = title;
   dialog.onclose = () => dialog.remove();

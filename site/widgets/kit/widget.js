@@ -3,7 +3,7 @@ import { html, nothing, render } from "lit-html";
 import { InputError, PythonStopped, widgetPython } from "../../runtime/python.js";
 import { icon, number } from "../../views/text.js";
 import { useStyles } from "../../views/theme.js";
-import { button, field } from "./controls.js";
+import { button, choice, field } from "./controls.js";
 import { showEmbed, showSource } from "./dialogs.js";
 import { attributeName, fromText, toText, writeAddress } from "./inputs.js";
 import { latest } from "./latest.js";
@@ -176,6 +176,17 @@ export class Widget extends HTMLElement {
     const { inputs } = this.#kind;
     const shown = keys.length ? keys : Object.keys(inputs).filter((key) => inputs[key].label);
     return html`<div class="fields">${shown.map((key) => this.control(key))}</div>`;
+  }
+
+  /** Buttons side by side, for an input that has `choices`. @param {string} label @param {string} key */
+  segments(label, key) {
+    const { choices = {} } = this.#kind.inputs[key];
+    return choice(label, choices, this.values[key], (value) => this.set({ [key]: value }));
+  }
+
+  /** A button that draws everything anew, by adding one to an input. @param {string} label */
+  dice(label, { key = "seed", primary = false } = {}) {
+    return button(label, () => this.set({ [key]: this.values[key] + 1 }), { icon: "dice", primary });
   }
 
   /** The inputs that differ from their defaults, as attributes. */

@@ -1,6 +1,8 @@
 /** The charts pane: the run's history in every measure, its records, and all that was done to it. */
 import {
   button,
+  counted,
+  download,
   fitnessChart,
   html,
   lineChart,
@@ -9,9 +11,9 @@ import {
   sharesChart,
   speciesColour,
 } from "../kit/index.js";
-import { chartImage, download } from "./media.js";
+import { chartImage } from "./media.js";
 import { empty, subheading } from "./parts.js";
-import { capitalised, counted, nameOf } from "./words.js";
+import { capitalised, nameOf } from "./words.js";
 
 /** @typedef {import("./lab.js").Lab} Lab */
 

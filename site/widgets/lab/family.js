@@ -4,6 +4,7 @@ import { graphOf, network } from "../../views/network.js";
 import {
   button,
   canvas,
+  counted,
   html,
   lineChart,
   loadPainter,
@@ -16,7 +17,7 @@ import { Asking } from "./asking.js";
 import { tooLargeToDraw } from "./genes.js";
 import { empty, subheading } from "./parts.js";
 import { pedigree } from "./pedigree.js";
-import { counted, nameOf } from "./words.js";
+import { nameOf } from "./words.js";
 
 /** @typedef {import("./pedigree.js").Relative} Relative */
 

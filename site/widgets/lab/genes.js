@@ -1,8 +1,8 @@
 /** An individual's genes: cards for NEAT, tables for a body that can be drawn, and strips of colour for any other. */
 import { guard } from "lit-html/directives/guard.js";
 import { geneCards } from "../../views/genes.js";
-import { canvas, colour, html, mix, nothing, number } from "../kit/index.js";
-import { capitalised, counted } from "./words.js";
+import { canvas, colour, counted, html, mix, nothing, number } from "../kit/index.js";
+import { capitalised } from "./words.js";
 
 const MOST_LINKS_DRAWN = 6000;
 const MOST_CARDS = 600;

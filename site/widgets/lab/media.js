@@ -1,4 +1,4 @@
-/** Files that the page makes itself: a download, a chart as an image, a replay as a video. */
+/** Files that the page makes itself: a chart as an image, a replay as a video. */
 import { InputError } from "../../runtime/engine.js";
 import { colour, font, frameCount, loadPainter } from "../kit/index.js";
 
@@ -7,18 +7,6 @@ const VIDEO_SCALE = 1.6;
 const VIDEO_BITS_A_SECOND = 5e6;
 const MARGIN = 16;
 const LINE_PIXELS = 18;
-const LONGEST_FILE_NAME = 80;
-/** Long enough for any browser to have begun the download. */
-const ADDRESS_MS = 60000;
-
-/** @param {Blob} blob @param {string} name Any text. @param {string} extension */
-export function download(blob, name, extension) {
-  const words = name.match(/[\p{L}\p{N}]+/gu) ?? ["run"];
-  const href = URL.createObjectURL(blob);
-  const stem = [...words.join("-")].slice(0, LONGEST_FILE_NAME).join("");
-  Object.assign(document.createElement("a"), { href, download: `${stem}.${extension}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), ADDRESS_MS);
-}
 
 /** @param {number} width @param {number} height @param {number} scale */
 function sheet(width, height, scale) {

@@ -1,5 +1,5 @@
 /** One generation in four steps, each shown in the grid. */
-import { counted } from "./words.js";
+import { counted } from "../kit/index.js";
 
 /** @typedef {keyof typeof PHASES} Phase */
 

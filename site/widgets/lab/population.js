@@ -3,12 +3,21 @@
 import { keyed } from "lit-html/directives/keyed.js";
 import { live } from "lit-html/directives/live.js";
 import { graphOf, layOut } from "../../views/graph.js";
-import { button, choice, colour, fitnessChart, html, loadPainter, nothing, thumbnail } from "../kit/index.js";
+import {
+  button,
+  choice,
+  colour,
+  counted,
+  fitnessChart,
+  html,
+  loadPainter,
+  nothing,
+  thumbnail,
+} from "../kit/index.js";
 import { chartOptions } from "./charts.js";
 import { grid } from "./grid.js";
 import { stepper } from "./parts.js";
 import { PHASES } from "./phases.js";
-import { counted } from "./words.js";
 
 const MOST_LINKS_DRAWN = 60;
 

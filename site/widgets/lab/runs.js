@@ -1,8 +1,8 @@
 /** The runs pane: what this browser has stored. */
 import { repeat } from "lit-html/directives/repeat.js";
-import { button, html, nothing, number } from "../kit/index.js";
+import { button, counted, html, nothing, number } from "../kit/index.js";
 import { empty, facts, fileButton, nameBox, subheading } from "./parts.js";
-import { ago, counted } from "./words.js";
+import { ago } from "./words.js";
 
 /** @typedef {import("../../runtime/library.js").Entry} Entry */
 

@@ -3,9 +3,8 @@ import { guard } from "lit-html/directives/guard.js";
 import { live } from "lit-html/directives/live.js";
 import { repeat } from "lit-html/directives/repeat.js";
 import { showSource } from "../kit/dialogs.js";
-import { button, field, html, nothing, settingsForm } from "../kit/index.js";
+import { button, download, field, html, nothing, settingsForm } from "../kit/index.js";
 import { Asking } from "./asking.js";
-import { download } from "./media.js";
 import { crossButton, fileButton, subheading } from "./parts.js";
 import { capitalised } from "./words.js";
 

@@ -1,7 +1,6 @@
 /** The dialogs through which things leave the Lab: links, files and videos. */
-import { button, html, nothing } from "../kit/index.js";
-import { download, Recording } from "./media.js";
-import { counted } from "./words.js";
+import { button, counted, download, html, nothing } from "../kit/index.js";
+import { Recording } from "./media.js";
 
 /** @typedef {import("./lab.js").Lab} Lab */
 

@@ -1,8 +1,8 @@
 /** The top of the Lab: the run's name, the controls that drive it, and what is wrong with it, if anything. */
-import { button, html, icon, nothing, number, stats } from "../kit/index.js";
+import { button, counted, html, icon, nothing, number, stats } from "../kit/index.js";
 import { nameBox } from "./parts.js";
 import { exportButton, showExports, showLinkToRun } from "./sharing.js";
-import { ago, counted, duration, inWords } from "./words.js";
+import { ago, duration, inWords } from "./words.js";
 
 /** @typedef {import("./lab.js").Lab} Lab */
 

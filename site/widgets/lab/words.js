@@ -15,9 +15,6 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 /** An id ends in five digits, which count those born in one generation: 1200007 is #12-7. @param {number} id */
 export const nameOf = (id) => `#${String(id).slice(0, -5)}-${Number(String(id).slice(-5))}`;
 
-/** @param {number} count @param {string} one */
-export const counted = (count, one, many = `${one}s`) => `${number(count, 0)} ${count === 1 ? one : many}`;
-
 /** @param {number} seconds */
 export function duration(seconds) {
   const [unit, size] = TIME_UNITS.find(([, size]) => seconds >= 2 * size) ?? ["s", 1];

@@ -1,9 +1,10 @@
 /** An evolved snake and its brain. A recording plays at once; Python then gives new games, and its ancestors. */
 import { widgetPython } from "../../runtime/python.js";
 import { fetchRecording, fetchShowcase } from "../../runtime/showcase.js";
+import { playerOf } from "../../views/player.js";
 import { choice, frameCount, html, number } from "../kit/index.js";
 import { progressBar } from "../kit/widget.js";
-import { Figure, gameAndBrain, playerOf, SEED } from "./parts.js";
+import { Figure, gameAndBrain, SEED } from "./parts.js";
 
 export default class extends Figure {
   static heading = "A snake that evolved";
@@ -47,12 +48,11 @@ export default class extends Figure {
   view() {
     const { generation, replay } = this.result;
     const { scores, episodes } = this.#recording.showcase;
-    const generations = Object.fromEntries(Object.keys(scores).map((key) => [key, key]));
     const python = this.#loading;
     const tools = html`<div class="row">
       <span class="muted">Generation</span>
-      ${choice("Generation", generations, String(generation), (key) => this.set({ generation: Number(key) }))}
-      ${this.again("New game", false)}
+      ${choice("Generation", Object.keys(scores), String(generation), (key) => this.set({ generation: Number(key) }))}
+      ${this.dice("New game")}
       <span class="end muted">Its mean length in ${number(episodes)} new games:
         <b class="key" style="--key: var(--unseen)">${number(scores[generation].length, 1)}</b></span>
     </div>`;

@@ -66,7 +66,7 @@ export default class extends Live {
     return html`<div class="row">
       ${choice("Task", names, this.#task, take)}
       <span class="row end">
-        ${button("Next seed", () => this.set({ seed: this.values.seed + 1 }), { icon: "dice" })}
+        ${this.dice("Next seed")}
         ${button(`Solve ${SERIES} seeds`, () => this.#solveSeries(), { disabled })}
       </span>
     </div>`;

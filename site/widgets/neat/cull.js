@@ -1,6 +1,6 @@
 /** From one scored generation to the next, a step at a time: drop stale species, prune the rest, refill. */
-import { choice, html, nothing, number, speciesColour } from "../kit/index.js";
-import { chance, counted, Figure, SEED } from "./parts.js";
+import { counted, html, nothing, number, speciesColour } from "../kit/index.js";
+import { chance, Figure, SEED } from "./parts.js";
 
 /**
  * @typedef {object} Species
@@ -96,7 +96,7 @@ export default class extends Figure {
       </li>`;
     };
     return html`<div class="row">
-        ${choice("Step", STEPS, step, (key) => this.set({ step: key }))}<span class="end">${this.again("Another run", false)}</span>
+        ${this.segments("Step", "step")}<span class="end">${this.dice("Another run")}</span>
       </div>
       <p role="status" class="outcome">${story[phase]}</p>
       <ol class="clans">${species.map(row)}</ol>

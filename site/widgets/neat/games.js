@@ -48,7 +48,7 @@ export default class extends Figure {
       yLabel: "Games",
       marks: [{ x: mean, label: "Mean" }],
     });
-    return html`<div class="row">${stats(figures)}<span class="end">${this.again("Other games")}</span></div>
+    return html`<div class="row">${stats(figures)}<span class="end">${this.dice("Other games", { primary: true })}</span></div>
       <div class="columns"><div><h4>Each game</h4>${spread}</div><div><h4>The mean so far</h4>${settling}</div></div>
       ${this.controls()}`;
   }

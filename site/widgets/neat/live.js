@@ -1,10 +1,11 @@
 /** The base of the chapter's two runs: <evo-run>, with the champion's brain firing beside it. */
+import { liveBrain } from "../../views/network.js";
 import { html, nothing, stats } from "../kit/index.js";
 import Run from "../run.js";
-import { liveBrain } from "./parts.js";
+import { Figure } from "./parts.js";
 
 export class Live extends Run {
-  static styles = ["neat"];
+  static styles = Figure.styles;
   static sources = [
     "runs.run.Run.step",
     "evolution.strategies.species.Speciated",
@@ -35,7 +36,7 @@ export class Live extends Run {
     return html`${this.preface()}${this.toolbar()}
       <div class="beside">
         ${this.stage({ onFrame, ...this.staging() })}
-        <div class="stack">${stats(this.figures())}${brain}</div>
+        <div class="stack">${stats(this.figures())}<div class="stack brain">${brain}</div></div>
       </div>
       ${this.charts()}${this.extras()}${this.form()}`;
   }

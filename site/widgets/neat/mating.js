@@ -94,7 +94,7 @@ export default class extends Pair {
           <section class="genome child" aria-label="Child">
             <h4 class="titled">Child</h4>
             ${network(child, { label: "Child", among, height: GRAPH_PIXELS })}
-            <div class="row">${this.again("Mate again")}</div>
+            <div class="row">${this.dice("Mate again", { primary: true })}</div>
           </section>
         </div>
         <div class="row">

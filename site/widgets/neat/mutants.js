@@ -54,7 +54,7 @@ export default class extends Figure {
       html`<tr><th scope="row"><button aria-label="Watch the mutant ranked ${place + 1}" title=${summary(one.changes)}
         aria-pressed=${place + 1 === rank} @click=${() => this.set({ rank: place + 1 })}>${place + 1}</button></th>${scores(one)}</tr>`;
     return html`<div class="row">
-        ${this.again("Ten more")}
+        ${this.dice("Ten more", { primary: true })}
         ${button(`Check on ${games} other games`, () => this.set({ check: !this.values.check }), { pressed: this.values.check })}
       </div>
       <div class="split">

@@ -1,8 +1,8 @@
 /** The five mutations, each with its chance: a parent, its child, and every difference between them. */
 import { geneCards, signed } from "../../views/genes.js";
 import { network } from "../../views/network.js";
-import { button, choice, html, number } from "../kit/index.js";
-import { chance, counted, Figure, marked, SEED } from "./parts.js";
+import { button, counted, html, number } from "../kit/index.js";
+import { chance, Figure, marked, SEED } from "./parts.js";
 
 /** Each chance, with Python's name for what it did and the words for that. */
 const KINDS = {
@@ -67,7 +67,7 @@ export default class extends Figure {
   };
 
   view() {
-    const { line, style } = this.values;
+    const { line } = this.values;
     const { graphs, lengths, games, changes } = this.result;
     /** @param {[string, string[]]} kind */
     const dial = ([input, [key, thing, verb]]) =>
@@ -83,12 +83,12 @@ export default class extends Figure {
 
     return html`<div class="dials panel optional">${Object.entries(KINDS).map(dial)}</div>
       <div class="row">
-        ${this.again("Mutate again")}
+        ${this.dice("Mutate again", { primary: true })}
         ${button("Keep the child", () => this.set({ line: [...line, this.#step] }), { disabled: line.length >= LONGEST_LINE })}
         ${button("Start over", () => this.set({ line: [] }), { disabled: !line.length })}
         <span class="row end optional">
           <span class="muted">A weight is</span>
-          ${choice("How a weight changes", STYLES, style, (key) => this.set({ style: key }))}
+          ${this.segments("How a weight changes", "style")}
         </span>
       </div>
       <p role="status" class="outcome">The child: ${summary(changes) || "an exact copy, this time"}.</p>

@@ -1,6 +1,6 @@
 /** What several of the chapter's widgets share. */
-import { firing, NETWORK_LEGEND, valuesAt } from "../../views/network.js";
-import { button, html, legend, player, Widget } from "../kit/index.js";
+import { liveBrain } from "../../views/network.js";
+import { html, player, Widget } from "../kit/index.js";
 
 /** @type {import("../kit/inputs.js").Input} */
 export const SEED = { value: 1, min: 0, max: 2 ** 31 - 1, step: 1 };
@@ -18,9 +18,6 @@ export const SIDE = {
 /** A probability. Its limits let a reader type 50% too. @param {number} value @param {string} label @param {string} help */
 export const chance = (value, label, help) => ({ value, label, help, min: 0, max: 1, step: 0.01 });
 
-/** @param {number} count @param {string} thing */
-export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
-
 /**
  * A graph with some of its links tinted.
  * @param {import("../../views/graph.js").Graph} graph @param {(id: number) => string | false | undefined} markOf
@@ -31,36 +28,11 @@ export const marked = (graph, markOf) => ({
 });
 
 export class Figure extends Widget {
-  static styles = ["neat"];
-
-  /** A button that draws everything anew, with the next seed. @param {string} label */
-  again(label, primary = true) {
-    return button(label, () => this.set({ seed: this.values.seed + 1 }), { icon: "dice", primary });
-  }
-}
-
-/** @param {HTMLElement} widget @returns {import("../../views/player.js").Player | null} */
-export const playerOf = (widget) => widget.querySelector("ui-player");
-
-/**
- * The network of the replay in a widget's player, and the `onFrame` that keeps it in step.
- * @param {HTMLElement} widget @param {any} replay @param {import("../../views/network.js").Options} options
- */
-export function liveBrain(widget, replay, options) {
-  const stage = playerOf(widget);
-  const frame = stage && stage.replay === replay ? stage.frame : 0;
-  return {
-    brain: html`<div class="stack brain">
-      ${firing(replay, frame, { ids: replay.ids, ...options })}${legend(NETWORK_LEGEND)}
-    </div>`,
-    /** @param {number} now */
-    onFrame: (now) =>
-      Object.assign(widget.querySelector("ui-network") ?? {}, { values: valuesAt(replay, now) }),
-  };
+  static styles = ["neat", "neat-genomes", "neat-populations"];
 }
 
 /** A game of snake beside the brain that plays it. @param {HTMLElement} widget @param {any} replay @param {string} who */
 export function gameAndBrain(widget, replay, who, aspect = 1.4) {
   const { brain, onFrame } = liveBrain(widget, replay, { label: `The brain of ${who}`, aspect });
-  return html`<div class="beside">${player("snake", replay, { label: `A game by ${who}`, onFrame })}${brain}</div>`;
+  return html`<div class="beside">${player("snake", replay, { label: `A game by ${who}`, onFrame })}<div class="stack brain">${brain}</div></div>`;
 }

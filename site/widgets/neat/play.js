@@ -127,7 +127,7 @@ export default class extends Figure {
   }
 
   view() {
-    const { view, waits, seed } = this.values;
+    const { view, waits } = this.values;
     const { side, body, moves, ending, inputs } = this.result;
     const own = view === "head";
     const board = canvas((context, { width }) => drawBoard(context, width, this.result), {
@@ -147,7 +147,7 @@ export default class extends Figure {
         @click=${() => this.#steer(key)}><svg class="icon" viewBox="0 0 20 20"><path d="M10 16V4M5 9l5-5 5 5" /></svg></button>`;
     const main =
       waits && !ending
-        ? button("New game", () => this.set({ seed: seed + 1 }), { icon: "dice" })
+        ? this.dice("New game")
         : button(ending ? "Play again" : this.#stop ? "Pause" : "Play", () => this.#toggle(), {
             icon: this.#stop ? "pause" : "play",
             primary: true,

@@ -1,6 +1,6 @@
 /** A population that starts with no links, drifts apart, and is sorted into species. */
-import { html, number, speciesColour, stats, svg } from "../kit/index.js";
-import { counted, Figure, SEED } from "./parts.js";
+import { counted, html, number, speciesColour, stats, svg } from "../kit/index.js";
+import { Figure, SEED } from "./parts.js";
 
 /** @typedef {{place: number, graph: import("../../views/graph.js").Graph, distance: number}} Member */
 
@@ -67,7 +67,7 @@ export default class extends Figure {
       Largest: Math.max(...species.map(({ length }) => length)),
     };
     return html`${this.controls()}
-      <div class="row" role="status">${stats(figures)}<span class="end">${this.again("Another population", false)}</span></div>
+      <div class="row" role="status">${stats(figures)}<span class="end">${this.dice("Another population")}</span></div>
       <div class="niches">${species.map(group)}</div>
       <p class="help">Each tile is a genome: its board, with a mark on each cell that it reads. ◀ leads to the left output, ▶ to the right, ■ to a hidden
         neuron. A star marks a representative, and a number is the distance from it.</p>`;

@@ -13,6 +13,6 @@ export default class extends Figure {
 
   view() {
     return html`${gameAndBrain(this, this.result, "the hand design", 1.15)}
-      <div class="row tools">${this.again("New game")}${this.controls()}</div>`;
+      <div class="row tools">${this.dice("New game", { primary: true })}${this.controls()}</div>`;
   }
 }

@@ -1,7 +1,17 @@
 /** <evo-own-editor>: a fitness formula or a whole world, typed in Python. Only the Run button runs it. */
 import { InputError, PythonStopped } from "../../runtime/python.js";
 import { firing } from "../../views/network.js";
-import { button, choice, fitnessChart, html, nothing, player, stats, Widget } from "../kit/index.js";
+import {
+  button,
+  choice,
+  download,
+  fitnessChart,
+  html,
+  nothing,
+  player,
+  stats,
+  Widget,
+} from "../kit/index.js";
 import { codeBox, showFaultyLine } from "./parts/code.js";
 import { Runner } from "./parts/runner.js";
 
@@ -123,9 +133,7 @@ export default class extends Widget {
   }
 
   #save() {
-    const href = URL.createObjectURL(new Blob([this.#text], { type: "text/x-python" }));
-    Object.assign(document.createElement("a"), { href, download: "world.py" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    download(new Blob([this.#text], { type: "text/x-python" }), "world", "py");
   }
 
   view() {

@@ -1,6 +1,6 @@
 /** <evo-volleyball-evolve>: self-play from nothing, with the champion's network firing beside the match. */
-import { firing, NETWORK_LEGEND } from "../../views/network.js";
-import { html, legend, lineChart, number } from "../kit/index.js";
+import { liveBrain } from "../../views/network.js";
+import { html, lineChart, number } from "../kit/index.js";
 import Run from "../run.js";
 
 export default class extends Run {
@@ -14,17 +14,10 @@ export default class extends Run {
     show: { value: "world. neat.split neat.new_link cloud.haste" },
   };
 
-  #frame = 0;
-
   stage() {
-    /** @param {number} frame */
-    const onFrame = (frame) => {
-      this.#frame = frame;
-      this.update();
-    };
-    return html`${super.stage({ onFrame })}
-      ${this.replay && firing(this.replay, this.#frame, { label: "The network of the player on show", height: 250 })}
-      ${legend(NETWORK_LEGEND)}`;
+    const label = "The network of the player on show";
+    const { brain, onFrame } = liveBrain(this, this.replay, { label, height: 250 });
+    return html`${super.stage({ onFrame })}${brain}`;
   }
 
   figures() {

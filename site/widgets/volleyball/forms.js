@@ -85,13 +85,12 @@ export default class extends Widget {
   view() {
     const { generations, generation, who, hidden, raised, graph, linked, moments } = this.result;
     const gap = Math.max(...Object.keys(FORMS).map((name) => this.result[name].gap));
-    const names = Object.fromEntries(generations.map((/** @type {number} */ g) => [g, g]));
     return html`<div class="split">
         ${network(graph, { label: who, height: 250 })}
         <div class="stack">
           <span class="row ancestors">
             <span class="muted">Champion of generation</span>
-            ${choice("Generation", names, String(generation), (g) => this.set({ generation: Number(g) }))}
+            ${choice("Generation", generations, String(generation), (g) => this.set({ generation: Number(g) }))}
           </span>
           ${this.controls()}
           <p class="help">${who}. Links: ${linked.weights.length}. Hidden neurons: ${hidden}.

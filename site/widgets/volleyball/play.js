@@ -149,12 +149,11 @@ export default class extends Widget {
   view() {
     const { match } = this;
     const verb = this.#stop ? "Pause" : !match ? "Play a match" : match.over ? "Play again" : "Go on";
-    const opponents = Object.fromEntries(this.result.generations.map((/** @type {number} */ g) => [g, g]));
     return html`<div class="row">
         ${button(verb, () => this.#toggle(), { icon: this.#stop ? "pause" : "play", primary: true })}
         <span class="row end ancestors">
           <span class="muted">Champion of generation</span>
-          ${choice("Opponent's generation", opponents, String(this.result.chosen), (g) => this.set({ generation: Number(g) }))}
+          ${choice("Opponent's generation", this.result.generations, String(this.result.chosen), (g) => this.set({ generation: Number(g) }))}
         </span>
       </div>
       ${match ? this.#court(match) : this.placeholder()}

@@ -68,7 +68,7 @@ export default class extends Widget {
     const percent = (/** @type {number} */ share) => `${number(100 * share, 0)}%`;
     return html`<div class="row">
         <span class="muted">Champion of generation</span>
-        ${choice("Generation", Object.fromEntries(generations.map((one) => [one, one])), generation, show)}
+        ${choice("Generation", generations, generation, show)}
       </div>
       ${canvas(strip(replay), { label: "Successive frames of the gait", height: 140 })}
       ${canvas(footfalls(replay), { label: "When each foot is on the ground", height: 64 })}

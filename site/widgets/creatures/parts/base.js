@@ -1,7 +1,7 @@
 /** What the chapter's widgets share. */
 import { fetchShowcase } from "../../../runtime/showcase.js";
 import Pellets from "../../../views/worlds/pellets.js";
-import { button, canvas, choice, html, settingsForm, thumbnail, Widget } from "../../kit/index.js";
+import { canvas, choice, html, settingsForm, thumbnail, Widget } from "../../kit/index.js";
 
 /** @type {import("../../kit/inputs.js").Input} */
 export const SEED = { value: 1, min: 0, max: 2 ** 32 - 1, step: 1 };
@@ -16,17 +16,6 @@ export const titled = (title, content) => html`<div class="titled"><strong>${tit
 
 export class Figure extends Widget {
   static styles = ["creatures"];
-
-  /** A button that adds one to an input. @param {string} label */
-  dice(label, key = "seed") {
-    return button(label, () => this.set({ [key]: this.values[key] + 1 }), { icon: "dice" });
-  }
-
-  /** Buttons for an input that has `choices`. @param {string} label @param {string} key */
-  segments(label, key) {
-    const { choices = {} } = /** @type {typeof Widget} */ (this.constructor).inputs[key];
-    return choice(label, choices, this.values[key], (value) => this.set({ [key]: value }));
-  }
 }
 
 /** A figure about one of the shipped champions, in one of its unseen episodes. */
@@ -65,12 +54,11 @@ export class Champion extends Figure {
 
   picker() {
     const { generations } = this.watched;
-    const choices = Object.fromEntries(generations.map((/** @type {number} */ one) => [one, one]));
     const shown = String(this.values.generation || generations.at(-1));
     return html`<div class="row optional">
       <span class="muted">Champion of generation</span>
-      ${choice("Generation", choices, shown, (generation) => this.set({ generation: Number(generation) }))}
-      <span class="end">${this.dice("Another episode", "episode")}</span>
+      ${choice("Generation", generations, shown, (generation) => this.set({ generation: Number(generation) }))}
+      <span class="end">${this.dice("Another episode", { key: "episode" })}</span>
     </div>`;
   }
 

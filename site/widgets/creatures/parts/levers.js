@@ -1,4 +1,5 @@
 /** The benchmark's steps from the original recipe to the default, as site/data/levers.json has them. */
+import { fetchData } from "../../../runtime/showcase.js";
 import { html, nothing, number } from "../../kit/index.js";
 
 /**
@@ -14,9 +15,7 @@ import { html, nothing, number } from "../../kit/index.js";
 
 /** @returns {Promise<Levers>} */
 export async function fetchLevers() {
-  const response = await fetch(new URL("../../../data/levers.json", import.meta.url));
-  if (!response.ok) throw new Error(`Could not download levers.json (${response.status}).`);
-  return response.json();
+  return (await fetchData("levers.json")).json();
 }
 
 /** @param {number[]} values */

@@ -1,8 +1,7 @@
 /** What compare and search share: a form, a crew, a journal that survives a reload, and the exports. */
 import { Library, StorageError } from "../../../runtime/library.js";
-import { button, field, html, nothing, number, Widget } from "../../kit/index.js";
+import { button, download, field, html, nothing, number, Widget } from "../../kit/index.js";
 import { latest } from "../../kit/latest.js";
-import { download } from "../../lab/media.js";
 import { Crew, rest } from "./crew.js";
 import { commandLine } from "./figures.js";
 
