@@ -71,14 +71,14 @@ def test_the_champion_beats_its_first_ancestor_and_a_cell_shows_that_match(page)
 def test_the_three_forms_agree_and_only_the_fixed_ones_grow_with_capacity(page):
     widget = ready(page, "#forms")
     sizes = "widget => ['padded', 'masked', 'linked'].map((name) => widget.result[name].bytes)"
-    expect(widget.get_by_role("status")).to_contain_text("All three agree")
+    expect(widget.locator("p[role=status]")).to_contain_text("All three agree")
     before = widget.evaluate(sizes)
     widget.evaluate("widget => widget.set({capacity: 40})")
     after = widget.evaluate(sizes)
     assert (after[0] > before[0], after[1] > before[1], after[2]) == (True, True, before[2])
-    widget.get_by_label("Cross it first").check()
+    widget.get_by_label("Cross it first", exact=True).check()
     expect(widget).to_contain_text("The child of champions")
-    expect(widget.get_by_role("status")).to_contain_text("All three agree")
+    expect(widget.locator("p[role=status]")).to_contain_text("All three agree")
 
 
 def test_self_play_in_the_page_is_the_run_that_the_library_gives(page):
