@@ -10,11 +10,24 @@ from evolarium.runs.run import Run
 from evolarium.worlds.volleyball.rules import DT
 from support.slimes import SlimeVolleyEnv, baseline
 
-SECONDS = 900
-SEEDS = (1001, 1002, 1003)
+SECONDS = 1700
+SEEDS = (2001, 2002, 2003)
 MATCHES = 500
-SELF_PLAY_GENERATIONS, BASELINE_GENERATIONS = 600, 600
-AGAINST_BASELINE = {}
+SELF_PLAY_GENERATIONS, BASELINE_GENERATIONS = 1000, 1800
+# Against one opponent that never changes, weather only hides its weak points.
+AGAINST_BASELINE = {
+    "brain.kind": "layered",
+    "brain.hidden": "12",
+    "brain.spread": 0.5,
+    "cloud.size": 0.4,
+    "cloud.haste": 2,
+    "cloud.settle": 0,
+    "episodes.unseen": 64,
+    "world.attack": 4,
+    "world.return_bonus": 0.1,
+    "world.gust": 0,
+    "world.blur": 0,
+}
 PUBLISHED_SELF_PLAY, PUBLISHED_CMA_ES = 0.353, 1.148
 MOST_SECONDS = 600
 

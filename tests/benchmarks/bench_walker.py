@@ -10,7 +10,7 @@ from evolarium.settings import Settings
 from evolarium.worlds.walker.gait import gait_of
 
 SECONDS = 90
-SEEDS = range(1001, 1011)
+SEEDS = range(2001, 2011)
 LEG_METRES = 1.0
 RECIPES = {
     "original": ("original", {}),

@@ -15,7 +15,7 @@ class Task(Section, frozen=True):
     ] = 520
     substeps: Annotated[
         int, About("Physics steps", "How many there are in each step of the brain.", 4, 64)
-    ] = 4
+    ] = 8
     upright_bonus: Annotated[
         float, About("Bonus for staying up", "What a whole episode on its feet is worth.", 0, 100, "m")
     ] = 2.0
@@ -24,7 +24,7 @@ class Task(Section, frozen=True):
     ] = 2.5
     muscle_speed: Annotated[
         float, About("Muscle speed", "The fastest that a muscle changes its rest length.", 0.1, 10, "m/s")
-    ] = 1.25
+    ] = 0.95
     wobble: Annotated[float, About("Wobble", "How much one start differs from another.", 0, 10)] = 1.0
     shove: Annotated[
         float, About("Shoves", "Every 2 s the body is shoved, either way, by up to this.", 0, 10, "m/s")
@@ -49,7 +49,7 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "mutation.weight_rate": 1.0,
         "mutation.weight_size": 0.09,
         "mutation.replace_rate": 0.04,
-        "episodes.unseen": 16,
+        "brain.spread": 1.0,
     },
 }
 NEAT_DEFAULTS: Mapping[str, Value] = {
