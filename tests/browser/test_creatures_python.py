@@ -74,7 +74,8 @@ def test_each_broken_rule_changes_the_score_in_its_own_way():
     assert real["pellets"] > 0
     assert scores("meal") == real | {"fitness": pytest.approx(real["fitness"] - 100 * real["pellets"])}
     assert scores("travel")["travel"] > real["travel"] == 20
-    assert scores("distance")["pellets"] > real["pellets"]
+    near = Broken(stage.settings, "distance").replay(trials[0])
+    assert 0.1 <= np.hypot(*near.frames["pellet"][0, ::2]) - near.scene["edge"] <= 2.1
     assert scores("step") != real
 
 
