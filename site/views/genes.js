@@ -34,12 +34,7 @@ export function lightUp(from, id) {
 export function geneCard({ nodes }, link, { note, faded, selected, onPick } = {}, owner = "") {
   const { id, weight, enabled, mark } = link;
   const [from, to] = [link.source, link.target].map((end) => nodes.find((node) => node.id === end)?.name);
-  const facts = [
-    `${owner} gene ${id}: ${from} to ${to}`.trim(),
-    `weight ${signed(weight)}`,
-    enabled ? "on" : "off",
-    note,
-  ];
+  const facts = [`${owner} gene ${id}: ${from} → ${to}`.trim(), signed(weight), note, enabled ? "on" : "off"];
   /** @param {Event} event */
   const light = ({ currentTarget, type }) =>
     lightUp(
@@ -58,7 +53,7 @@ export function geneCard({ nodes }, link, { note, faded, selected, onPick } = {}
     role=${onPick ? "button" : "img"} tabindex=${onPick ? 0 : -1} aria-label=${facts.filter(Boolean).join(", ")}
     aria-pressed=${onPick ? Boolean(selected) : nothing} @click=${onPick} @keydown=${press}
     @pointerenter=${light} @pointerleave=${light} @focus=${light} @blur=${light}>
-    <span class="gene-id">#${id}${enabled ? nothing : html`<i>off</i>`}</span>
+    <span class="gene-id">#${id}</span>
     <span class="gene-ends">${from} → ${to}</span>
     <span class="gene-weight">${signed(weight)}</span>
     ${note ? html`<span class="gene-note">${note}</span>` : nothing}

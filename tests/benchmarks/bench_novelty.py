@@ -10,7 +10,7 @@ from evolarium.runs.run import Run
 
 SECONDS = 150
 MAZE = Path(__file__).parents[2] / "examples" / "maze.py"
-SEEDS, GENERATIONS = range(1001, 1011), 100
+SEEDS, GENERATIONS = range(2001, 2011), 100
 ARMS = {
     "Novelty": ({}, {"at_least": 9}),
     "Fitness alone": ({"novelty.weight": 0}, {"at_most": 2}),

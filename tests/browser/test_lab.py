@@ -55,10 +55,12 @@ def test_a_whole_visit_ends_on_the_digest_of_the_same_run_without_a_break(lab, t
     expect(title).to_have_text(f"Individual {elder}")
     page.get_by_role("button", name=f"Child {child} ").click()
     expect(title).to_have_text(f"Individual {child}")
+    family = page.get_by_role("heading", name="The family of")
+    expect(family).to_have_text(f"The family of {child}")
     oldest = page.locator(".lab-pedigree g").last
     ancestor = oldest.text_content().split(",")[0].strip()
     oldest.click()
-    expect(page.get_by_role("heading", name="The family of")).to_have_text(f"The family of {ancestor}")
+    expect(family).to_have_text(f"The family of {ancestor}")
 
     lab.tab("Population")
     lab.go_to(5)

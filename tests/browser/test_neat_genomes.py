@@ -75,7 +75,7 @@ def test_the_same_change_in_another_genome_reuses_its_numbers(page):
         press(widget, "Split")
     tap_node(widget, 1, "z")
     tap_node(widget, 1, "out")
-    assert genes(widget, "Twin B")[3] == "z to out, weight +0.50, on, reused"
+    assert genes(widget, "Twin B")[3] == "z → out, +0.50, reused, on"
     assert list(genes(widget, "Twin A")) == list(genes(widget, "Twin B")) == [1, 2, 3, 4, 5]
     expect(widget.locator(".ledger > li")).to_have_count(5)
 
@@ -101,7 +101,7 @@ def test_a_child_has_the_shape_of_the_fitter_parent_as_in_figure_4(page):
     for _ in range(4):
         press(widget, "Mate again")
         origins.add(genes(widget, "Child")[1])
-    assert origins == {"x to out, weight +0.70, on, from A", "x to out, weight +0.30, on, from B"}
+    assert origins == {"x → out, +0.70, from A, on", "x → out, +0.30, from B, on"}
 
 
 def test_a_parent_is_edited_by_keyboard_and_the_edit_is_in_the_address(page):

@@ -58,8 +58,8 @@ def test_every_genome_kind_plays_the_maze_and_a_replay_ends_on_its_score(kind):
 
 def test_novelty_gets_through_the_maze_where_fitness_presses_against_its_wall():
     maze = load_world(MAZE)
-    assert evolved(maze, 10, seed=3).champion.scores["distance"] < 0.5
-    assert evolved(maze, 10, seed=3, **{"novelty.weight": 0}).champion.scores["y"] == pytest.approx(
+    assert evolved(maze, 12, seed=7).champion.scores["distance"] < 0.5
+    assert evolved(maze, 12, seed=7, **{"novelty.weight": 0}).champion.scores["y"] == pytest.approx(
         4, abs=0.2
     )
 

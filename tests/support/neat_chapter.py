@@ -15,7 +15,7 @@ def open_chapter(open_page):
 def show(page, name):
     widget = page.locator(f"#{name}")
     widget.evaluate("widget => widget.scrollIntoView()")
-    expect(widget).not_to_have_attribute("data-state", "loading")
+    expect(widget).to_have_attribute("data-state", re.compile("^(?!loading)"))
     return widget
 
 
