@@ -12,6 +12,7 @@ from support.pages import LOAD_WIDGETS, PAGES, address
 from support.site import BLANK, WorkerPython
 
 SECONDS = 180
+LAST_WORD = "The end of the visit"
 DIGEST = """
 from evolarium.runs.run import Run
 
@@ -34,28 +35,29 @@ class Firefox:
         self.driver = driver
 
     def evaluate(self, function, argument=None):
-        return self.driver.execute_script(f"return ({function})(arguments[0])", argument)
+        """In the page's own realm. The driver's is new for each script, and would start a Python for each."""
+        return self.driver.execute_script(
+            "return window.eval(arguments[0])(arguments[1])", function, argument
+        )
 
 
 @contextlib.contextmanager
-def firefox():
+def firefox(log):
     browser, driver = shutil.which("firefox-esr") or shutil.which("firefox"), shutil.which("geckodriver")
     if not (browser and driver):
         sys.exit("This needs firefox (or firefox-esr) and geckodriver on PATH.")
     options = webdriver.FirefoxOptions()
-    options.binary_location, options.enable_bidi, options.timeouts = browser, True, {"script": 300_000}
+    options.binary_location, options.timeouts = browser, {"script": 300_000, "implicit": 30_000}
+    options.set_preference("devtools.console.stdout.content", True)
     options.add_argument("-headless")
-    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as driver:
+    with webdriver.Firefox(options, webdriver.FirefoxService(driver, log_output=str(log))) as driver:
         yield Firefox(driver)
 
 
 def measure(bench):
-    with firefox() as page:
-        driver, errors = page.driver, []
-        driver.script.add_javascript_error_handler(lambda entry: errors.append(entry.text))
-        driver.script.add_console_message_handler(
-            lambda entry: entry.level == "error" and errors.append(entry.text)
-        )
+    log = bench.site.folder.parent / "firefox.log"
+    with firefox(log) as page:
+        driver = page.driver
         yield Row("Firefox", int(driver.capabilities["browserVersion"].split(".")[0]))
 
         driver.get(bench.site.url + BLANK)
@@ -67,6 +69,8 @@ def measure(bench):
 
         for name in PAGES:
             driver.get(bench.site.url + address(name))
+            if name == "embed":
+                driver.find_element("tag name", "evo-run")
             states = [state for _, state in page.evaluate(LOAD_WIDGETS)]
             yield Row(f"{name}: widgets that fail, of {len(states)}", states.count("error"), at_most=0)
             if name == "home":
@@ -75,5 +79,9 @@ def measure(bench):
                 digests = {each.evaluate(HOME_RUN) for each in (page, chromium)}
                 chromium.close()
                 yield Row("home: digests after 10 generations, in the two", len(digests), at_most=1)
-        print(*errors, sep="\n", file=sys.stderr)
-        yield Row("Errors in the console", len(errors), at_most=0)
+        page.evaluate("(text) => console.error(text)", LAST_WORD)
+    lines = log.read_text("utf-8").splitlines()
+    assert any(LAST_WORD in line for line in lines), "the log lacks the page's console"
+    errors = [line for line in lines if "error" in line.lower() and bench.site.url in line]
+    print(*errors, sep="\n", file=sys.stderr)
+    yield Row("Errors from the site in the console", len(errors), at_most=0)
