@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from evolarium.runs.run import Run
+from support.site import serving
+
 SAMPLE = """
 import { html, Widget } from "../kit/index.js";
 export default class extends Widget {
@@ -99,6 +102,22 @@ def test_the_embed_snippet_shows_the_widget_as_it_is_and_sizes_its_frame(sample)
     expect(inside.get_by_role("slider")).to_be_hidden()
     height = inside.locator(".widget").evaluate("widget => Math.ceil(widget.getBoundingClientRect().height)")
     expect(page.locator("iframe")).to_have_attribute("height", str(height))
+
+
+def test_a_snippet_on_another_origin_runs_python_and_sizes_its_frame(open_page, tmp_path):
+    page = open_page("walker/")
+    page.locator("#race").scroll_into_view_if_needed()
+    page.locator("#race").get_by_role("button", name="Embed").click()
+    snippet = re.sub(r'height="\d+"', 'height="50"', page.get_by_label("HTML to paste").input_value())
+    (tmp_path / "index.html").write_text(f'<!doctype html><link rel="icon" href="data:,">{snippet}', "utf-8")
+    with serving(tmp_path) as lesson:
+        page.goto(lesson.url)
+    assert open_page.take_faults() == [f"request outside the site: {lesson.url}"]
+
+    race = page.frame_locator("iframe").locator("evo-walker-race")
+    race.get_by_role("button", name="Step", exact=True).click()
+    expect(race).to_have_attribute("data-digest", Run.start("walker", 1, "original").step().digest)
+    assert int(page.locator("iframe").get_attribute("height")) > 400
 
 
 def test_embed_passes_only_declared_inputs(open_page):
