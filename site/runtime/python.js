@@ -33,6 +33,11 @@ const NEWER_BROWSER = "A current Chrome, Edge, Firefox or Safari will work.";
 /** Settles when the newest Python has booted or failed. Several booting at once can stall a browser. */
 let lastBoot = Promise.resolve();
 
+/** Keep the connection free for something small that the reader should see first. @param {Promise<unknown>} shown */
+export function bootAfter(shown) {
+  lastBoot = Promise.allSettled([lastBoot, shown]).then(() => {});
+}
+
 /** One Python in one worker. It fires "progress" events, whose `detail` is a {@link Progress}. */
 export class Python extends EventTarget {
   /** @type {Progress} The latest, for a listener that comes late. `total` is 0 until it is known. */

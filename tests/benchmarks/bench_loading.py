@@ -12,6 +12,7 @@ from pathlib import Path
 from benchmarks.harness import Row
 from evolarium.publish.downloads import node_modules
 from evolarium.publish.server import SiteHandler
+from support.chromium import ARGS, on_path
 from support.pages import LOAD_WIDGETS
 from support.site import BLANK, Tabs, serving
 
@@ -29,7 +30,10 @@ BARE = """() => new Promise((resolve) => {
     const worker = new Worker("bare/worker.js", { type: "module" });
     worker.onmessage = () => resolve((performance.now() - start) / 1000);
 })"""
-MOVES = """() => document.querySelector(".chase ui-player")?.frame > 0 && [performance.now(), Date.now()]"""
+MOVES = """(function look() {
+    if (document.querySelector(".chase ui-player")?.frame > 0) window.moved = [performance.now(), Date.now()];
+    else requestAnimationFrame(look);
+})()"""
 LONGEST_TASK = """async (run) => {
     let longest = 0;
     new PerformanceObserver((tasks) => {
@@ -57,6 +61,8 @@ def counting_handler(sent):
     """
 
     class Handler(SiteHandler):
+        protocol_version = "HTTP/1.1"  # Chromium ignores the ETag of an older answer.
+
         def do_GET(self):
             path = Path(self.translate_path(self.path))
             path = path / "index.html" if path.is_dir() else path
@@ -80,11 +86,13 @@ def counting_handler(sent):
     return Handler
 
 
-def visits(tabs, module, sent):
+def visits(context, site, module, sent):
     """The home page with an empty cache, then another page, then the home page in a new tab."""
     sent.clear()
-    page = tabs("")
-    milliseconds, clock = page.wait_for_function(MOVES).json_value()
+    page = context.new_page()
+    page.add_init_script(MOVES)
+    page.goto(site.url)
+    milliseconds, clock = page.wait_for_function("window.moved").json_value()
     early = sum(length for _, length, when in sent if when <= clock / 1000)
     yield Row("The home page, until its creature moves", milliseconds / 1000, "s", at_most=1)
     yield Row("Sent by then", early / 1e3, "kB", at_most=300)
@@ -94,17 +102,16 @@ def visits(tabs, module, sent):
     for path in ("neat/", ""):
         sent.clear()
         page.close()
-        page = page.context.new_page()
-        page.goto(tabs.site.url + path)
+        page = context.new_page()
+        page.goto(site.url + path)
         page.evaluate(OURS, module)
         again = sum(length for path, length, _ in sent if path in first)
         yield Row(f"Sent again for {path or 'a second visit'}", again, "bytes", at_most=0)
     for path, tag in (("", "evo-run"), ("neat/", "evo-neat-evolve")):
-        page.goto(tabs.site.url + path)
+        page.goto(site.url + path)
         page.evaluate(LOAD_WIDGETS)
         longest = page.locator(tag).evaluate(LONGEST_TASK)
         yield Row(f"Longest task while {tag} evolves (0 is under 50 ms)", longest, "ms", at_most=100)
-    page.context.close()
 
 
 def measure(bench):
@@ -125,7 +132,10 @@ def measure(bench):
         yield Row("Python alone", sum(length for _, length, _ in sent) / 1e6, "MB")
         first_visit("", OURS)  # So that the server's compressing is not timed.
         first_visit(BLANK, BARE)
-        yield from visits(tabs, module, sent)
+        # A profile on disk, as a reader has. A private window's cache holds no file as large as Python's.
+        profile, options = bench.site.folder.parent / "profile", {"executable_path": on_path(), "args": ARGS}
+        with bench.browser.browser_type.launch_persistent_context(profile, **options) as context:
+            yield from visits(context, site, module, sent)
 
         pairs = [(first_visit(BLANK, OURS), first_visit(BLANK, BARE)) for _ in range(REPEATS)]
         ours, theirs = map(statistics.median, zip(*pairs, strict=True))

@@ -10,6 +10,7 @@ import sys
 from playwright.sync_api import sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+ARGS = ["--disable-gpu"]
 
 
 def on_path():
@@ -20,7 +21,7 @@ def on_path():
 def chromium():
     """The browser on PATH, or else Playwright's own."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=on_path(), args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=on_path(), args=ARGS)
         with contextlib.closing(browser):
             yield browser
 

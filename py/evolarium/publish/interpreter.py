@@ -21,6 +21,8 @@ UNUSED = re.compile(
       \.(pyi|pxd|a)$ | /RECORD$
     | ^numpy/(.*/)?(tests|testing|f2py|include|_examples|_pyinstaller)/  # for developers
     | ^(_pyrepl/|pdb\.py|bdb\.py|doctest\.py)                                       # for a terminal
+    | ^(unittest/|pickletools\.py|optparse\.py|(cP|p)rofile\.py|pstats\.py)         # for debugging
+    | ^xml/(dom|sax)/                                                               # for documents
     | ^(wsgiref/|xmlrpc/|(imap|pop|smtp|ftp)lib\.py|mailbox\.py|http/server\.py)    # for sockets
     | ^encodings/(cp(?!437|1252)|iso|mac_|koi8|big5|euc|gb|shift)                   # old character sets
     """,

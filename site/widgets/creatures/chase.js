@@ -1,7 +1,20 @@
 /** <evo-creatures-chase>: a champion that moves from its recording at once, and goes live when Python is ready. */
-import { runPython } from "../../runtime/python.js";
+import { bootAfter, runPython } from "../../runtime/python.js";
 import { fetchRecording, fetchShowcase } from "../../runtime/showcase.js";
-import { button, html, icon, nothing, number, player, reducedMotion, Widget } from "../kit/index.js";
+import {
+  button,
+  html,
+  icon,
+  loadPainter,
+  nothing,
+  number,
+  player,
+  reducedMotion,
+  Widget,
+} from "../kit/index.js";
+
+const FIRST_FRAMES_MS = 200;
+
 import { latest } from "../kit/latest.js";
 
 /** @typedef {import("../../views/player.js").Player} Player */
@@ -47,7 +60,9 @@ export default class extends Widget {
   /** The page's other Python would be one more to boot, and a reel takes a millisecond. */
   connect() {
     this.#recording = this.#showRecording();
-    this.#recording.catch(() => {}); // `setup` reports it.
+    // If the recording fails, `setup` reports it.
+    const drawn = Promise.all([this.#recording, loadPainter("pellets")]);
+    bootAfter(drawn.then(() => new Promise((wake) => setTimeout(wake, FIRST_FRAMES_MS))));
     return runPython();
   }
 

@@ -50,6 +50,7 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "mutation.weight_size": 0.09,
         "mutation.replace_rate": 0.04,
         "brain.spread": 1.0,
+        "episodes.unseen": 16,
     },
 }
 NEAT_DEFAULTS: Mapping[str, Value] = {
