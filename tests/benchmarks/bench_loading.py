@@ -132,7 +132,7 @@ def measure(bench):
         yield Row("Python alone", sum(length for _, length, _ in sent) / 1e6, "MB")
         first_visit("", OURS)  # So that the server's compressing is not timed.
         first_visit(BLANK, BARE)
-        # A profile on disk, as a reader has. A private window's cache holds no file as large as Python's.
+        # A profile on disk, as a reader has. A private window has only a small cache, in memory.
         profile, options = bench.site.folder.parent / "profile", {"executable_path": on_path(), "args": ARGS}
         with bench.browser.browser_type.launch_persistent_context(profile, **options) as context:
             yield from visits(context, site, module, sent)
