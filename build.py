@@ -103,7 +103,8 @@ def test(arguments: list[str]) -> int:
         "mypy": [PYTHON, "-m", "mypy"],
         "biome": [node, NODE_MODULES / "@biomejs/biome/bin/biome", "check", "--error-on-warnings"],
         "tsc": [node, NODE_MODULES / "typescript/bin/tsc", "--project", "site"],
-        "pytest": [PYTHON, "-m", "pytest"],
+        # A file's tests share a page, so they stay together. More processes would starve the browsers.
+        "pytest": [PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadfile"],
     }
     failed = []
     for name, command in checks.items():

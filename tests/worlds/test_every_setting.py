@@ -16,6 +16,7 @@ from support import hosts_of, small_run
 
 # Under these, what is rare by default happens within a few short generations.
 LIVELY = {
+    "cloud.settle": 2,
     "crossover.rate": 0.8,
     "mutation.patience": 1,
     "mutation.remove_muscle": 0.4,

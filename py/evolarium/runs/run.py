@@ -207,9 +207,9 @@ class Run(Evolver):
         return episode_seeds(CHAMPIONSHIP, self.stage.world.episodes.unseen, self._random("championship", 0))
 
     def _contenders(self, cohort: Cohort) -> list[int]:
-        """The places of the strategy's nominee, if it has one, and then of the fittest."""
+        """The places of the strategy's nominee, if it has one with a valid score, and then of the fittest."""
         places, nominee = list(ranking(cohort.fitness)), self.strategy.nominee
-        if nominee is not None:
+        if nominee is not None and math.isfinite(self.scores[nominee, 0]):
             places = [nominee, *(place for place in places if place != nominee)]
         return places[: self.stage.world.episodes.contenders]
 

@@ -8,6 +8,8 @@ from ....settings import About, Section, Settings, when
 from ...weights import WeightCrossover, WeightMutation
 
 IN_SPECIES = when("strategy", "species")
+# A HyperNEAT pattern has the same outputs whatever the body.
+WITH_PORTS = IN_SPECIES + when("brain.kind", "neat")
 
 
 class Structure(Section, frozen=True):
@@ -93,7 +95,7 @@ class Coefficients(Section, frozen=True):
         float, About("Weight gap", "c3: for the mean gap between matching genes.", 0, 100, when=IN_SPECIES)
     ] = 0.4
     outputs: Annotated[
-        float, About("Output count", "c4: for each output that one has more.", 0, 100, when=IN_SPECIES)
+        float, About("Output count", "c4: for each output that one has more.", 0, 100, when=WITH_PORTS)
     ] = 0.1
     small: Annotated[
         int,
