@@ -16,7 +16,7 @@ from evolarium.runs.past import Recall
 from evolarium.worlds.pellets.drawing import to_drawing
 from evolarium.worlds.world import WORLDS
 from support import small, small_run
-from support.lab import WIDE, LabPage
+from support.lab import WIDE, LabPage, link
 
 RATE = "mutation.weight_rate"
 AXE = Path(__file__).parents[2] / "site/node_modules/axe-core/axe.min.js"
@@ -208,6 +208,26 @@ def test_a_link_repeats_changes_culls_and_bursts_and_says_when_it_cannot(lab):
     assert lab.digest == digest
     lab.visit(re.sub("release=[^&]*", "release=0.0.1", fragment))
     expect(lab.banners).to_contain_text("This link is from Evolarium 0.0.1")
+    lab.rests_at(12)
+
+
+@pytest.mark.parametrize("generations", [0, 2])
+def test_a_link_pasted_just_as_the_address_is_written_is_followed(lab, generations):
+    lab.start(generations=generations)
+    paste_with_the_next_link = """({ lab: { session } }, fragment) => {
+        const { link } = session;
+        session.link = async () => {
+            session.link = link;
+            const made = await link();
+            location.hash = fragment;
+            return made;
+        };
+    }"""
+    lab.root.evaluate(paste_with_the_next_link, link("xor", generations=4))
+    lab.press("+1 generation")
+    expect(lab.name).to_have_value("XOR, seed 1")
+    lab.rests_at(4)
+    expect(lab.page).to_have_url(re.compile("world=xor"))
 
 
 def test_a_body_drawn_by_pointer_and_keys_joins_the_next_generation(lab):

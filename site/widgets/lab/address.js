@@ -7,6 +7,8 @@ export class Address {
   #title = document.title;
   /** The state of the run that the address was last written for. */
   #moment = "";
+  /** @type {string | undefined} The fragment that was last followed to its end, or written. */
+  #settled;
 
   /** @param {import("./lab.js").Lab} lab */
   constructor(lab) {
@@ -14,17 +16,23 @@ export class Address {
   }
 
   /** Open what the address stands for. */
-  async arrive() {
-    const lab = this.#lab;
+  arrive = latest(async () => {
     const [id, link] = [history.state?.run, location.hash];
-    if (id && id === lab.session?.id) return;
+    this.#settled = undefined;
+    if (!id || id !== this.#lab.session?.id) await this.#open(id, link);
+    this.#settled = link;
+    this.#moment = "";
+    if (this.#lab.session) this.keep();
+  });
+
+  /** @param {string | undefined} id @param {string} link */
+  async #open(id, link) {
+    const lab = this.#lab;
     if (id) await lab.attempt(() => lab.open(id));
     const loss = id && lab.toast?.failed && lab.toast.text;
     // A fragment with no value is a place on the page, such as the skip link's.
     if (link.includes("=") && (!id || loss)) await lab.attempt(() => lab.follow(link));
     if (loss && !lab.toast?.failed) lab.say(`${loss} It is evolving again from its link.`);
-    this.#moment = "";
-    if (lab.session) this.keep();
   }
 
   /** While a run goes on, this writes only once for each save. */
@@ -35,7 +43,7 @@ export class Address {
     if (moment === this.#moment) return;
     this.#moment = moment;
     document.title = running ? `Generation ${number(info.generation, 0)} · ${this.#title}` : this.#title;
-    if (savedAt && history.state?.run !== id) history.replaceState({ run: id }, "");
+    if (savedAt && history.state?.run !== id) this.#write(id, location.hash);
     // The address is a convenience: Share reports whatever stands in the way of a link.
     this.#writeLink().catch(() => {});
   }
@@ -46,6 +54,16 @@ export class Address {
     const { fragment } = await session.link();
     const showsGuest = lab.focus.picked?.specimen && !session.info.generation;
     if (session === lab.session && !showsGuest)
-      history.replaceState({ run: session.savedAt && session.id }, "", `#${fragment}`);
+      this.#write(session.savedAt ? session.id : null, `#${fragment}`);
   });
+
+  /**
+   * A pasted link, or Back, changes the address some time before the page hears of it. Such an address stays.
+   * @param {string | null} run @param {string} fragment
+   */
+  #write(run, fragment) {
+    if (location.hash !== this.#settled) return;
+    history.replaceState({ run }, "", fragment);
+    this.#settled = location.hash;
+  }
 }

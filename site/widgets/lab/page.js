@@ -57,7 +57,7 @@ export default class Page extends HTMLElement {
   connectedCallback() {
     const { lab } = this;
     for (const room of Object.values(COLUMNS)) room.addEventListener("change", lab.update);
-    addEventListener("hashchange", () => lab.session && lab.address.arrive());
+    addEventListener("hashchange", () => lab.worlds.length && lab.address.arrive());
     addEventListener("beforeunload", (event) => lab.session?.saveError && event.preventDefault());
     document.addEventListener("visibilitychange", lab.update);
     setInterval(lab.updateSoon, CLOCK_MS);
