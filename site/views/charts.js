@@ -26,12 +26,15 @@ import { colour, font, theme, useStyles } from "./theme.js";
  * @property {string[]} [names] Words to write in place of x = 0, 1, 2...
  * @property {{x: number, label?: string}[]} [marks] Vertical rules.
  * @property {boolean} [legend] Shown unless false.
- * @property {(x: number) => void} [onPick] Called with the x nearest to a click.
+ * @property {(x: number) => void} [onPick] Called with the x nearest to a click, or under the cursor at Enter.
  *
  * @typedef {Chart & {kind: "lines" | "shares" | "bars"}} Spec
  */
 
 const WHOLE_STEPS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((ten) => [ten, 2 * ten, 5 * ten]);
+/** @type {Record<string, number>} */
+const MOVES = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+const NOWHERE = { left: -10, top: -10 };
 
 useStyles("../vendor/uplot");
 
@@ -87,7 +90,7 @@ class ChartElement extends HTMLElement {
   /** What the plot was built for; new data alone does not rebuild it. */
   #shape = "";
   #width = 0;
-  #area = Object.assign(document.createElement("div"), { className: "plot", role: "img" });
+  #area = Object.assign(document.createElement("div"), { className: "plot", role: "img", tabIndex: 0 });
   #resizes = new ResizeObserver(([{ contentRect }]) => {
     if (contentRect.width === this.#width) return;
     this.#width = contentRect.width;
@@ -97,6 +100,8 @@ class ChartElement extends HTMLElement {
   connectedCallback() {
     this.#resizes.observe(this);
     theme.addEventListener("change", this.#refresh);
+    this.#area.onkeydown = (event) => this.#press(event);
+    this.#area.onblur = () => this.#plot?.setCursor(NOWHERE);
     this.#refresh();
   }
 
@@ -128,11 +133,23 @@ class ChartElement extends HTMLElement {
     if (this.#shape) this.#plot?.destroy();
     this.#shape = shape;
     this.#plot = new uPlot(this.#options(height), data, this.#area);
-    this.#plot.over.addEventListener("click", () => {
-      const index = this.#plot?.cursor.idx;
-      if (index != null) this.#spec.onPick?.(this.#spec.x[index]);
-    });
+    this.#plot.over.addEventListener("click", () => this.#pick());
   };
+
+  #pick() {
+    const index = this.#plot?.cursor.idx;
+    if (index != null) this.#spec.onPick?.(this.#spec.x[index]);
+  }
+
+  /** Keys move the cursor as a pointer does, starting from the last point. @param {KeyboardEvent} event */
+  #press(event) {
+    const [plot, { x }] = [this.#plot, this.#spec];
+    if (event.key === "Enter") this.#pick();
+    if (!plot || !x.length || !(event.key in MOVES)) return;
+    event.preventDefault();
+    const index = Math.max(0, Math.min(x.length - 1, (plot.cursor.idx ?? x.length) + MOVES[event.key]));
+    plot.setCursor({ left: plot.valToPos(x[index], "x"), top: 0 });
+  }
 
   /** The legend reads out the values under the pointer, or else the latest of a line. */
   #renderLegend() {

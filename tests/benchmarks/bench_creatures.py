@@ -2,7 +2,6 @@
 
 import html
 import re
-from pathlib import Path
 from statistics import fmean
 from urllib.parse import parse_qsl
 
@@ -10,6 +9,7 @@ from benchmarks.harness import Row
 from evolarium.browser import runs
 from evolarium.browser.creatures import champions, exploits, generations
 from evolarium.runs.run import Run
+from support.pages import SITE
 
 SECONDS = 55
 SEEDS = (1001, 1002, 1003)
@@ -21,7 +21,6 @@ RULES = {
     "distance": "Pellets close by",
     "step": "Coarse physics",
 }
-SITE = Path(__file__).parents[2] / "site"
 
 
 def evolve(rule, seed):

@@ -7,27 +7,14 @@ from typing import NamedTuple
 from benchmarks.harness import Row
 from evolarium.runs.export import as_python
 from evolarium.runs.run import Run
-from evolarium.worlds.volleyball.rules import DT
+from evolarium.worlds.volleyball.court import SENSE_SCALE
+from evolarium.worlds.volleyball.rules import DT, FENCE_RADIUS, FENCE_TOP
 from support.slimes import SlimeVolleyEnv, baseline
 
-SECONDS = 1700
+SECONDS = 1400
 SEEDS = (2001, 2002, 2003)
 MATCHES = 500
-SELF_PLAY_GENERATIONS, BASELINE_GENERATIONS = 1000, 1800
-# Against one opponent that never changes, weather only hides its weak points.
-AGAINST_BASELINE = {
-    "brain.kind": "layered",
-    "brain.hidden": "12",
-    "brain.spread": 0.5,
-    "cloud.size": 0.4,
-    "cloud.haste": 2,
-    "cloud.settle": 0,
-    "episodes.unseen": 64,
-    "world.attack": 4,
-    "world.return_bonus": 0.1,
-    "world.gust": 0,
-    "world.blur": 0,
-}
+SELF_PLAY_GENERATIONS, BASELINE_GENERATIONS = 1000, 1500
 PUBLISHED_SELF_PLAY, PUBLISHED_CMA_ES = 0.353, 1.148
 MOST_SECONDS = 600
 
@@ -61,23 +48,26 @@ def by_self_play(seed):
 
 
 def against_baseline(seed):
-    run = Run.start("volleyball", seed, overrides=AGAINST_BASELINE)
+    run = Run.start("volleyball", seed, "sparring")
     run.stage.world.face(baseline())
     return train(run, BASELINE_GENERATIONS)
 
 
 def score_in_slimevolleygym(source, seed):
-    """The mean and the standard deviation, on the package's own serves."""
-    names, env, scores = {}, SlimeVolleyEnv(), []
+    """On the package's own serves: the mean, its deviation, and the share of wins from inside the fence."""
+    names, env, scores, squeezed = {}, SlimeVolleyEnv(), [], []
     exec(source, names)
     env.seed(seed)
     for _ in range(MATCHES):
         brain, senses, total, done = names["Brain"](), env.reset(), 0, False
         while not done:
+            ball_x, ball_y = SENSE_SCALE * senses[4:6]
             senses, reward, done, _ = env.step(brain(senses.tolist()))
             total += reward
+            if reward > 0:
+                squeezed.append(ball_x > -FENCE_RADIUS and ball_y < FENCE_TOP)
         scores.append(total)
-    return statistics.fmean(scores), statistics.stdev(scores)
+    return statistics.fmean(scores), statistics.stdev(scores), statistics.fmean(squeezed)
 
 
 def measure(bench):
@@ -88,9 +78,10 @@ def measure(bench):
     for name, method, published in methods:
         champions = bench.map(method, SEEDS)
         scores = bench.map(score_in_slimevolleygym, [one.source for one in champions], SEEDS)
-        for seed, one, (mean, deviation) in zip(SEEDS, champions, scores, strict=True):
+        for seed, one, (mean, deviation, squeezed) in zip(SEEDS, champions, scores, strict=True):
             yield Row(f"{name}, seed {seed}: score", mean, f"± {deviation:.2f}")
+            yield Row(f"{name}, seed {seed}: points won through the fence", 100 * squeezed, "%")
             yield Row(f"{name}, seed {seed}: steps", one.steps / 1e6, "million")
             yield Row(f"{name}, seed {seed}: CPU time", one.seconds, "s", at_most=MOST_SECONDS)
             yield Row(f"{name}, seed {seed}: champion", one.links, f"links, {one.hidden} hidden neurons")
-        yield Row(f"{name}: median score", statistics.median(mean for mean, _ in scores), at_least=published)
+        yield Row(f"{name}: median score", statistics.median(mean for mean, *_ in scores), at_least=published)

@@ -3,7 +3,6 @@
 import json
 import math
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,8 +13,10 @@ from evolarium.runs.showcase import Showcase
 from evolarium.runs.stage import Stage
 from evolarium.settings import Settings
 from support import widgets
+from support.pages import SITE
+from support.widgets import finger_on, until
 
-DATA = Path(__file__).parents[2] / "site" / "data"
+DATA = SITE / "data"
 # A hidden widget neither loads nor works, so each test pays for its own alone.
 HIDE_FIGURES = """{
     const sheet = new CSSStyleSheet();
@@ -124,11 +125,13 @@ def test_a_muscle_obeys_hookes_law_and_swings_at_the_textbook_rate(show):
     assert crossings[4] - crossings[0] == pytest.approx(2 * period, rel=0.02)
 
     bench = muscle.locator(".bench")
-    bench.drag_to(bench, source_position={"x": 200, "y": 60}, target_position={"x": 120, "y": 60})
+    with finger_on(bench, (200, 60), (160, 60), (120, 60)):
+        until(muscle, "widget.values.held < 2")
     settle(muscle)
     held = muscle.evaluate("muscle => muscle.values.held")
-    assert held < 2.5
     assert number(figure(muscle, "Tension when held")) == pytest.approx(150 * (held - 2.5), abs=0.06)
+    bench.press("ArrowRight")
+    assert muscle.evaluate("muscle => muscle.values.held") == pytest.approx(held + 0.05)
 
 
 def test_the_node_with_less_grip_slides_and_equal_nodes_slide_alike(show):
@@ -277,9 +280,9 @@ def test_the_output_count_term_decides_whether_a_lame_child_is_another_species(s
     kinship = show("kinship")
     enter(kinship, "lost", 4)
     # Every output has as many links, so losing 4 muscles of 10 leaves 0.4 of the genes unshared.
-    expect(kinship.locator(".verdict")).to_contain_text(f"{0.4 + 0.15 * 4:.2f} is beyond")
+    expect(kinship.locator(".moral")).to_contain_text(f"{0.4 + 0.15 * 4:.2f} is beyond")
     enter(kinship, "coefficient", 0)
-    expect(kinship.locator(".verdict")).to_contain_text("0.40 is within")
+    expect(kinship.locator(".moral")).to_contain_text("0.40 is within")
 
 
 def test_luck_rescores_the_best_of_six_seeds_on_unseen_episodes(show):

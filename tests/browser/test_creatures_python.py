@@ -3,7 +3,6 @@
 import html
 import json
 import re
-from pathlib import Path
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -16,8 +15,8 @@ from evolarium.runs.catalogue import catalogue
 from evolarium.runs.run import Run
 from evolarium.worlds.pellets.settings import Control
 from support import same_bits
+from support.pages import SITE
 
-SITE = Path(__file__).parents[2] / "site"
 PAGE = (SITE / "pages" / "creatures.html").read_text("utf-8")
 CHOICE = champions.Choice((SITE / "data" / "pellets.showcase").read_bytes())
 

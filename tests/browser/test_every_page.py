@@ -3,12 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from support.pages import LOAD_WIDGETS, PAGES, accessibility_faults, address
-
-PHONE, DESK = {"width": 360, "height": 740}, {"width": 1280, "height": 900}
-STICKING_OUT = """() => [...document.querySelectorAll(".widget")].filter(
-    (one) => one.scrollWidth > one.clientWidth + 1 || one.getBoundingClientRect().right > innerWidth,
-).map((one) => one.localName)"""
+from support.pages import DESK, LOAD_WIDGETS, PAGES, PHONE, STICKING_OUT, accessibility_faults, address
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 from itertools import groupby
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -17,9 +16,10 @@ from evolarium.worlds.pellets.drawing import to_drawing
 from evolarium.worlds.world import WORLDS
 from support import small, small_run
 from support.lab import WIDE, LabPage, link
+from support.pages import SITE
 
 RATE = "mutation.weight_rate"
-AXE = Path(__file__).parents[2] / "site/node_modules/axe-core/axe.min.js"
+AXE = SITE / "node_modules/axe-core/axe.min.js"
 PANES = ("Population", "Charts", "Family", "Race", "Play god", "Runs")
 
 

@@ -4,7 +4,6 @@ import json
 import math
 import re
 from collections import Counter
-from pathlib import Path
 from statistics import fmean
 from urllib.parse import parse_qsl
 
@@ -14,9 +13,9 @@ from playwright.sync_api import expect
 from evolarium.browser.snake import game_seeds
 from evolarium.runs.run import Run
 from support.neat_chapter import enter, figure, genes, open_chapter, press, result, settle, show
+from support.pages import SITE
 from support.snake_by_hand import ahead_of, final_length, opening
-
-SITE = Path(__file__).parents[2] / "site"
+from support.widgets import finger_on
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +55,14 @@ def test_keys_steer_the_snake_to_the_apple_and_it_grows(page):
         page.keyboard.press(key)
     expect(figure(widget, "Length")).to_have_text("2")
     assert result(widget, ".body[0]") == apple
+
+
+def test_a_swipe_steers_the_snake(page):
+    widget = show(page, "play")
+    widget.evaluate("widget => widget.set({waits: true, seed: 3})")
+    with finger_on(widget.get_by_role("application"), (100, 150), (100, 120), (100, 60)):
+        expect(figure(widget, "Moves")).to_have_text("1")
+    assert result(widget, ".body[0]") == ahead_of(10, opening(10, 3)[0][0], 3, 1)
 
 
 def test_a_game_runs_by_itself_until_it_is_paused(page):

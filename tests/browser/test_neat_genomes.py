@@ -77,7 +77,7 @@ def test_the_same_change_in_another_genome_reuses_its_numbers(page):
     tap_node(widget, 1, "out")
     assert genes(widget, "Twin B")[3] == "z → out, +0.50, reused, on"
     assert list(genes(widget, "Twin A")) == list(genes(widget, "Twin B")) == [1, 2, 3, 4, 5]
-    expect(widget.locator(".ledger > li")).to_have_count(5)
+    expect(widget.locator(".innovations > li")).to_have_count(5)
 
     tap_node(widget, 0, "out")
     tap_node(widget, 0, "h1")
@@ -120,7 +120,7 @@ def test_a_parent_is_edited_by_keyboard_and_the_edit_is_in_the_address(page):
 
 def test_the_distance_is_worked_out_term_by_term(page):
     widget = show(page, "distance")
-    total, verdict = widget.locator(".verdict .sum b"), widget.locator(".verdict strong")
+    total, verdict = widget.locator(".reckoning .sum b"), widget.locator(".reckoning strong")
     gap = fmean([0.7 - 0.3, 0.5 - 0.1, 0.5 + 0.5, 0.8 - 0.2, 0.5 - 0.4])
     expect(total).to_have_text(f"{2 / 9 + 0.5 * 3 / 9 + 0.25 * gap:.3f}")
     expect(verdict).to_contain_text("one species")

@@ -2,12 +2,12 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from evolarium.runs.run import Run
+from support.pages import SITE
 from support.site import serving
 
 SAMPLE = """
@@ -31,7 +31,7 @@ export default class extends Widget {
   }
 }
 """
-PAGES = Path(__file__).parents[2] / "site" / "pages"
+PAGES = SITE / "pages"
 
 
 def serve_sample(page):
@@ -72,6 +72,31 @@ def test_of_overlapping_changes_the_latest_wins_and_reaches_the_address(sample):
     expect(widget.locator("output")).to_have_text("49")
     assert widget.evaluate("widget => widget.computed") == [4, 5, 7]
     expect(widget.page).to_have_url(re.compile(r"\?s\.side-length=7$"))
+
+
+def test_a_field_that_is_reset_by_key_keeps_the_focus(sample):
+    widget = sample("?s.side-length=2")
+    widget.get_by_role("button", name="Reset Side").press("Enter")
+    expect(widget.locator("output")).to_have_text("16")
+    expect(widget.get_by_role("textbox")).to_be_focused()
+
+
+def test_keys_read_a_chart_and_pick_from_it(open_page, site):
+    page = open_page("glossary/")
+    script = """async (module) => {
+        const [{ lineChart }, { render }] = await Promise.all([import(module), import("lit-html")]);
+        const series = [{ label: "Squares", colour: "mean", values: [1, 4, 25, 81] }];
+        const onPick = (x) => { document.title = `Picked ${x}`; };
+        const chart = lineChart({ label: "Squares", x: [1, 2, 5, 9], series, legend: true, onPick });
+        render(chart, document.querySelector("main").appendChild(document.createElement("div")));
+    }"""
+    page.evaluate(script, f"{site.assets}views/charts.js")
+    expect(page.locator(".u-over")).to_be_visible()
+    for key, square in {"End": 81, "ArrowLeft": 25, "Home": 1, "ArrowRight": 4}.items():
+        page.get_by_role("img", name="Squares").press(key)
+        expect(page.locator("ui-chart .legend")).to_have_text(re.compile(rf"Squares\s*{square}\s*$"))
+    page.keyboard.press("Enter")
+    expect(page).to_have_title("Picked 2")
 
 
 def test_a_link_sets_inputs_and_its_text_stays_text(sample):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from evolarium.runs.catalogue import catalogue
 from evolarium.runs.run import Run
-from support.widgets import press, ready, until
+from support.widgets import finger_on, press, ready, until
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +40,14 @@ def test_a_held_key_contracts_its_muscle_alone(page):
     until(puppet, "widget.replay.frames.targets[2] < 0.35 && widget.replay.frames.targets[0] > 0.46")
     page.keyboard.up("o")
     until(puppet, "widget.replay.frames.targets[2] > 0.46")
+
+
+def test_a_held_finger_contracts_its_muscle_alone(page):
+    puppet = ready(page, "#puppet")
+    press(puppet, "Start again")
+    with finger_on(puppet.get_by_role("button", name="Left thigh")):
+        until(puppet, "widget.replay.frames.targets[0] < 0.35 && widget.replay.frames.targets[2] > 0.46")
+    until(puppet, "widget.replay.frames.targets[0] > 0.46")
 
 
 def test_the_four_stages_keep_five_and_breed_fifteen(page):

@@ -171,6 +171,17 @@ def test_reproduce_says_that_a_run_file_is_not_an_experiment(evolarium):
     assert status == 2 and "one.evo is a run file" in err
 
 
+@pytest.mark.parametrize("damage", [b"", b'\xff"}'])
+def test_reproduce_names_the_damaged_line_that_it_cannot_check(evolarium, tmp_path, damage):
+    evolarium(COMPARE)
+    journal = tmp_path / "snake-compare.journal"
+    lines = journal.read_bytes().splitlines()
+    lines[1] = lines[1][:12] + damage
+    journal.write_bytes(b"\n".join(lines))
+    status, out, err = evolarium(f"reproduce {journal.name}")
+    assert (status, out.count("the same")) == (0, 5) and "1, the first at line 2" in err
+
+
 def test_a_database_url_is_neither_printed_nor_stored(evolarium, tmp_path, monkeypatch):
     monkeypatch.setenv("EVOLARIUM_STORAGE", f"sqlite:///{SECRET}.db")
     results = [
@@ -222,6 +233,7 @@ def test_a_refusal_never_quotes_a_password(evolarium, tmp_path, line):
         ("search xor --over neat.split --trials 99999999", "trials must be from 1"),
         ("reproduce notes.txt", "neither the journal nor the JSON"),
         ("reproduce absent.journal", "No such file"),
+        ("reproduce sqlite:///absent.db", "file does not exist"),
     ],
 )
 def test_bad_input_is_refused_in_a_line_and_harms_nothing(evolarium, tmp_path, line, cause):

@@ -4,6 +4,10 @@ from pathlib import Path
 
 SITE = Path(__file__).parents[2] / "site"
 PAGES = sorted(path.stem for path in (SITE / "pages").glob("*.html"))
+PHONE, DESK = {"width": 360, "height": 740}, {"width": 1280, "height": 900}
+STICKING_OUT = """() => [...document.querySelectorAll(".widget")].filter(
+    (one) => one.scrollWidth > one.clientWidth + 1 || one.getBoundingClientRect().right > innerWidth,
+).map((one) => one.localName)"""
 
 LOAD_WIDGETS = """async () => {
     const states = [];

@@ -1,5 +1,7 @@
 """A page's widgets, driven as a reader drives them."""
 
+import contextlib
+
 from playwright.sync_api import expect
 
 
@@ -13,6 +15,18 @@ def ready(page, selector):
 
 def press(scope, name):
     scope.get_by_role("button", name=name, exact=True).click()
+
+
+@contextlib.contextmanager
+def finger_on(target, *path):
+    """Put a finger on a target and move it through these pixels of it, or hold it in the middle."""
+    target.scroll_into_view_if_needed()
+    box, devtools = target.bounding_box(), target.page.context.new_cdp_session(target.page)
+    for place, (x, y) in enumerate(path or [(box["width"] / 2, box["height"] / 2)]):
+        touch = {"touchPoints": [{"x": box["x"] + x, "y": box["y"] + y}]}
+        devtools.send("Input.dispatchTouchEvent", touch | {"type": "touchMove" if place else "touchStart"})
+    yield
+    devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
 def until(widget, condition):

@@ -42,7 +42,7 @@ def reproduce(
         raise InputError("give --trial or --recipe, not both")
     if world:
         load_world(world)
-    results = chosen(results_in(source, study), recipe if trial is None else trial_name(trial), seed)
+    results = chosen(results_in(source, study, remark), recipe if trial is None else trial_name(trial), seed)
     if out and len(results) > 1:
         raise InputError(f"--out saves one run, and {len(results)} match; add --trial, --recipe or --seed")
     differing = 0

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 from pathlib import Path
 
@@ -19,13 +18,15 @@ def opens_with(path: Path, opening: bytes) -> bool:
         return file.read(len(opening)) == opening
 
 
-def read_journal(path: Path) -> list[Result]:
-    results = []
-    for line in path.read_bytes().splitlines():
-        # A crash can cut a line short. That run is then done again.
-        with contextlib.suppress(msgspec.DecodeError):
+def read_journal(path: Path) -> tuple[list[Result], list[int]]:
+    """Its runs, and the numbers of its damaged lines. A crash can cut a line short."""
+    results, damaged = [], []
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        try:
             results.append(msgspec.json.decode(line, type=Result))
-    return results
+        except ValueError:
+            damaged += [number] if line.strip() else []
+    return results, damaged
 
 
 class Journal:
@@ -35,7 +36,7 @@ class Journal:
         path.open("ab").close()
         if path.stat().st_size and not opens_with(path, OPENING):
             raise InputError(f"{path} is not the journal of a comparison; choose another --journal")
-        self._outcomes = {result.job.key: result.outcome for result in read_journal(path)}
+        self._outcomes = {result.job.key: result.outcome for result in read_journal(path)[0]}
 
     def find(self, job: Job) -> Outcome | None:
         return self._outcomes.get(job.key)

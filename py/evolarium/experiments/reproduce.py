@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
@@ -19,7 +20,7 @@ from .terms import MAX_BUDGET, whole
 ZIP_OPENING = b"PK\x03\x04"
 
 
-def results_in(source: str, study: str | None = None) -> list[Result]:
+def results_in(source: str, study: str | None, warn: Callable[[str], None]) -> list[Result]:
     """The runs in a journal of either kind, in exported JSON, or in a database."""
     if not storage.is_url(source):
         path = Path(source)
@@ -28,9 +29,14 @@ def results_in(source: str, study: str | None = None) -> list[Result]:
         if journal.opens_with(path, ZIP_OPENING):
             raise InputError(f"{path} is a run file or another archive; give an experiment's journal or JSON")
         if journal.opens_with(path, journal.OPENING):
-            return journal.read_journal(path)
+            results, damaged = journal.read_journal(path)
+            if damaged:
+                warn(f"Damaged lines of {path} go unchecked: {len(damaged)}, the first at line {damaged[0]}.")
+            return results
         if not journal.opens_with(path, storage.OPENING):
             return read_export(path.read_bytes(), source)
+    if storage.is_absent(source):
+        raise InputError("the database's file does not exist")
     with storage.opened(source) as held:
         names, place = [one.study_name for one in held.get_all_studies()], storage.describe(source)
         if not names:

@@ -42,6 +42,12 @@ def describe(place: str) -> str:
     return "the database" if is_url(place) else place
 
 
+def is_absent(url: str) -> bool:
+    """Whether it names an SQLite file that is not there, which opening it would make."""
+    file = re.match(r"sqlite[\w+]*:///([^?]+)", url)
+    return bool(file and not Path(file[1]).exists())
+
+
 @contextlib.contextmanager
 def opened(place: str) -> Iterator[BaseStorage]:
     try:

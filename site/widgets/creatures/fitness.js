@@ -80,7 +80,7 @@ export default class extends Champion {
         ${player("pellets", replay, { label: "A champion's episode", onFrame: (frame) => this.#showFrame(frame) })}
         <div class="stack">
           ${this.#ledger}${chart}
-          <p class="verdict" role="status" ?data-bad=${meal !== null && meal < 0}>${verdict}</p>
+          <p class="moral" role="status" ?data-bad=${meal !== null && meal < 0}>${verdict}</p>
         </div>
       </div>
       <div class="fields panel">${this.controls()}${this.form("world.travel_cap", "world.effort_weight")}</div>`;

@@ -84,7 +84,7 @@ export default class extends Figure {
     const apart = total > threshold;
     return html`<div class="columns">${relatives}</div>
       <dl class="ledger worked" style="--threshold: ${threshold / reach}">${rows}</dl>
-      <p class="verdict" role="status">
+      <p class="moral" role="status">
         ${number(total, 2)} is ${apart ? "beyond" : "within"} the threshold of ${number(threshold)}: the child
         ${apart ? "founds a species of its own, and competes only there" : "stays in its parent’s species, and competes with it"}.
       </p>

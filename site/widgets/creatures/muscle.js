@@ -5,6 +5,7 @@ import { button, canvas, colour, html, number, pointer, reducedMotion, stats } f
 import { Figure } from "./parts/base.js";
 
 const [SHORTEST, LONGEST] = [0.7, 4.5];
+const STOPS_A_UNIT = 20;
 /** In pixels: the wall's place, the muscle's row, and the top of the trace. */
 const [WALL, ROW, TOP] = [44, 62, 112];
 
@@ -22,7 +23,7 @@ export default class extends Figure {
       unit: "units",
       min: SHORTEST,
       max: LONGEST,
-      step: 0.05,
+      step: 1 / STOPS_A_UNIT,
       help: "Or drag the node.",
     },
     rest: {
@@ -84,8 +85,21 @@ export default class extends Figure {
     }
     if (!this.#holding) return;
     const { x, width } = pointer(event);
-    this.set({ held: Math.round(20 * clamp((x - WALL) / pixelsAUnit(width), SHORTEST, LONGEST)) / 20 });
+    this.#holdAt((x - WALL) / pixelsAUnit(width));
   };
+
+  /** @param {KeyboardEvent} event */
+  #nudge = (event) => {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!by) return;
+    event.preventDefault();
+    this.#holdAt(this.values.held + by / STOPS_A_UNIT);
+  };
+
+  /** @param {number} length */
+  #holdAt(length) {
+    this.set({ held: Math.round(STOPS_A_UNIT * clamp(length, SHORTEST, LONGEST)) / STOPS_A_UNIT });
+  }
 
   /** @type {import("../../views/canvas.js").Draw} */
   #draw = (context, { width, height }) => {
@@ -143,7 +157,8 @@ export default class extends Figure {
     const label = "A muscle between a wall and a node, and below it the node's swing over three seconds";
     return html`<div class="split">
       <div class="stack">
-        <div class="bench" @pointerdown=${this.#hold} @pointermove=${this.#hold} @lostpointercapture=${release}>
+        <div class="bench" tabindex="0" role="application" aria-label="The left and right arrow keys move the node"
+          @keydown=${this.#nudge} @pointerdown=${this.#hold} @pointermove=${this.#hold} @lostpointercapture=${release}>
           ${canvas(this.#draw, { label, height: 330 })}
         </div>
         <div class="row">

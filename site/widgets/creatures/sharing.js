@@ -5,8 +5,6 @@ import { Figure, SEED } from "./parts/base.js";
 const GENERATIONS = 40;
 /** In pixels: the hills' height, the margin at each side, and the height of a generation in the history. */
 const [HILLS, SIDE, ROW] = [190, 14, 4];
-/** The genes that lie between two hills. */
-const VALLEYS = [0.38, 0.68];
 
 export default class extends Figure {
   static heading = "Fitness sharing";
@@ -110,13 +108,8 @@ export default class extends Figure {
   };
 
   view() {
-    /** @type {number[]} */
-    const genes = Array.from(this.result.generations[this.values.generation - 1].genes);
-    const hill = genes.map((gene) => VALLEYS.filter((valley) => gene > valley).length);
-    const counts = ["High hill", "Middle hill", "Low hill"].map((name, i) => [
-      name,
-      hill.filter((one) => one === i).length,
-    ]);
+    const { on_hills: onHills } = this.result.generations[this.values.generation - 1];
+    const counts = ["High hill", "Middle hill", "Low hill"].map((name, i) => [name, onHills[i]]);
     const label = "Forty genomes on three hills of fitness, and below them where each generation was";
     const playing = Boolean(this.#stopPlaying);
     return html`<div class="split">

@@ -24,7 +24,10 @@ export default class extends Experiment {
   /** @type {typeof Experiment.inputs} */
   static inputs = {
     ...common,
-    measure: { ...common.measure, help: "What is scored. The search wants it high." },
+    measure: {
+      ...common.measure,
+      help: "What is scored. Higher is better, unless the search is for the time to solve.",
+    },
     seeds: { ...common.seeds, min: 1, help: "Runs in a trial, unless it is pruned." },
     trials: {
       value: 30,

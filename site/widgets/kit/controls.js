@@ -69,8 +69,14 @@ class FieldElement extends HTMLElement {
     const { label, unit, help, initial, value, disabled } = this.#field;
     const id = this.#id;
     const untouched = disabled || (typed(value) === typed(initial) && !this.#problem);
+    // The button is about to go. On a phone, the focus in a text box would bring up a keyboard.
+    /** @param {MouseEvent} event */
+    const restore = ({ detail: clicks }) => {
+      if (!clicks) this.querySelector("label")?.control?.focus();
+      this.#commit(initial);
+    };
     const reset = html`<button class="quiet" aria-label="Reset ${label}" title="Back to ${typed(initial)}"
-      ?disabled=${untouched} @click=${() => this.#commit(initial)}>${icon("reset")}</button>`;
+      ?disabled=${untouched} @click=${restore}>${icon("reset")}</button>`;
     render(
       html`<div class="field-head">
           <label for=${id}>${label}${unit ? html` <span class="unit">(${unit})</span>` : nothing}</label>

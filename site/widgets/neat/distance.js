@@ -76,7 +76,7 @@ export default class extends Pair {
         ${this.strands(this.#look)}
       </div>
       <div class="trio">${Object.entries(factors).map(worked)}</div>
-      <div class="verdict panel">
+      <div class="reckoning panel">
         <p role="status">
           <span class="sum">δ = ${keys.map((key) => number(terms[key], 3)).join(" + ")} = <b>${number(distance, 3)}</b></span>
           <strong ?data-together=${together}>${together ? "Within the threshold: one species" : "Over the threshold: two species"}</strong>

@@ -92,7 +92,7 @@ export default class extends Pair {
         <div class="trio couple">
           ${this.panel(0, among)}${this.panel(1, among)}
           <section class="genome child" aria-label="Child">
-            <h4 class="titled">Child</h4>
+            <h4 class="caption">Child</h4>
             ${network(child, { label: "Child", among, height: GRAPH_PIXELS })}
             <div class="row">${this.dice("Mate again", { primary: true })}</div>
           </section>

@@ -76,7 +76,7 @@ export default class extends Figure {
     /** @param {string} name @param {number} who */
     const side = (name, who) =>
       html`<section class="stack" aria-label=${name}>
-        <h4 class="titled">${name} <span>Mean length in ${games} games <b>${number(lengths[who], 1)}</b></span></h4>
+        <h4 class="caption">${name} <span>Mean length in ${games} games <b>${number(lengths[who], 1)}</b></span></h4>
         ${network(graphs[who], { label: name, among: graphs, aspect: 1.6 })}
         ${geneCards(graphs[who], who ? this.#look : undefined)}
       </section>`;

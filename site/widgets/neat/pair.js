@@ -84,7 +84,7 @@ export class Pair extends Figure {
     };
     const drawing = this.#anchor?.who === who ? this.#anchor.graph : undefined;
     return html`<section class="genome" aria-label=${name} style="--key: var(--${COLOURS[who]})">
-      <h4 class="titled key">${name} <span>${drawing ? "Now pick where the link ends" : nothing}</span></h4>
+      <h4 class="caption key">${name} <span>${drawing ? "Now pick where the link ends" : nothing}</span></h4>
       ${network(drawing ?? graph, { label: name, among, height: GRAPH_PIXELS, onPick: (part) => this.#pickIn(who, part) })}
       <div class="row optional">
         <select aria-label="Add a link to ${name}" ?disabled=${!free.length} @change=${add}>

@@ -181,7 +181,7 @@ export default class extends Widget {
         data-steps=${replay.frames.steps[last]} @keydown=${this.#onKey.bind(this)} @keyup=${this.#onKey.bind(this)}
         @blur=${() => this.#held.clear()}>
         ${picture}${stats({ "Seconds left": Math.round(left) })}
-        <strong class="verdict" role="status">${over ? `${verdict}, ${lost} to ${won}` : ""}</strong>
+        <strong class="final-score" role="status">${over ? `${verdict}, ${lost} to ${won}` : ""}</strong>
       </div>
       ${legend([
         { label: "You", colour: SIDE_COLOURS.left, value: String(lost) },

@@ -1,13 +1,12 @@
 """What the chapter's Python does with input that it cannot take."""
 
-from pathlib import Path
-
 import pytest
 
 from evolarium.browser import ecosystem, ecosystem_brains
 from evolarium.errors import InputError
+from support.pages import SITE
 
-SHIPPED = (Path(__file__).parents[3] / "site" / "data" / "ecosystem.showcase").read_bytes()
+SHIPPED = (SITE / "data" / "ecosystem.showcase").read_bytes()
 
 
 def test_a_link_to_a_generation_that_was_not_kept_names_those_that_were():

@@ -14,7 +14,7 @@ from evolarium.runs.run import Run
 from evolarium.worlds.volleyball.court import Pairing, film, play, start
 from evolarium.worlds.volleyball.opponents import OPPONENTS, holding
 from evolarium.worlds.volleyball.weather import Weather
-from evolarium.worlds.world import CHAMPIONSHIP, SCORING, SELECTION, episode_seeds
+from evolarium.worlds.world import CHAMPIONSHIP, SCORING, SELECTION, Player, episode_seeds
 from support import bits, same_bits, small_run
 
 
@@ -48,6 +48,13 @@ def test_one_players_points_are_the_others_losses():
     right, left = map(world.named, world.play(run.ask()[:1]))
     assert (right["won"], right["lost"], right["points"]) == (left["lost"], left["won"], -left["points"])
     assert right["won"] + right["lost"] >= 5
+
+
+def test_a_second_in_the_air_costs_what_the_setting_says():
+    hopper, seeds = Player(holding(False, False, True), None), np.arange(4, dtype=np.int32)
+    worlds = [small_run("volleyball", 0, {"world.jump_cost": cost}).stage.world for cost in (0, 2)]
+    free, charged = (world.named(world.play(world.examine([hopper], seeds))[0]) for world in worlds)
+    assert free["fitness"] - charged["fitness"] == pytest.approx(2 * free["seconds"], rel=0.06)
 
 
 def test_progress_is_measured_against_the_same_opponents_in_every_generation():

@@ -98,6 +98,31 @@ def test_returns_and_misses_are_counted_for_the_right_player():
     assert statue["missed_by"] > 10 > keeper["missed_by"]
 
 
+def test_steps_in_the_air_are_counted_for_the_player_that_jumps():
+    pairing = pairing_of(holding(False, False, True), holding(False, False, False), 10)
+    heights = film(pairing, start(pairing), rules.STEP_LIMIT)[1].reshape(-1, MATCH_SIZE)[:, 5]
+    hopper, statue = tallies_of(pairing)
+    assert hopper["airborne"] == (heights > 1.5).sum() > 0.9 * hopper["steps"]
+    assert statue["airborne"] == 0
+
+
+def test_a_ball_wedged_against_the_fence_is_squeezed_through_it_as_in_slimevolleygym():
+    env, still, forward = (
+        environment(1),
+        rules.Buttons(False, False, False),
+        rules.Buttons(True, False, False),
+    )
+    ball, right = rules.Disc(1.0, 2.6, -14.7, -20.3), rules.Disc(2.6, 1.5, 17.5, 0.0)
+    match = rules.begin(1)._replace(ball=ball, right=right, delay=0)
+    for theirs, ours in (env.game.ball, ball), (env.game.agent_right, right):
+        theirs.x, theirs.y, theirs.vx, theirs.vy = ours
+    env.game.delayScreen.life = 0
+    while not match.delay:
+        assert match.ball.y < rules.FENCE_TOP
+        match, reward = rules.step(match, still, forward, 1), env.step(forward, still)[1]
+    assert match.right_points == reward == 1
+
+
 def test_pressure_is_the_opponents_bounces_less_its_returns():
     pairing = pairing_of(KEEPER, baseline(), 10)
     frames = film(pairing, start(pairing), rules.STEP_LIMIT)[1].reshape(-1, MATCH_SIZE)

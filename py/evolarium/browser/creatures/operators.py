@@ -1,6 +1,7 @@
 """Crossover, mutation, selection, sharing and distance, each on an example small enough to see."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ RANKED, PICKS = 20, 4000
 CLIMBERS = 40
 # The centre, half width and height of each hill.
 HILLS = ((0.2, 0.16, 100.0), (0.53, 0.13, 75.0), (0.83, 0.13, 55.0))
+VALLEYS = [(a + a_wide + b - b_wide) / 2 for (a, a_wide, _), (b, b_wide, _) in pairwise(HILLS)]
 
 
 class Mating(NamedTuple):
@@ -100,6 +102,8 @@ class Climbers(NamedTuple):
     fitness: Doubles
     shared: Doubles
     survivors: Ints
+    on_hills: list[int]
+    """How many are on each hill, or on the plain nearest to it."""
 
 
 class Climb(NamedTuple):
@@ -121,7 +125,8 @@ def climb(radius: float, alpha: float, generations: int, seed: int) -> Climb:
             places = np.append(genes.astype(np.float64), 10.0)
             shared = share(np.append(fitness, 0.0), np.abs(places[:, None] - places), radius, alpha)[:-1]
         survivors = np.array(ranking(shared)[: survivor_count(CLIMBERS, 0.8)], np.int32)
-        history.append(Climbers(genes, fitness, shared, survivors))
+        on_hills = np.bincount(np.digitize(genes, VALLEYS), minlength=len(HILLS)).tolist()
+        history.append(Climbers(genes, fitness, shared, survivors, on_hills))
         parents = [survivors[truncation(len(survivors), rng)] for _ in range(CLIMBERS - len(survivors))]
         children = np.clip(nudge(genes[parents], 1.0, 0.02, rng), 0, 1)
         genes = np.concatenate([genes[survivors], children])

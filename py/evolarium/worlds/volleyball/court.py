@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...brains.network import Network, blank_mind, think
 from ...kernel import LANES, Doubles, Floats, Ints, LaneArray, Lanes, Mask, kernel, minimum, where, zeros
-from .rules import SERVE_DELAY, Buttons, Disc, Match, begin, is_over, step
+from .rules import GROUND, SERVE_DELAY, Buttons, Disc, Match, begin, is_over, step
 from .weather import Weather, blown, renew_haze
 
 SENSE_SCALE = 10.0
@@ -14,10 +14,11 @@ MATCH_SIZE = 16
 """A Match as a row of numbers: x, y, vx and vy of its three discs, then its four counts."""
 DELAY = 12
 LEAST_BOUNCE = 1.0  # Only a slime or the top of the fence adds this much to the ball's upward speed.
-TALLY = ("won", "lost", "returns", "pressure", "missed_by", "steps")
+TALLY = ("won", "lost", "returns", "pressure", "missed_by", "airborne", "steps")
 """What is counted for each player. `pressure` is the ball's bounces on the opponent's side, less the
-opponent's returns. `missed_by` sums how far the player stood from each ball that it lost."""
-WON, LOST, RETURNS, PRESSURE, MISSED_BY, STEPS = range(len(TALLY))
+opponent's returns. `missed_by` sums how far the player stood from each ball that it lost, and
+`airborne` counts its steps off the ground."""
+WON, LOST, RETURNS, PRESSURE, MISSED_BY, AIRBORNE, STEPS = range(len(TALLY))
 TALLY_SIZE = len(TALLY)
 
 
@@ -94,6 +95,8 @@ def _count(tallies: Doubles, before: Match, after: Match) -> None:
     """Add one step to the two players' tallies."""
     right, left = tallies[:TALLY_SIZE], tallies[TALLY_SIZE:]
     right[STEPS], left[STEPS] = after.steps, after.steps
+    right[AIRBORNE] += float(after.right.y > GROUND)
+    left[AIRBORNE] += float(after.left.y > GROUND)
     if after.left_points > before.left_points:
         right[LOST], left[WON] = after.left_points, after.left_points
         right[MISSED_BY] += abs(before.right.x - before.ball.x)

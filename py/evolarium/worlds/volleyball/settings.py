@@ -59,7 +59,9 @@ class Training(Section, frozen=True):
             10,
         ),
     ] = 0.1
-
+    jump_cost: Annotated[
+        float, About("Cost of jumping", "Fitness lost for each second that a slime is in the air.", 0, 10)
+    ] = 0.0
     gust: Annotated[
         float,
         About(
@@ -96,5 +98,23 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "neat.max_hidden": 8,
         "neat.max_links": 100,
         "episodes.unseen": 16,
-    }
+    },
+    # Against one opponent that never changes, weather only hides its weak points.
+    "sparring": {
+        "world.opponent": "keeper",
+        "world.gust": 0.0,
+        "world.blur": 0.0,
+        "world.attack": 1.2,
+        "world.return_bonus": 0.01,
+        "world.pressure_bonus": 0.0,
+        "world.miss_cost": 0.02,
+        "world.jump_cost": 0.03,
+        "cloud.size": 0.4,
+        "cloud.settle": 0,
+        "neat.split": 0.1,
+        "neat.new_link": 1.0,
+        "neat.max_hidden": 14,
+        "neat.max_links": 220,
+        "episodes.unseen": 64,
+    },
 }

@@ -125,9 +125,11 @@ class Volleyball(World[None]):
 
     def _scores(self, tallies: Doubles) -> Doubles:
         """Fitness and the measures, from tallies of shape (players, TALLY_SIZE)."""
-        won, lost, returns, pressure, missed_by, steps = tallies.T
+        won, lost, returns, pressure, missed_by, airborne, steps = tallies.T
         worth = self.training
-        fitness = worth.attack * won - lost - worth.miss_cost * missed_by
+        fitness = (
+            worth.attack * won - lost - worth.miss_cost * missed_by - worth.jump_cost * airborne * rules.DT
+        )
         # A clean sweep cuts the matches short, and should not cost the winner its bonuses.
         full_length = np.where(won == rules.LIVES, rules.STEP_LIMIT / np.maximum(steps, 1), 1.0)
         fitness += full_length * (worth.return_bonus * returns + worth.pressure_bonus * pressure)
