@@ -71,15 +71,13 @@ def measure(bench):
         ask = {"expression": POINTER_ONLY, "includeCommandLineAPI": True, "returnByValue": True}
         keyless = page.context.new_cdp_session(page).send("Runtime.evaluate", ask)["result"]["value"]
         faults, widgets = [f"{one} takes no keys" for one in set(keyless)], page.locator(".widget").all()
-        counts = []
+        worked = []
         for widget in widgets:
-            tag, worked = widget.evaluate("widget => widget.localName"), []
+            tag = widget.evaluate("widget => widget.localName")
             faults += [f"{tag}: {fault}" for fault in faults_of(widget, worked)]
-            counts.append(len(worked))
-            print(tag, worked, file=sys.stderr)
         page.close()
         faults += bench.open_page.take_faults()
         print(*faults, sep="\n", file=sys.stderr)
         yield Row(
-            f"{name}: faults, with {sum(counts)} controls of {len(widgets)} widgets", len(faults), at_most=0
+            f"{name}: faults, with {len(worked)} controls of {len(widgets)} widgets", len(faults), at_most=0
         )

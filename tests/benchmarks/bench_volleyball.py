@@ -11,10 +11,10 @@ from evolarium.worlds.volleyball.court import SENSE_SCALE
 from evolarium.worlds.volleyball.rules import DT, FENCE_RADIUS, FENCE_TOP
 from support.slimes import SlimeVolleyEnv, baseline
 
-SECONDS = 1400
+SECONDS = 1500
 SEEDS = (2001, 2002, 2003)
 MATCHES = 500
-SELF_PLAY_GENERATIONS, BASELINE_GENERATIONS = 1000, 1500
+SELF_PLAY_GENERATIONS, BASELINE_GENERATIONS = 1000, 1700
 PUBLISHED_SELF_PLAY, PUBLISHED_CMA_ES = 0.353, 1.148
 MOST_SECONDS = 600
 

@@ -10,7 +10,8 @@ from support.parts import with_header
 
 PAGE = "glossary/"  # Any page with the import map.
 SMALL = {"world": "pellets", "settings": small("pellets")}
-HEAVY = {"world": "pellets", "settings": {"population": 60, "episodes.unseen": 4}}
+# Several times what is worth sharing, so that a faster machine shares it too.
+HEAVY = {"world": "pellets", "settings": {"population": 40, "episodes.count": 16, "episodes.unseen": 4}}
 SET_UP = """async (assets) => {
     const { Engine } = await import(`${assets}runtime/engine.js`);
     window.engine = new Engine({ workers: 1 });

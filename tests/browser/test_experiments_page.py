@@ -73,12 +73,12 @@ def test_a_comparison_survives_a_lost_worker_and_a_reload_and_equals_the_command
     press(figure, "Start")
     page.wait_for_function("compare.news?.done > 0 && (compare.pause(), true)")
     expect(figure).to_contain_text("The verdict waits")
-    page.wait_for_function(
-        """async (library) => {
-            const { Library } = await import(library);
-            return (await new Library().kept(`experiment/${compare.result.name}`)).length;
+    page.evaluate(
+        """async (module) => {
+            const library = new (await import(module)).Library();
+            while (!(await library.kept(`experiment/${compare.result.name}`)).length);
         }""",
-        arg=f"{open_page.site.assets}runtime/library.js",
+        f"{open_page.site.assets}runtime/library.js",
     )
     page.reload()
     expect(figure).to_have_attribute("data-state", "paused")

@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from support.widgets import press
 
-SLOW = {"timeout": 90_000}
 TINY = """INPUTS, OUTPUTS = ["one"], ["x"]
 SETTINGS = {"population": 8, "episodes.count": 1, "episodes.unseen": 1}
 
@@ -22,14 +21,14 @@ LISTEN = "window.ran = 0; (window.channel = new BroadcastChannel('ran')).onmessa
 def opened(open_page, **parameters):
     address = f"embed/?{urlencode({'widget': 'evo-own-editor'} | parameters)}"
     page = open_page(address, before=lambda page: page.add_init_script(LISTEN))
-    expect(page.locator("evo-own-editor")).to_have_attribute("data-state", "ready", **SLOW)
+    expect(page.locator("evo-own-editor")).to_have_attribute("data-state", "ready")
     return page
 
 
 def run(page, code, until):
     page.locator(".own-code textarea").fill(code)
     press(page, "Run")
-    expect(page.locator(".own-sides [role=status]")).to_contain_text(until, **SLOW)
+    expect(page.locator(".own-sides [role=status]")).to_contain_text(until)
 
 
 def test_code_from_a_link_or_a_file_waits_for_run(open_page):
@@ -48,7 +47,7 @@ def test_code_from_a_link_or_a_file_waits_for_run(open_page):
     page.wait_for_timeout(500)
     assert (page.evaluate("window.ran"), len(page.workers)) == (0, 1)
     press(page, "Run")
-    expect(page.locator("evo-own-editor")).to_have_attribute("data-state", "done", **SLOW)
+    expect(page.locator("evo-own-editor")).to_have_attribute("data-state", "done")
     assert page.evaluate("window.ran") == 1
 
 
@@ -58,7 +57,7 @@ def test_what_was_typed_outlasts_a_reload_even_over_a_links_code(open_page):
     page.keyboard.press("Enter")
     page.keyboard.type("pass")
     page.reload()
-    expect(page.locator(".own-code textarea")).to_have_value("def mine():\n    pass", **SLOW)
+    expect(page.locator(".own-code textarea")).to_have_value("def mine():\n    pass")
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +67,7 @@ def page(open_module_page):
 
 def test_the_example_maze_evolves_with_a_chart_and_a_picture(page):
     press(page, "Run")
-    expect(page.locator("evo-own-editor")).to_have_attribute("data-state", "done", **SLOW)
+    expect(page.locator("evo-own-editor")).to_have_attribute("data-state", "done")
     expect(page.locator("ui-chart canvas")).to_be_visible()
     expect(page.locator(".own-sides .stats")).to_contain_text("Distance")
     page.wait_for_function("document.querySelector('ui-player').painter")
