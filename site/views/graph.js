@@ -28,6 +28,8 @@
  */
 
 const LARGEST_RADIUS = 13;
+/** A narrow picture shrinks its nodes no further than this, at which a short name still fits inside. */
+const NAMED_RADIUS = 11;
 /** The least room between two nodes at which their names are written. */
 const NAME_PIXELS = 11;
 /** A column of more neurons than this is a layer, and is spread evenly. */
@@ -141,7 +143,7 @@ export function layOut(graph, { width, height }, measure, rows) {
   const named = room >= NAME_PIXELS;
   /** @param {number} count */
   const radiusAmong = (count) =>
-    Math.max(1.5, Math.min(LARGEST_RADIUS, (0.4 * breadth) / count, length / 22));
+    Math.max(1.5, Math.min(LARGEST_RADIUS, (0.4 * breadth) / count, Math.max(NAMED_RADIUS, length / 22)));
   /** @param {Node[]} column */
   const margin = (column) => {
     const names = column.map(({ name }) => (named && name.length > 2 ? measure(name) + 6 : 0));
