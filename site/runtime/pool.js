@@ -87,31 +87,37 @@ export class Pool {
    */
   async #share(lead, job, helpers) {
     const { batches, dealSeconds } = await lead.call("pool.deal", { ...job, workers: 1 + helpers.length });
-    const start = performance.now();
-    const playing = [
-      lead.call("pool.play_own", job),
-      ...helpers.map((helper, n) => this.#play(helper, lead, batches[n])),
-    ];
-    const seconds = await Promise.all(
-      playing.map((rows) => rows.then(() => (performance.now() - start) / 1000)),
-    );
+    const [start, waiting] = [performance.now(), batches.keys()];
+    /** @type {Uint8Array[]} */
+    const rows = [];
+    /** @param {number} place */
+    const playOwn = (place) => lead.call("pool.play_own", { ...job, place });
+    /** Take batches until none is left. Gives the seconds that this took. @param {Python} worker */
+    const work = async (worker) => {
+      for (const place of waiting) {
+        const played = worker === lead ? undefined : await this.#play(worker, batches[place]);
+        rows[place] = played ?? (await playOwn(place));
+      }
+      return (performance.now() - start) / 1000;
+    };
+    const seconds = await Promise.all([lead, ...helpers].map(work));
     this.seconds.shared += dealSeconds + Math.max(...seconds);
-    return lead.call("pool.collect", { ...job, rows: await Promise.all(playing), seconds });
+    const playSeconds = seconds.reduce((sum, one) => sum + one);
+    return { ...(await lead.call("pool.collect", { ...job, rows })), playSeconds };
   }
 
   /**
    * @param {Python} helper
-   * @param {Python} lead Plays the batch if the helper fails in any way, such as by running out of memory.
    * @param {Uint8Array} batch
+   * @returns {Promise<Uint8Array | undefined>} Nothing if the helper fails in any way, such as by running out of memory.
    */
-  async #play(helper, lead, batch) {
+  async #play(helper, batch) {
     try {
       const rows = await helper.call("pool.play", { batch });
       this.#failures = 0;
       return rows;
     } catch {
       helper.terminate();
-      return lead.call("pool.play", { batch });
     }
   }
 }

@@ -3,13 +3,14 @@
 import time
 
 from benchmarks.harness import Row
+from evolarium.runs.batches import to_batch
 from evolarium.runs.processes import Processes
 from evolarium.runs.run import Run
 
-SECONDS = 55
-SEED, WARM_UP, ROUNDS, GENERATIONS_A_ROUND = 1001, 8, 6, 5
+SECONDS = 110
+SEED, WARM_UP, ROUNDS, GENERATIONS_A_ROUND = 1001, 8, 20, 4
 # The two sides take turns, so that a change in the machine's load falls on both.
-WORKERS = """async ({ assets, seed, warmUp, rounds, count }) => {
+WORKERS = """async ({ assets, seed, warmUp, rounds, count, trials }) => {
     const { Engine } = await import(`${assets}runtime/engine.js`);
     const sides = [];
     for (const workers of [1, 2]) {
@@ -20,15 +21,22 @@ WORKERS = """async ({ assets, seed, warmUp, rounds, count }) => {
         engine.pool.seconds = { alone: 0, shared: 0 };
         sides.push({ engine, session, whole: 0 });
     }
+    const { lead, helpers } = sides[1].engine.pool, batch = Uint8Array.from(trials);
+    const timed = async (task) => {
+        const start = performance.now();
+        await task();
+        return (performance.now() - start) / 1000;
+    };
+    const play = (worker) => timed(() => worker.call("pool.play", { batch }));
+    let [alone, together] = [0, 0];
     for (let round = 0; round < rounds; round++) {
-        for (const side of sides) {
-            const start = performance.now();
-            await side.session.run(count);
-            side.whole += (performance.now() - start) / 1000;
-        }
+        for (const side of sides) side.whole += await timed(() => side.session.run(count));
+        alone += 1 / await play(lead);
+        for (const seconds of await Promise.all([lead, ...helpers].map(play))) together += 1 / seconds;
     }
-    return sides.map(({ engine: { pool }, session, whole }) =>
-        ({ whole, trials: pool.seconds.alone + pool.seconds.shared, digest: session.info.digest }));
+    const figures = ({ engine: { pool }, session, whole }) =>
+        ({ whole, trials: pool.seconds.alone + pool.seconds.shared, digest: session.info.digest });
+    return [sides.map(figures), together / alone];
 }"""
 POPULATIONS = """async ({ assets, seed }) => {
     const { Engine } = await import(`${assets}runtime/engine.js`);
@@ -77,9 +85,11 @@ def in_the_command():
 
 def measure(bench):
     page, given = bench.open_page("glossary/"), {"assets": bench.site.assets, "seed": SEED}
-    browser = page.evaluate(
-        WORKERS, given | {"warmUp": WARM_UP, "rounds": ROUNDS, "count": GENERATIONS_A_ROUND}
-    )
+    first = Run.start("pellets", SEED)
+    turns = {"warmUp": WARM_UP, "rounds": ROUNDS, "count": GENERATIONS_A_ROUND}
+    trials = list(to_batch(first.stage, first.ask()))
+    browser, ceiling = page.evaluate(WORKERS, given | turns | {"trials": trials})
+    yield Row("The machine meanwhile: two workers that share nothing", ceiling, "times as fast")
     small, large = page.evaluate(POPULATIONS, given)
     hosts = {"Browser": browser, "Command": in_the_command()}
     for host, (one, two) in hosts.items():

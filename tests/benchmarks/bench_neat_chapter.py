@@ -3,10 +3,11 @@
 from statistics import fmean
 
 from benchmarks.harness import Row
+from benchmarks.neat_runs import seeds, xor_seeds
 from evolarium.runs.run import Run
 
 SECONDS = 70
-SNAKE_SEEDS, XOR_SEEDS = range(1001, 1004), range(1001, 1011)
+SNAKE_SEEDS, XOR_SEEDS = seeds(3), xor_seeds(10)
 
 
 def evolved(world, seed, generations, settings, preset="default"):

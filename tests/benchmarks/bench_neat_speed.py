@@ -6,7 +6,7 @@ from time import process_time
 
 from benchmarks.harness import Row
 from benchmarks.neat_python import TheirRun
-from benchmarks.neat_runs import seeds
+from benchmarks.neat_runs import xor_seeds
 from evolarium.runs.run import Run
 
 SECONDS = 50
@@ -28,11 +28,8 @@ def timed_step(run):
 
 def ms_a_generation(population, runs):
     """Ours and theirs, over the first generations. They take turns, so that both meet the same load."""
-    seconds = [
-        sum(timed_step(run) for _ in range(GENERATIONS))
-        for seed in seeds(runs)
-        for run in (our_run(seed, population), TheirRun(seed, population))
-    ]
+    pairs = ((our_run(seed, population), TheirRun(seed, population)) for seed in xor_seeds(runs))
+    seconds = [timed_step(run) for pair in pairs for run in pair * GENERATIONS]
     return [1000 * sum(seconds[side::2]) / runs / GENERATIONS for side in (0, 1)]
 
 
@@ -49,12 +46,12 @@ def side_by_side(name, ours, theirs, unit, times):
 
 def against_neat_python():
     our_run(1).step()  # This compiles the kernels.
-    small, large = ms_a_generation(150, 5), ms_a_generation(1500, 1)
+    small, large = ms_a_generation(150, 20), ms_a_generation(1500, 2)
     yield from side_by_side(f"A generation of 150, in the first {GENERATIONS}", *small, "ms", 1)
     yield from side_by_side(f"A generation of 1,500, in the first {GENERATIONS}", *large, "ms", 1)
     yield Row("Our cost of ten times the population", large[0] / small[0], "times", at_most=13)
     ours, theirs = [], []
-    for seed in seeds(RUNS):
+    for seed in xor_seeds(RUNS):
         ours += steps_to_solve(our_run(seed))
         theirs += steps_to_solve(TheirRun(seed))
     yield from side_by_side(

@@ -13,6 +13,11 @@ def seeds(count):
     return range(FIRST_SEED, FIRST_SEED + count)
 
 
+def xor_seeds(count):
+    """The search that found XOR's defaults named its winner on the usual ones."""
+    return range(2001, 2001 + count)
+
+
 def solve(world, seed, overrides=None, generations=1000):
     """The run, at its first solution or else at the limit."""
     run = Run.start(world, seed, overrides=overrides)

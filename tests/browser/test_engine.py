@@ -342,9 +342,8 @@ def test_workers_join_and_die_without_changing_the_run_and_no_timer_or_frame_dri
     }"""
     helper.evaluate(die_on, "pool.play")
     seen = tab(
-        """await session.run(4);
-        const [dead] = engine.pool.helpers;
-        await session.run(1);
+        """const [dead] = engine.pool.helpers;
+        await session.run(5);
         const replaced = Boolean(dead.failure) && engine.pool.helpers.some((helper) => !helper.failure);
         engine.pool.limit = 1;
         await session.change({ "mutation.weight_rate": 0.5 });

@@ -1,6 +1,6 @@
 import pytest
 
-from evolarium.runs.batches import Balance, joined, play_batch, to_batch
+from evolarium.runs.batches import joined, play_batch, stretches, to_batch
 from evolarium.runs.processes import Processes
 from evolarium.worlds.world import WORLDS
 from support import small_run
@@ -10,17 +10,25 @@ from support import small_run
 def test_trials_that_travel_as_batches_give_the_same_run(world):
     run = small_run(world)
     for workers in (2, 3, 50):
-        shares = Balance().split(run.ask(), workers)
+        shares = stretches(run.ask(), workers)
         run.tell(joined(run.stage.world, [play_batch(to_batch(run.stage, share)) for share in shares]))
     assert run.history == small_run(world, 3).history
 
 
-def test_a_slow_worker_is_given_less_until_all_finish_together():
-    balance = Balance()
-    for _ in range(30):
-        quick, slow = balance.split(list(range(200)), 2)
-        balance.learn([len(quick) * 0.001, len(slow) * 0.003])
-    assert (len(quick), len(slow)) == (150, 50)
+@pytest.mark.parametrize("pace", [0.5, 1, 2])
+def test_workers_of_unequal_speed_finish_nearly_together(pace):
+    paces, clocks = (1, pace), [0, 0]
+    for stretch in stretches(list(range(200)), 2):
+        free = clocks.index(min(clocks))
+        clocks[free] += len(stretch) / paces[free]
+    assert max(clocks) < 1.07 * 200 / sum(paces)
+
+
+@pytest.mark.parametrize(("trials", "workers"), [(1, 2), (2, 2), (7, 3), (200, 2), (10_000, 64)])
+def test_stretches_hold_every_trial_once_and_leave_no_worker_out(trials, workers):
+    cut = stretches(list(range(trials)), workers)
+    assert [trial for stretch in cut for trial in stretch] == list(range(trials))
+    assert all(cut) and min(trials, workers) <= len(cut) <= 4 * workers
 
 
 def test_a_process_that_dies_is_replaced_and_changes_nothing():

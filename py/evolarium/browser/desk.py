@@ -8,7 +8,6 @@ from typing import Any
 from evolarium.browser.handles import Handles
 from evolarium.errors import InputError
 from evolarium.evolution.breeder import Anyone
-from evolarium.runs.batches import Balance
 from evolarium.runs.evolver import Evolver
 from evolarium.runs.past import Recall
 from evolarium.runs.recipe import Recipe
@@ -62,8 +61,7 @@ class Desk:
         self.recall: Recall | None = None
         """The way to the past generation that was last asked for, until it is reached."""
         self._offspring: tuple[int, Recipe, list[Anyone], Stage] | None = None
-        self.balance = Balance()
-        self.own_trials: list[Trial[Any]] = []
+        self.dealt: list[list[Trial[Any]]] = []
 
     def register(self, run: Run | None = None) -> int:
         if run:

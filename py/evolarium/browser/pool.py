@@ -42,18 +42,17 @@ def advance(desk: int, past: bool, count: int, seconds: float, stop_when_solved:
 
 @exposed
 def deal(desk: int, past: bool, workers: int) -> dict[str, Any]:
-    """Breed a generation and split its trials. The first share stays here, and each other becomes a batch."""
+    """Breed a generation, and cut its trials into batches. They also stay here, for `play_own`."""
     evolving = DESKS[desk].evolving(past)
-    shares = DESKS[desk].balance.split(evolving.ask(), workers)
-    DESKS[desk].own_trials, start = shares[0], time.monotonic()
-    dealt = [batches.to_batch(evolving.stage, share) for share in shares[1:]]
+    DESKS[desk].dealt, start = batches.stretches(evolving.ask(), workers), time.monotonic()
+    # The first is always the lead's.
+    dealt = [None, *(batches.to_batch(evolving.stage, share) for share in DESKS[desk].dealt[1:])]
     return {"batches": dealt, "dealSeconds": time.monotonic() - start}
 
 
 @exposed
-def play_own(desk: int, past: bool) -> bytes:
-    trials, DESKS[desk].own_trials = DESKS[desk].own_trials, []
-    return batches.play_rows(DESKS[desk].evolving(past).stage.world, trials)
+def play_own(desk: int, past: bool, place: int) -> bytes:
+    return batches.play_rows(DESKS[desk].evolving(past).stage.world, DESKS[desk].dealt[place])
 
 
 @exposed
@@ -62,7 +61,6 @@ def play(batch: bytes) -> bytes:
 
 
 @exposed
-def collect(desk: int, past: bool, rows: list[bytes], seconds: list[float]) -> dict[str, Any]:
+def collect(desk: int, past: bool, rows: list[bytes]) -> dict[str, Any]:
     evolving = DESKS[desk].evolving(past)
-    record = evolving.tell(batches.joined(evolving.stage.world, rows))
-    return _report(DESKS[desk], [record]) | {"playSeconds": DESKS[desk].balance.learn(seconds)}
+    return _report(DESKS[desk], [evolving.tell(batches.joined(evolving.stage.world, rows))])

@@ -71,7 +71,7 @@ def _together(experiment: Experiment, workers: int, show: Callable[[float, int],
                     raise InputError(f"the workers keep dying, last in {task[0]}; is memory short?")
                 hand(Helper(_work), task)
                 continue
-            answer = msgspec.msgpack.decode(reply[0], type=Outcome | float | str)
+            answer = msgspec.msgpack.decode(reply, type=Outcome | float | str)
             if isinstance(answer, float):
                 shares[helper] = answer
                 hand(helper, task)

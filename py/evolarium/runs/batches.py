@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Any
 
 import msgspec
@@ -16,8 +17,10 @@ from .catalogue import catalogue, find_world
 from .codec import decode, encode
 from .stage import Stage
 
-RESPONSIVENESS = 0.25
-"""How much the latest generation counts in a worker's weight."""
+SHARE_A_ROUND = 2 / 3
+"""Of the trials that are left, a round of stretches takes this much."""
+FINEST = 9
+"""The shortest stretch is this part of an even share. Each costs a trip to a worker."""
 
 
 class Batch(msgspec.Struct):
@@ -26,34 +29,16 @@ class Batch(msgspec.Struct):
     trials: msgspec.Raw
 
 
-class Balance:
-    """Gives each worker as many trials as it can play in the time that the others take.
+def stretches(trials: list[Trial[Any]], workers: int) -> list[list[Trial[Any]]]:
+    """The trials in order, in ever shorter stretches. A worker takes the next as it comes free.
 
-    Cores differ in speed, and where the fittest come first their episodes may last longest.
+    So all finish together, though cores differ in speed, change it as they go, and get unequal episodes.
     """
-
-    def __init__(self) -> None:
-        self._weights: list[float] = []
-        self._counts: list[int] = []
-
-    def split(self, trials: list[Trial[Any]], workers: int) -> list[list[Trial[Any]]]:
-        """Stretches in order, one a worker. Some may be empty."""
-        if len(self._weights) != workers:
-            self._weights = [1.0] * workers
-        totals = list(accumulate(self._weights, initial=0.0))
-        cuts = list(pairwise(round(len(trials) * total / totals[-1]) for total in totals))
-        self._counts = [last - first for first, last in cuts]
-        return [trials[first:last] for first, last in cuts]
-
-    def learn(self, seconds: Sequence[float]) -> float:
-        """Take in how long each stretch took. Gives the time that the quickest worker would need alone."""
-        rates = [count / max(time, 1e-4) for count, time in zip(self._counts, seconds, strict=True)]
-        # One that had no trials drifts back to an even share, so that it gets another chance.
-        seen = [rate / max(rates) or 1.0 for rate in rates]
-        self._weights = [
-            old + RESPONSIVENESS * (new - old) for old, new in zip(self._weights, seen, strict=True)
-        ]
-        return sum(self._counts) / max(rates)
+    least, cuts = math.ceil(len(trials) / (FINEST * workers)), [0]
+    while (left := len(trials) - cuts[-1]) > 0:
+        size = max(least, round(SHARE_A_ROUND * left / workers))
+        cuts += [cuts[-1] + size * turn for turn in range(1, workers + 1)]
+    return [trials[first:last] for first, last in pairwise(cuts) if first < len(trials)]
 
 
 def to_batch(stage: Stage, trials: list[Trial[Any]]) -> bytes:
@@ -66,7 +51,7 @@ def _world(name: str, settings: bytes) -> World[Any]:
 
 
 def play_rows(world: World[Any], trials: list[Trial[Any]]) -> bytes:
-    return world.play(trials).astype(np.float64).tobytes() if trials else b""
+    return world.play(trials).astype(np.float64).tobytes()
 
 
 def play_batch(content: bytes) -> bytes:

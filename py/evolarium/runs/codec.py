@@ -33,7 +33,7 @@ def _dtype(array_type: Any) -> np.dtype[Any]:
 
 def _to_array(wanted: Any, stored: Any) -> np.ndarray[Any, Any]:
     dtype = _dtype(wanted)
-    if not isinstance(stored, list) or len(stored) != 3 or stored[0] != dtype.str:
+    if not isinstance(stored, list) or len(stored) != 3 or stored[0] != _name(dtype):
         raise ValueError(f"expected an array of {dtype}")
     return np.frombuffer(stored[2], dtype).reshape(tuple(stored[1])).copy()
 

@@ -5,15 +5,16 @@ from __future__ import annotations
 import contextlib
 import multiprocessing
 import signal
-import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
 from multiprocessing.connection import Connection
 from typing import Any
 
 from ..errors import InputError
 from ..kernel import Doubles
 from ..worlds.world import Trial
-from .batches import Balance, joined, play_batch, play_rows, to_batch
+from .batches import joined, play_batch, play_rows, stretches, to_batch
 from .own.loading import load_script, loaded_scripts
 from .own.script import Script
 from .stage import Stage
@@ -31,9 +32,7 @@ def _serve(pipe: Connection, work: Callable[[bytes], bytes], scripts: list[Scrip
         for script in scripts:
             load_script(script)
         while True:
-            batch = pipe.recv_bytes()
-            start = time.monotonic()
-            pipe.send((work(batch), time.monotonic() - start))
+            pipe.send_bytes(work(pipe.recv_bytes()))
 
 
 class Helper:
@@ -54,13 +53,12 @@ class Helper:
         with contextlib.suppress(OSError):
             self.pipe.send_bytes(batch)
 
-    def receive(self) -> tuple[bytes, float] | None:
-        """Its answer, and the seconds that it took; or None if it has died."""
+    def receive(self) -> bytes | None:
+        """Its answer, or None if it has died."""
         try:
-            played: tuple[bytes, float] = self.pipe.recv()
+            return self.pipe.recv_bytes()
         except (EOFError, OSError):
             return None
-        return played
 
     def stop(self) -> None:
         self.pipe.close()
@@ -77,7 +75,6 @@ class Processes:
     def __init__(self, workers: int) -> None:
         self.workers = workers
         self.helpers: list[Helper] = []
-        self._balance = Balance()
         self._deaths = 0
 
     def __enter__(self) -> Processes:
@@ -92,22 +89,38 @@ class Processes:
             self.helpers += [Helper() for _ in range(min(self.workers, len(trials)) - 1 - len(self.helpers))]
         if not self.helpers:
             return stage.world.play(trials)
-        own, *shares = self._balance.split(trials, 1 + len(self.helpers))
-        for helper, share in zip(self.helpers, shares, strict=True):
-            helper.send(to_batch(stage, share))
-        played = [_play_here(stage, own)]
-        for helper, share in zip(list(self.helpers), shares, strict=True):
-            played.append(helper.receive() or self._stand_in(helper, stage, share))
-        self._balance.learn([seconds for _, seconds in played])
-        return joined(stage.world, [rows for rows, _ in played])
+        shares = stretches(trials, 1 + len(self.helpers))
+        rows = self._share_out(stage, shares)
+        lost = {place: share for place, share in enumerate(shares) if place not in rows}
+        rows |= {place: play_rows(stage.world, share) for place, share in lost.items()}
+        return joined(stage.world, [rows[place] for place in range(len(shares))])
 
-    def _stand_in(self, dead: Helper, stage: Stage, trials: list[Trial[Any]]) -> tuple[bytes, float]:
-        dead.stop()
-        self.helpers.remove(dead)
-        self._deaths += 1
-        return _play_here(stage, trials)
+    def _share_out(self, stage: Stage, shares: list[list[Trial[Any]]]) -> dict[int, bytes]:
+        """The rows of each share by its place, but for those that a helper took with it as it died."""
+        places, rows = iter(range(len(shares))), {}
 
+        def feed(helper: Helper, first: int) -> Helper | None:
+            """A thread keeps each helper busy, since this one is inside a kernel when a helper comes free."""
+            for place in chain([first], places):
+                helper.send(to_batch(stage, shares[place]))
+                if (played := helper.receive()) is None:
+                    return helper
+                rows[place] = played
+            return None
 
-def _play_here(stage: Stage, trials: list[Trial[Any]]) -> tuple[bytes, float]:
-    start = time.monotonic()
-    return play_rows(stage.world, trials), time.monotonic() - start
+        with ThreadPoolExecutor(len(self.helpers)) as threads:
+            try:
+                endings = threads.map(feed, self.helpers, list(islice(places, len(self.helpers))))
+                for place in places:
+                    rows[place] = play_rows(stage.world, shares[place])
+                dead = list(filter(None, endings))
+            except BaseException:
+                # A thread would wait for ever on a helper in an endless loop.
+                for helper in self.helpers:
+                    helper.process.kill()
+                raise
+        for helper in dead:
+            helper.stop()
+            self.helpers.remove(helper)
+        self._deaths += len(dead)
+        return rows
