@@ -77,7 +77,7 @@ def measure(bench):
             faults += [f"{tag}: {fault}" for fault in faults_of(widget, worked)]
         page.close()
         faults += bench.open_page.take_faults()
-        print(*faults, sep="\n", file=sys.stderr)
+        sys.stderr.writelines(f"{fault}\n" for fault in faults)
         yield Row(
             f"{name}: faults, with {len(worked)} controls of {len(widgets)} widgets", len(faults), at_most=0
         )

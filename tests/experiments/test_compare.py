@@ -69,7 +69,8 @@ def test_a_journal_spares_finished_runs_even_after_a_line_was_cut_short(tmp_path
 def test_an_unsolved_run_counts_as_the_whole_budget_and_a_solved_one_stops():
     arm = Arm.read("xor", "default")
     terms = Terms.of("xor", arm, 20)
-    solved, unsolved = (Attempt(terms.job(arm.settings, seed)).advance(1e9) for seed in (1001, 1002))
+    hopeless = Arm.read("xor", "neat.split=0")
+    solved, unsolved = (Attempt(terms.job(one.settings, 1002)).advance(1e9) for one in (arm, hopeless))
     assert terms.value(solved) == 150 * solved.generations < terms.value(unsolved) == 3000
 
 
