@@ -88,6 +88,9 @@ function columnsOf({ nodes, links }) {
   return columns;
 }
 
+/** Whether a name is written in its node, and not beside it. @param {string} name @param {number} width @param {number} radius */
+export const fitsInside = (name, width, radius) => name.length <= 3 && width < 2 * radius - 2 && radius >= 8;
+
 /** From a point to the nearest point of a segment. @param {Point} at @param {Point} from @param {Point} to */
 export function gapToSegment(at, from, to) {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
@@ -146,8 +149,10 @@ export function layOut(graph, { width, height }, measure, rows) {
     Math.max(1.5, Math.min(LARGEST_RADIUS, (0.4 * breadth) / count, Math.max(NAMED_RADIUS, length / 22)));
   /** @param {Node[]} column */
   const margin = (column) => {
-    const names = column.map(({ name }) => (named && name.length > 2 ? measure(name) + 6 : 0));
-    return radiusAmong(column.length) + 6 + Math.min(0.24 * length, down ? 2 : Math.max(0, ...names));
+    const radius = radiusAmong(column.length);
+    const beside = column.filter(({ name }) => named && !fitsInside(name, measure(name), radius));
+    const names = beside.map(({ name }) => measure(name) + 6);
+    return radius + 6 + Math.min(0.24 * length, down ? 2 : Math.max(0, ...names));
   };
   /** @type {Map<number, Spot>} */
   const spots = new Map();

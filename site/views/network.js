@@ -2,7 +2,7 @@
 import { html } from "lit-html";
 import { Canvas, pointer } from "./canvas.js";
 import { lightUp, signed } from "./genes.js";
-import { gapToSegment, graphOf, layOut, pathOf } from "./graph.js";
+import { fitsInside, gapToSegment, graphOf, layOut, pathOf } from "./graph.js";
 import { playerOf } from "./player.js";
 import { legend, number } from "./text.js";
 import { colour, font, mix, useStyles } from "./theme.js";
@@ -297,7 +297,7 @@ function drawNeuron(context, { role, name, mark }, spot, value, { named, down })
   stroke(context, colour(mark ?? (role === "output" ? "ink" : "edge")), rim);
   context.textBaseline = "middle";
   context.fillStyle = colour("ink");
-  if (name.length <= 3 && context.measureText(name).width < 2 * radius - 2 && radius >= 8) {
+  if (fitsInside(name, context.measureText(name).width, radius)) {
     context.textAlign = "center";
     // The glow is light in both themes, so a name on it is dark in both.
     if (level > 0.5) context.fillStyle = colour("shadow");
