@@ -3,7 +3,16 @@
 import pytest
 from playwright.sync_api import expect
 
-from support.pages import DESK, LOAD_WIDGETS, PAGES, PHONE, STICKING_OUT, accessibility_faults, address
+from support.pages import (
+    DESK,
+    LOAD_WIDGETS,
+    PAGES,
+    PHONE,
+    SCROLLING_WITHOUT_KEYS,
+    STICKING_OUT,
+    accessibility_faults,
+    address,
+)
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -23,5 +32,6 @@ def test_a_page_loads_fits_a_phone_and_is_accessible_in_both_themes(open_page, n
         page.emulate_media(color_scheme=scheme)
         faults += [f"{scheme}: {fault}" for fault in accessibility_faults(page)]
         faults += [f"{widget} is wider than {viewport['width']}" for widget in page.evaluate(STICKING_OUT)]
+        faults += [f"keys cannot scroll {box}" for box in page.evaluate(SCROLLING_WITHOUT_KEYS)]
         assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]
     assert not faults, "\n".join(faults)

@@ -57,11 +57,12 @@ def test_keys_steer_the_snake_to_the_apple_and_it_grows(page):
     assert result(widget, ".body[0]") == apple
 
 
-def test_a_swipe_steers_the_snake(page):
+def test_a_swipe_steers_the_snake_and_does_not_scroll(page):
     widget = show(page, "play")
     widget.evaluate("widget => widget.set({waits: true, seed: 3})")
-    with finger_on(widget.get_by_role("application"), (100, 150), (100, 120), (100, 60)):
+    with finger_on(widget.get_by_role("application"), (100, 150), (100, 120), (100, 60)) as drift:
         expect(figure(widget, "Moves")).to_have_text("1")
+        assert drift() == 0
     assert result(widget, ".body[0]") == ahead_of(10, opening(10, 3)[0][0], 3, 1)
 
 

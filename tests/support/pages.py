@@ -8,6 +8,14 @@ PHONE, DESK = {"width": 360, "height": 740}, {"width": 1280, "height": 900}
 STICKING_OUT = """() => [...document.querySelectorAll(".widget")].filter(
     (one) => one.scrollWidth > one.clientWidth + 1 || one.getBoundingClientRect().right > innerWidth,
 ).map((one) => one.localName)"""
+SCROLLING_WITHOUT_KEYS = """() => {
+    const focusable = "a[href], button, input, select, textarea, [tabindex='0']";
+    return [...document.querySelectorAll("body *")].filter((one) => one.checkVisibility()
+        && /auto|scroll/.test(getComputedStyle(one).overflow)
+        && !one.matches(focusable) && !one.querySelector(focusable),
+    ).map((one) => one.cloneNode().outerHTML);
+}"""
+"""axe-core sees only what overflows now, and that depends on the machine's fonts."""
 
 LOAD_WIDGETS = """async () => {
     const states = [];

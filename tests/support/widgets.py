@@ -19,13 +19,16 @@ def press(scope, name):
 
 @contextlib.contextmanager
 def finger_on(target, *path):
-    """Put a finger on a target and move it through these pixels of it, or hold it in the middle."""
+    """Put a finger on a target and move it through these pixels of it, or hold it in the middle.
+
+    Gives a function that says how far the target has since scrolled.
+    """
     target.scroll_into_view_if_needed()
     box, devtools = target.bounding_box(), target.page.context.new_cdp_session(target.page)
     for place, (x, y) in enumerate(path or [(box["width"] / 2, box["height"] / 2)]):
         touch = {"touchPoints": [{"x": box["x"] + x, "y": box["y"] + y}]}
         devtools.send("Input.dispatchTouchEvent", touch | {"type": "touchMove" if place else "touchStart"})
-    yield
+    yield lambda: target.bounding_box()["y"] - box["y"]
     devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 

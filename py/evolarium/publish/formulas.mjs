@@ -5,7 +5,9 @@ const { default: temml } = await import(process.argv[2]);
 
 const results = (await json(process.stdin)).map(({ tex, block }) => {
   try {
-    return { mathml: temml.renderToString(tex, { displayMode: block, throwOnError: true }) };
+    const mathml = temml.renderToString(tex, { displayMode: block, throwOnError: true });
+    // A reader's maths font may make a block too wide, and then keys have to be able to scroll it.
+    return { mathml: block ? mathml.replace("<math", '<math tabindex="0"') : mathml };
   } catch (error) {
     return { error: error.message.trim() };
   }

@@ -111,7 +111,7 @@ export default class extends Experiment {
         <td class="number">${number(trial.value)}</td><td class="number">${trial.seeds}</td>
         <td class="recipe">${trial.recipe}</td></tr>`,
     );
-    return html`<div class="scrolls listing"><table>
+    return html`<div class="scrolls listing" tabindex="0"><table>
       <thead><tr><th>Trial</th><th class="number">${sentence(label)}</th><th class="number">Seeds</th><th>Settings</th></tr></thead>
       <tbody>${rows}</tbody></table></div>`;
   }

@@ -130,6 +130,7 @@ export default class extends Figure {
     const { view, waits } = this.values;
     const { side, body, moves, ending, inputs } = this.result;
     const own = view === "head";
+    const isLive = this.#stop || (waits && !ending);
     const board = canvas((context, { width }) => drawBoard(context, width, this.result), {
       label: "The board",
       aspect: 1,
@@ -153,10 +154,10 @@ export default class extends Figure {
             primary: true,
           });
     return html`<div class="beside" @keydown=${(/** @type {KeyboardEvent} */ event) => this.#press(event)}>
-        <div class="playfield" tabindex="0" role="application" aria-label="Snake. ${hint}" ?data-live=${this.#stop}
+        <div class="playfield" tabindex="0" role="application" aria-label="Snake. ${hint}" ?data-live=${isLive}
           @pointerdown=${this.#onPointer} @pointermove=${this.#onPointer} @click=${() => this.#stop || this.#start()}>
           ${own ? senses : board}
-          ${this.#stop || (waits && !ending) ? nothing : html`<span class="prompt" aria-hidden="true">${icon("play")}${ending ? "Play again" : "Play"}</span>`}
+          ${isLive ? nothing : html`<span class="prompt" aria-hidden="true">${icon("play")}${ending ? "Play again" : "Play"}</span>`}
         </div>
         <div class="stack">
           <div class="row tools">

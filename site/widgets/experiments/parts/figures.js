@@ -23,7 +23,7 @@ export const inLab = (fragment) => `${document.body.dataset.root}lab/#${fragment
 
 /** A line may break between words, and never after an option's dashes. @param {string} command */
 export const commandLine = (command) =>
-  html`<pre class="command"><code>${command.split(" ").map((word, n) => html`${n ? " " : ""}<span>${word}</span>`)}</code></pre>`;
+  html`<pre class="command" tabindex="0"><code>${command.split(" ").map((word, n) => html`${n ? " " : ""}<span>${word}</span>`)}</code></pre>`;
 
 /** An interval, with as many decimals as its width calls for. @param {Interval} interval */
 export function span({ mean, low, high }, { signed = false } = {}) {
