@@ -8,37 +8,33 @@ from benchmarks.harness import Row
 from evolarium.worlds.volleyball.court import STEPS, Pairing, play
 from support.slimes import BaselinePolicy, baseline, environment
 
-SECONDS = 5
-REPEATS = 3
+SECONDS = 15
+TURNS, OUR_MATCHES_A_TURN = 60, 120
 
 
-def steps_a_second(run):
-    """The best of a few, in CPU time, after one that compiles and warms up."""
-    rates = []
-    for _ in range(1 + REPEATS):
-        began = time.process_time()
-        rates.append(run() / (time.process_time() - began))
-    return max(rates[1:])
+def ours(turn):
+    network, seeds = baseline(), np.arange(OUR_MATCHES_A_TURN, dtype=np.int32) + turn * OUR_MATCHES_A_TURN
+    return len(seeds) * play([Pairing(network, network, seeds)])[STEPS]
 
 
-def ours(matches=400):
-    network = baseline()
-    return matches * play([Pairing(network, network, np.arange(matches, dtype=np.int32))])[STEPS]
+def theirs(turn):
+    env, policy = environment(turn), BaselinePolicy()
+    senses, done = env.getObs(), False
+    while not done:
+        senses, _, done, _ = env.step(policy.predict(senses))
+    return env.t
 
 
-def theirs(matches=2):
-    steps = 0
-    for seed in range(matches):
-        env, policy = environment(seed), BaselinePolicy()
-        senses, done = env.getObs(), False
-        while not done:
-            senses, _, done, _ = env.step(policy.predict(senses))
-        steps += env.t
-    return steps
+def steps_and_seconds(side, turn):
+    began = time.process_time()
+    return side(turn), time.process_time() - began
 
 
 def measure(bench):
-    fast, slow = steps_a_second(ours), steps_a_second(theirs)
+    ours(TURNS)  # This compiles the kernel.
+    # They take short turns, so that a change in the core's speed falls on both.
+    turns = [[steps_and_seconds(side, turn) for side in (ours, theirs)] for turn in range(TURNS)]
+    fast, slow = (steps / seconds for steps, seconds in np.sum(turns, axis=0).tolist())
     yield Row("Evolarium, baseline against baseline", fast, "steps a second")
     yield Row("slimevolleygym, baseline against baseline", slow, "steps a second")
     yield Row("Evolarium against slimevolleygym", fast / slow, "times", at_least=100)
