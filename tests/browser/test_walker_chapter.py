@@ -33,12 +33,14 @@ def test_the_champion_walks_until_it_is_shoved_over_and_then_starts_again(page):
     expect(shove).to_have_attribute("data-upright", "true")
 
 
-def test_a_held_key_contracts_its_muscle_alone(page):
+@pytest.mark.parametrize("key", ["o", "Space", "Enter"])
+def test_a_held_key_contracts_its_muscle_alone(page, key):
     puppet = ready(page, "#puppet")
-    puppet.get_by_role("application").focus()
-    page.keyboard.down("o")
+    press(puppet, "Start again")
+    puppet.get_by_role("button", name="Left shin" if key == "o" else "Right thigh").focus()
+    page.keyboard.down(key)
     until(puppet, "widget.replay.frames.targets[2] < 0.35 && widget.replay.frames.targets[0] > 0.46")
-    page.keyboard.up("o")
+    page.keyboard.up(key)
     until(puppet, "widget.replay.frames.targets[2] > 0.46")
 
 

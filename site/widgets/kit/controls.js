@@ -155,6 +155,30 @@ export function button(label, onClick, { icon: name, primary, disabled, pressed 
 }
 
 /**
+ * A button that acts for as long as a mouse, a finger, Space or Enter holds it down.
+ * @param {unknown} content @param {(held: boolean, event: Event) => unknown} onHold
+ * @param {{label?: string, pressed?: boolean, tabStop?: boolean}} [options]
+ */
+export function holdButton(content, onHold, { label, pressed, tabStop = true } = {}) {
+  /** @param {Event} event */
+  const letGo = (event) => onHold(false, event);
+  /** @param {KeyboardEvent} event */
+  const key = (event) => {
+    if (![" ", "Enter"].includes(event.key)) return;
+    event.preventDefault();
+    onHold(event.type === "keydown", event);
+  };
+  /** A screen reader sends a click alone, with no detail. @param {MouseEvent} event */
+  const tap = (event) => {
+    if (event.detail === 0) for (const held of [true, false]) onHold(held, event);
+  };
+  return html`<button type="button" class="hold" aria-label=${label ?? nothing} aria-pressed=${pressed ?? nothing}
+    tabindex=${tabStop ? nothing : -1} @pointerdown=${(/** @type {Event} */ event) => onHold(true, event)}
+    @pointerup=${letGo} @pointerleave=${letGo} @blur=${letGo} @keydown=${key} @keyup=${key} @click=${tap}
+    @contextmenu=${(/** @type {Event} */ event) => event.preventDefault()}>${content}</button>`;
+}
+
+/**
  * One of a few, side by side. The items of a list are their own labels.
  * @param {string} label @param {Record<string, string> | (string | number)[]} choices
  * @param {string} value @param {(value: string) => unknown} onChange

@@ -1,7 +1,18 @@
 /** <evo-volleyball-play>: the reader, on the left, plays a shipped champion. Python takes every step. */
 import { fetchRecording, fetchShowcase } from "../../runtime/showcase.js";
 import VolleyballPainter, { SIDE_COLOURS } from "../../views/worlds/volleyball.js";
-import { button, canvas, choice, frameCount, html, legend, player, stats, Widget } from "../kit/index.js";
+import {
+  button,
+  canvas,
+  choice,
+  frameCount,
+  holdButton,
+  html,
+  legend,
+  player,
+  stats,
+  Widget,
+} from "../kit/index.js";
 
 /** @typedef {"forward" | "backward" | "jump"} Button */
 
@@ -48,7 +59,7 @@ export default class extends Widget {
   showcase;
   /** @type {{game: number, generation: number, over: boolean, replay: any} | undefined} */
   match;
-  /** @type {Map<string, Button>} What each key or finger holds down. */
+  /** @type {Map<string, Button>} What each key or pad holds down. */
   #held = new Map();
   /** @type {Set<Button>} Pressed since the last step, so that a quick tap counts. */
   #tapped = new Set();
@@ -190,16 +201,14 @@ export default class extends Widget {
     </div>`;
   }
 
-  /** A button to hold down. Each finger is followed apart, so a run and a jump go together. @param {Button} name @param {string} label */
+  /** @param {Button} name @param {string} label */
   #pad(name, label) {
-    /** @param {PointerEvent} event */
-    const down = (event) => {
-      event.preventDefault();
-      this.#press(`pointer ${event.pointerId}`, name);
+    /** @param {boolean} held @param {Event} event */
+    const hold = (held, event) => {
+      if (!held) return this.#held.delete(name);
+      event.preventDefault(); // The court keeps the focus, and with it the keys.
+      this.#press(name, name);
     };
-    /** @param {PointerEvent} event */
-    const up = (event) => this.#held.delete(`pointer ${event.pointerId}`);
-    return html`<button tabindex="-1" @pointerdown=${down} @pointerup=${up} @pointerleave=${up} @pointercancel=${up}
-      @contextmenu=${(/** @type {Event} */ event) => event.preventDefault()}>${label}</button>`;
+    return holdButton(label, hold, { tabStop: false });
   }
 }

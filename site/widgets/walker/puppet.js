@@ -1,6 +1,6 @@
 /** <evo-walker-puppet>: the reader works the four muscles, with the parts named. */
 import { pixel, poseAt } from "../../views/worlds/walker.js";
-import { colour, font, html } from "../kit/index.js";
+import { colour, font, holdButton, html } from "../kit/index.js";
 import { Live } from "./live.js";
 
 /** In the order of the brain's outputs. */
@@ -59,20 +59,18 @@ export default class extends Live {
     this.update();
   }
 
-  /** A letter works its muscle, and so do Space and Enter on its button. @param {KeyboardEvent} event */
+  /** @param {KeyboardEvent} event */
   #key = (event) => {
-    const onButton =
-      [" ", "Enter"].includes(event.key) && /** @type {HTMLElement} */ (event.target).dataset.key;
-    const muscle = MUSCLES.findIndex(({ key }) => key === (onButton || event.key.toUpperCase()));
+    const muscle = MUSCLES.findIndex(({ key }) => key === event.key.toUpperCase());
     const down = event.type === "keydown";
     if (muscle >= 0 && !(down && (event.ctrlKey || event.metaKey))) this.#hold(muscle, down);
   };
 
   view() {
-    const buttons = MUSCLES.map(
-      ({ name, key }, muscle) => html`<button type="button" data-key=${key} aria-pressed=${this.#held[muscle]}
-        @pointerdown=${() => this.#hold(muscle, true)} @pointerup=${() => this.#hold(muscle, false)}
-        @pointerleave=${() => this.#hold(muscle, false)}><kbd>${key}</kbd>${name}</button>`,
+    const buttons = MUSCLES.map(({ name, key }, muscle) =>
+      holdButton(html`<kbd>${key}</kbd>${name}`, (held) => this.#hold(muscle, held), {
+        pressed: this.#held[muscle],
+      }),
     );
     // A key that is let go elsewhere would otherwise stay down.
     const letGo = (/** @type {FocusEvent} */ { relatedTarget }) => {

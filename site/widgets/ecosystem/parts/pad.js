@@ -1,5 +1,5 @@
 /** A creature's two motors, worked by keys or by buttons that are held down. */
-import { html } from "../../kit/index.js";
+import { holdButton, html } from "../../kit/index.js";
 
 const CONTROLS = [
   { label: "Turn left", sign: "←", keys: ["arrowleft", "a"], motors: [0, 1] },
@@ -42,14 +42,11 @@ export class Pad {
   }
 
   view() {
-    const buttons = CONTROLS.map((control) => {
-      const lift = () => this.#held.delete(control);
-      /** A click with no detail came from the keyboard. @param {MouseEvent} event */
-      const tap = (event) => event.detail === 0 && this.#tapped.add(control);
-      return html`<button type="button" aria-label=${control.label} @pointerdown=${() => this.#press(control)}
-        @pointerup=${lift} @pointerleave=${lift} @pointercancel=${lift} @click=${tap}
-        @contextmenu=${(/** @type {Event} */ event) => event.preventDefault()}>${control.sign}</button>`;
-    });
+    const buttons = CONTROLS.map((control) =>
+      holdButton(control.sign, (held) => (held ? this.#press(control) : this.#held.delete(control)), {
+        label: control.label,
+      }),
+    );
     return html`<div class="motor-pad" role="group" aria-label="Motors">${buttons}</div>`;
   }
 }
