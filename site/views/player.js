@@ -4,6 +4,7 @@ import { live } from "lit-html/directives/live.js";
 import { Canvas, pointer } from "./canvas.js";
 import { icon, legend, number, stats } from "./text.js";
 import { reducedMotion } from "./theme.js";
+import { keepDrag } from "./touch.js";
 
 /**
  * @typedef {import("./canvas.js").Size} Size
@@ -110,6 +111,8 @@ export class Player extends HTMLElement {
     canvas.onlostpointercapture = () => {
       this.#grip = undefined;
     };
+    canvas.addEventListener("touchstart", keepDrag, { passive: true });
+    canvas.addEventListener("touchmove", keepDrag, { passive: false });
     canvas.onkeydown = (event) => this.#press(event);
   }
 

@@ -1,6 +1,7 @@
 """A page's widgets, driven as a reader drives them."""
 
 import contextlib
+import time
 
 from playwright.sync_api import expect
 
@@ -30,6 +31,17 @@ def finger_on(target, *path):
         devtools.send("Input.dispatchTouchEvent", touch | {"type": "touchMove" if place else "touchStart"})
     yield lambda: target.bounding_box()["y"] - box["y"]
     devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def flick(target, right, down):
+    """Swipe this many pixels from the middle of a target. Its events are dated, so load cannot slow it."""
+    target.scroll_into_view_if_needed()
+    box, devtools = target.bounding_box(), target.page.context.new_cdp_session(target.page)
+    x, y, start = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, time.time() - 0.06
+    for step, kind in enumerate(["touchStart", *["touchMove"] * 5, "touchEnd"]):
+        points = [] if kind == "touchEnd" else [{"x": x + right * step / 5, "y": y + down * step / 5}]
+        event = {"type": kind, "touchPoints": points, "timestamp": start + step / 100}
+        devtools.send("Input.dispatchTouchEvent", event)
 
 
 def until(widget, condition):

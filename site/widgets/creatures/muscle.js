@@ -1,7 +1,17 @@
 /** <evo-creatures-muscle>: one muscle to pull and let go, over the trace that its node leaves. */
 import { clamp } from "../../views/camera.js";
 import { drawMuscle, drawSphere, frictionTint, muscleThickness } from "../../views/solids.js";
-import { button, canvas, colour, html, number, pointer, reducedMotion, stats } from "../kit/index.js";
+import {
+  button,
+  canvas,
+  colour,
+  html,
+  keepDrag,
+  number,
+  pointer,
+  reducedMotion,
+  stats,
+} from "../kit/index.js";
 import { Figure } from "./parts/base.js";
 
 const [SHORTEST, LONGEST] = [0.7, 4.5];
@@ -158,7 +168,8 @@ export default class extends Figure {
     return html`<div class="split">
       <div class="stack">
         <div class="bench" tabindex="0" role="application" aria-label="The left and right arrow keys move the node"
-          @keydown=${this.#nudge} @pointerdown=${this.#hold} @pointermove=${this.#hold} @lostpointercapture=${release}>
+          @keydown=${this.#nudge} @pointerdown=${this.#hold} @pointermove=${this.#hold} @lostpointercapture=${release}
+          @touchstart=${keepDrag} @touchmove=${keepDrag}>
           ${canvas(this.#draw, { label, height: 330 })}
         </div>
         <div class="row">

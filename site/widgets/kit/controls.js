@@ -3,6 +3,7 @@ import { html, nothing, render } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 import { repeat } from "lit-html/directives/repeat.js";
 import { icon } from "../../views/text.js";
+import { keepDrag } from "../../views/touch.js";
 import { latest } from "./latest.js";
 
 /**
@@ -175,6 +176,7 @@ export function holdButton(content, onHold, { label, pressed, tabStop = true } =
   return html`<button type="button" class="hold" aria-label=${label ?? nothing} aria-pressed=${pressed ?? nothing}
     tabindex=${tabStop ? nothing : -1} @pointerdown=${(/** @type {Event} */ event) => onHold(true, event)}
     @pointerup=${letGo} @pointerleave=${letGo} @blur=${letGo} @keydown=${key} @keyup=${key} @click=${tap}
+    @touchstart=${keepDrag} @touchmove=${keepDrag}
     @contextmenu=${(/** @type {Event} */ event) => event.preventDefault()}>${content}</button>`;
 }
 

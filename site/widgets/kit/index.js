@@ -5,6 +5,7 @@ export { barChart, fitnessChart, histogram, lineChart, sharesChart } from "../..
 export { frameCount, loadPainter, player, thumbnail } from "../../views/player.js";
 export { counted, icon, legend, number, stats } from "../../views/text.js";
 export { colour, font, mix, reducedMotion, speciesColour } from "../../views/theme.js";
+export { keepDrag } from "../../views/touch.js";
 export { button, choice, field, holdButton, settingsForm } from "./controls.js";
 export { download } from "./download.js";
 export { Widget } from "./widget.js";

@@ -1,6 +1,6 @@
 /** The reader plays snake: from above, or as the snake sees it. Each move is made by Python's rules. */
 import { drawBoard, drawSenses } from "../../views/worlds/snake.js";
-import { button, canvas, html, icon, nothing, stats } from "../kit/index.js";
+import { button, canvas, html, icon, keepDrag, nothing, stats } from "../kit/index.js";
 import { Figure, SEED, SIDE } from "./parts.js";
 
 /** @typedef {{turn?: number, heading?: number}} Order */
@@ -155,7 +155,8 @@ export default class extends Figure {
           });
     return html`<div class="beside" @keydown=${(/** @type {KeyboardEvent} */ event) => this.#press(event)}>
         <div class="playfield" tabindex="0" role="application" aria-label="Snake. ${hint}" ?data-live=${isLive}
-          @pointerdown=${this.#onPointer} @pointermove=${this.#onPointer} @click=${() => this.#stop || this.#start()}>
+          @pointerdown=${this.#onPointer} @pointermove=${this.#onPointer} @click=${() => this.#stop || this.#start()}
+          @touchstart=${keepDrag} @touchmove=${keepDrag}>
           ${own ? senses : board}
           ${isLive ? nothing : html`<span class="prompt" aria-hidden="true">${icon("play")}${ending ? "Play again" : "Play"}</span>`}
         </div>
