@@ -13,9 +13,9 @@ export function keepDrag(event) {
   const { clientX: x, clientY: y } = event.changedTouches[0];
   if (event.type === "touchstart") drag = { x, y };
   const [across, along] = [Math.abs(x - drag.x), Math.abs(y - drag.y)];
-  if (Math.hypot(across, along) >= DECIDING_PIXELS) {
+  if (drag.kept === undefined && Math.hypot(across, along) >= DECIDING_PIXELS) {
     const { touchAction } = getComputedStyle(/** @type {Element} */ (event.currentTarget));
-    drag.kept ??= touchAction === "none" || (touchAction === "pan-y" && across > along);
+    drag.kept = touchAction === "none" || (touchAction === "pan-y" && across > along);
   }
   if (drag.kept && event.cancelable) event.preventDefault();
 }
