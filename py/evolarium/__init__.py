@@ -1,3 +1,3 @@
 """Evolarium: neuroevolution to watch, understand and experiment with."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

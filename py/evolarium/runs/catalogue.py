@@ -15,6 +15,7 @@ from ..evolution.novelty import Novelty
 from ..evolution.strategy import STRATEGIES, Population
 from ..settings import Section, Setting, Settings, Value, settings_of
 from ..worlds.world import WORLDS, World
+from .defaults import implied_defaults
 
 MAX_SEED = 2**32 - 1
 SEED = Setting(
@@ -85,7 +86,7 @@ class Catalogue:
             raise unknown(f"{self.world.name} preset", preset, self.world.presets)
         defaults = {key: setting.default for key, setting in self.settings.items()}
         chosen = self.read({} if preset == "default" else self.world.presets[preset]) | self.read(given)
-        settings = Settings(defaults | self.read(self.world.defaults(chosen)) | chosen)
+        settings = Settings(defaults | self.read(implied_defaults(self.world, chosen)) | chosen)
         for section in self._sections(settings):
             settings.section(section).check()
         strategy, kind = STRATEGIES[settings["strategy"]](settings), KINDS[settings["brain.kind"]](settings)
