@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import pkgutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from importlib import import_module
 from typing import Any, ClassVar, TypeVar
 
 import msgspec
 
-from .settings import Section, Settings
+from .settings import Range, Section, Settings
 
 
 class NoMemory(msgspec.Struct):
@@ -29,6 +29,10 @@ class Part:
 
     def __init__(self, settings: Settings, memory: Any = None) -> None:
         self.memory: Any = self.memory_type() if memory is None else memory
+
+    def ranges(self, world: Any) -> Iterable[Range]:
+        """Those that depend on the run's world, such as on its ports. `Section.ranges` states the others."""
+        return ()
 
 
 P = TypeVar("P", bound=Part)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any, ClassVar, Literal, NoReturn, TypeVar, get_args, get_origin, get_type_hints
 
@@ -48,10 +48,34 @@ def when(key: str, *values: Value) -> tuple[tuple[str, tuple[Value, ...]], ...]:
     return ((key, values),)
 
 
+class Range(msgspec.Struct, frozen=True):
+    """The values of a number that can take effect, given the other settings.
+
+    A person's value outside it is refused, a default moves to its nearer end, and a slider spans it.
+    `reason` names the cause and the way out. It ends the message "KEY must be at most 5, not 25: REASON".
+    """
+
+    key: str
+    reason: str
+    low: float = -math.inf
+    high: float = math.inf
+
+    def nearest(self, value: float) -> float:
+        return max(self.low, min(self.high, value))
+
+    def refusal(self, value: float) -> InputError:
+        bound = f"at least {self.low:.10g}" if value < self.low else f"at most {self.high:.10g}"
+        return InputError(f"{self.key} must be {bound}, not {value:.10g}: {self.reason}", self.key)
+
+
 class Section(msgspec.Struct, frozen=True, kw_only=True):
     """A group of settings, whose keys are `prefix.field`. A kernel can take one as an argument."""
 
     prefix: ClassVar[str] = ""
+
+    def ranges(self, settings: Settings) -> Iterable[Range]:
+        """Those that depend on other settings. Every value in `settings` is within its fixed limits."""
+        return ()
 
     def check(self) -> None:
         """Raise InputError if values that are each in range do not go together."""
@@ -84,16 +108,27 @@ class Setting(About, frozen=True, kw_only=True):
             return tuple(int(self._number(item)) for item in items)
         return self._number(given)
 
+    @property
+    def limits(self) -> tuple[float, float]:
+        return -math.inf if self.low is None else self.low, math.inf if self.high is None else self.high
+
+    def allows(self, number: float) -> bool:
+        low, high = self.limits
+        return low <= number <= high
+
+    def within(self, allowed: Range) -> Setting:
+        """The same, with its limits and its default moved into a range."""
+        moved = {name: getattr(self, name) for name in ("low", "high", "default")}
+        return msgspec.structs.replace(
+            self, **{name: allowed.nearest(value) for name, value in moved.items() if value is not None}
+        )
+
     def _number(self, given: object) -> float:
         number = self._parse(given) if isinstance(given, str) else given
         if isinstance(number, bool) or not isinstance(number, int | float):
             self._refuse(given, "must be a number")
-        low, high = (
-            (-math.inf if self.low is None else self.low),
-            (math.inf if self.high is None else self.high),
-        )
-        if not low <= number <= high:
-            self._refuse(given, f"must be from {low:.10g} to {high:.10g}")
+        if not self.allows(number):
+            self._refuse(given, "must be from {:.10g} to {:.10g}".format(*self.limits))
         if self.type == "float":
             return float(number) + 0.0  # The sum turns -0.0 into 0.0.
         return int(number) if number == int(number) else self._refuse(given, "must be a whole number")

@@ -29,11 +29,17 @@ def find(handle: int) -> Run:
 
 
 def described(world: str, settings: Settings) -> list[dict[str, Any]]:
-    """Every setting of a world for a form: its description, its `value`, and whether it is `used`."""
-    used = set(catalogue(world).in_use(settings))
+    """Every setting of a world for a form: its description, its `value`, and whether it is `used`.
+
+    Its limits and its default are those that the other settings leave it.
+    """
+    known = catalogue(world)
+    used, narrowed = set(known.in_use(settings)), dict(known.settings)
+    for allowed in known.ranges(settings):
+        narrowed[allowed.key] = narrowed[allowed.key].within(allowed)
     return [
         msgspec.structs.asdict(setting) | {"value": settings[key], "used": key in used}
-        for key, setting in catalogue(world).settings.items()
+        for key, setting in narrowed.items()
     ]
 
 

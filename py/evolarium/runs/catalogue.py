@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -13,7 +14,7 @@ from ..brains.kind import KINDS
 from ..errors import InputError
 from ..evolution.novelty import Novelty
 from ..evolution.strategy import STRATEGIES, Population
-from ..settings import Section, Setting, Settings, Value, settings_of
+from ..settings import Range, Section, Setting, Settings, Value, settings_of
 from ..worlds.world import WORLDS, World
 from .defaults import implied_defaults
 
@@ -81,30 +82,102 @@ class Catalogue:
         return {key: self.settings[key].read(value) for key, value in given.items()}
 
     def resolve(self, given: Mapping[str, object], preset: str = "default") -> Settings:
-        """The defaults, with a preset and then the given values laid over them."""
+        """The defaults, with a preset and then the given values laid over them, each moved into its range.
+
+        This is for values that were stored. What a person gives goes through `choose`.
+        """
         if preset not in self.world.presets:
             raise unknown(f"{self.world.name} preset", preset, self.world.presets)
         defaults = {key: setting.default for key, setting in self.settings.items()}
         chosen = self.read({} if preset == "default" else self.world.presets[preset]) | self.read(given)
-        settings = Settings(defaults | self.read(implied_defaults(self.world, chosen)) | chosen)
+        settings = self._fitted(Settings(defaults | self.read(implied_defaults(self.world, chosen)) | chosen))
         for section in self._sections(settings):
             settings.section(section).check()
         strategy, kind = STRATEGIES[settings["strategy"]](settings), KINDS[settings["brain.kind"]](settings)
         strategy.check(self.world(settings), kind)
         return settings
 
+    def choose(self, given: Mapping[str, object], preset: str = "default") -> Settings:
+        """As `resolve`, but each given value takes effect or is refused."""
+        settings = self.resolve(given, preset)
+        self.require_effect(self.read(given), settings)
+        return settings
+
+    def require_effect(self, values: Mapping[str, Value], settings: Settings) -> None:
+        """Refuse any of the values that has no effect in the settings that they led to."""
+        for allowed in self.ranges(settings):
+            value: Any = values.get(allowed.key)
+            if value is not None and allowed.nearest(value) != value:
+                raise allowed.refusal(value)
+
+    def choices(self, settings: Mapping[str, Value]) -> dict[str, Value]:
+        """The values that someone would have to give to get these settings: none that follows anyway."""
+        given = {key: value for key, value in settings.items() if value != self.settings[key].default}
+        # Some defaults depend on other settings, so naming one value may call for naming another.
+        while more := {
+            key: settings[key] for key, got in self.resolve(given).items() if got != settings[key]
+        }:
+            given |= more
+        followers = [
+            *implied_defaults(self.world, given),
+            *(one.key for one in self.ranges(Settings(settings))),
+        ]
+        for follower in followers:
+            fewer = {key: value for key, value in given.items() if key != follower}
+            with contextlib.suppress(InputError):
+                given = fewer if fewer != given and self.resolve(fewer) == settings else given
+        return given
+
     def amend(self, settings: Settings, given: Mapping[str, object]) -> dict[str, Value]:
-        """Those of the given values that differ from a run's own, once sure that the run can take them."""
-        changed = {key: value for key, value in self.read(given).items() if value != settings[key]}
-        for key in changed:
+        """What changes in a run that is given these values: those that differ, and any that must give way."""
+        values = {key: value for key, value in self.read(given).items() if value != settings[key]}
+        self._require_live(values)
+        after = self.resolve({**settings, **values})
+        self.require_effect(self.read(given), after)
+        return self.difference(settings, after)
+
+    def _require_live(self, keys: Iterable[str]) -> None:
+        for key in keys:
             if not self.settings[key].live:
                 raise InputError(f"{key} cannot change once a run has begun", key)
-        self.resolve({**settings, **changed})
+
+    def difference(self, before: Settings, after: Settings) -> dict[str, Value]:
+        """The values that change, once sure that they can during a run."""
+        changed = {key: value for key, value in after.items() if value != before[key]}
+        self._require_live(changed)
         return changed
 
     def amended(self, settings: Settings, given: Mapping[str, object]) -> Settings:
         """A run's own settings, with what `amend` accepts laid over them."""
         return Settings({**settings, **self.amend(settings, given)})
+
+    def ranges(self, settings: Settings) -> Iterator[Range]:
+        """Those that the settings in use have, given the others."""
+        in_use = self.in_use(settings)
+        return (allowed for allowed in self._stated_ranges(settings) if allowed.key in in_use)
+
+    def _stated_ranges(self, settings: Settings) -> Iterator[Range]:
+        for section in self._sections(settings):
+            yield from settings.section(section).ranges(settings)
+        world = self.world(settings)
+        yield from world.ranges(world)
+        yield from KINDS[settings["brain.kind"]](settings).ranges(world)
+        yield from STRATEGIES[settings["strategy"]](settings).ranges(world)
+
+    def _fitted(self, settings: Settings) -> Settings:
+        """Moving one value may change the range of another, so they move one at a time."""
+        tried = set()
+        while outside := next(
+            (one for one in self.ranges(settings) if one.nearest(settings[one.key]) != settings[one.key]),
+            None,
+        ):
+            key, value = outside.key, outside.nearest(settings[outside.key])
+            setting = self.settings[key]
+            if (key, value) in tried or value > outside.high or not setting.allows(value):
+                raise outside.refusal(settings[key])
+            tried.add((key, value))
+            settings = Settings({**settings, key: setting.read(value)})
+        return settings
 
     def _sections(self, settings: Settings) -> list[type[Section]]:
         parts = (self.world, KINDS[settings["brain.kind"]], STRATEGIES[settings["strategy"]])

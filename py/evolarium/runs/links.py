@@ -54,15 +54,6 @@ def _text(value: Value) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _unlike_the_defaults(recipe: Recipe) -> dict[str, Value]:
-    """Some defaults depend on other settings, so naming one value may call for naming another."""
-    known, wanted = catalogue(recipe.world), recipe.settings
-    given = {key: value for key, value in wanted.items() if value != known.settings[key].default}
-    while more := {key: wanted[key] for key, value in known.resolve(given).items() if value != wanted[key]}:
-        given |= more
-    return given
-
-
 def _fragment(pairs: list[tuple[str, Any]]) -> str:
     fragment = urlencode([(key, _text(value)) for key, value in pairs], safe=":,")
     if len(fragment) > MAX_LINK_LENGTH:
@@ -84,7 +75,7 @@ def link_to_recipe(recipe: Recipe, generations: int, digest: str, has_seam: bool
         pairs.append(("inexact", obstacle))
     elif generations:
         pairs.append(("digest", digest))
-    pairs += [("generations", generations), *_unlike_the_defaults(recipe).items()]
+    pairs += [("generations", generations), *catalogue(recipe.world).choices(recipe.settings).items()]
     for change in recipe.changes:
         pairs += [(f"{change.generation}:{key}", value) for key, value in change.values.items()]
     for act in recipe.interventions:

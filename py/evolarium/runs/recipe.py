@@ -44,7 +44,11 @@ class Recipe(msgspec.Struct, frozen=True):
         preset: str = "default",
         overrides: Mapping[str, object] | None = None,
     ) -> Recipe:
-        settings = catalogue(world).resolve(overrides or {}, preset)
+        """From a person's values, each of which takes effect or is refused."""
+        return cls.starting(world, seed, catalogue(world).choose(overrides or {}, preset))
+
+    @classmethod
+    def starting(cls, world: str, seed: object, settings: Settings) -> Recipe:
         recipe = cls(world, int(str(SEED.read(seed))), dict(settings))
         recipe._check_size(settings["population"])
         return recipe
@@ -70,7 +74,8 @@ class Recipe(msgspec.Struct, frozen=True):
     def changed(self, generation: int, given: Mapping[str, object]) -> Recipe:
         """The recipe with these values from a generation on."""
         due = next((change.values for change in self.changes if change.generation == generation), {})
-        values = catalogue(self.world).amend(self.settings_at(generation - 1), due | dict(given))
+        known, before = catalogue(self.world), self.settings_at(generation - 1)
+        values = known.difference(before, known.amended(Settings({**before, **due}), given))
         changes = self.until(generation - 1).changes + ((Change(generation, values),) if values else ())
         if "population" in values:
             self._check_size(values["population"])
@@ -81,16 +86,18 @@ class Recipe(msgspec.Struct, frozen=True):
         return replace(recipe, interventions=(*recipe.interventions, self._checked_act(act)))._within_limits()
 
     def checked(self) -> Recipe:
-        """A recipe from outside (a file or a link), put through the same checks as a typed one."""
+        """A stored recipe, checked. A value beyond what the others allowed becomes the one in effect."""
         self._within_limits()
-        recipe = Recipe.of(self.world, self.seed, overrides=self.settings)
-        settings, previous, changes = recipe.settings_at(0), 0, []
+        known = catalogue(self.world)
+        settings, previous, changes = known.resolve(self.settings), 0, []
+        recipe, asked = Recipe.starting(self.world, self.seed, settings), {**settings, **self.settings}
         for change in self.changes:
             if not previous < change.generation <= MAX_GENERATIONS + 1:
                 raise InputError(f"changes must be in order of generation, from 1 to {MAX_GENERATIONS}")
-            values = catalogue(self.world).amend(settings, change.values)
-            changes.append(Change(change.generation, values))
-            settings, previous = Settings({**settings, **values}), change.generation
+            asked |= change.values
+            after = known.resolve(asked)
+            changes.append(Change(change.generation, known.difference(settings, after)))
+            settings, previous = after, change.generation
         if populations := [
             change.values["population"] for change in changes if "population" in change.values
         ]:

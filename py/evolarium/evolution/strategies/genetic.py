@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 import numpy as np
 
 from ...kernel import Doubles, Ints
 from ...randomness import Random
-from ...settings import About, Section, Settings, when
+from ...settings import About, Range, Section, Settings, when
 from ..breeder import Anyone, Breeder
 from ..breeding import Boldness, Mating, Schedule, breed
 from ..selection import METHODS, ranking, survivor_count
 from ..sharing import share
-from ..strategy import MAX_POPULATION, Cohort, Strategy
+from ..strategy import MAX_POPULATION, Cohort, Population, Strategy
 
 
 class Selection(Section, frozen=True):
@@ -40,6 +41,15 @@ class Selection(Section, frozen=True):
         ),
     ] = 1.0
 
+    def ranges(self, settings: Settings) -> Iterator[Range]:
+        size = settings.section(Population).population
+        survivors = survivor_count(size, self.survival)
+        if survivors < size:
+            reason = f"only {survivors} of {size} survive; raise selection.survival or population"
+        else:
+            reason = f"one of the {size} places is for a child; raise population"
+        yield Range("selection.elites", reason, high=min(survivors, size - 1))
+
 
 class Genetic(Strategy):
     name = "genetic"
@@ -64,7 +74,8 @@ class Genetic(Strategy):
         if last is None:
             return [breeder.founder(rng) for _ in range(self.size)]
         survivors = self.survivors(last, breeder)
-        # Elites go by plain fitness, so that sharing never loses the best. There is always room for a child.
+        # Elites go by plain fitness, so that sharing never loses the best.
+        # Just after the population has grown, there may be fewer survivors than elites.
         elites = ranking(last.fitness)[: min(self.selection.elites, len(survivors), self.size - 1)]
         individuals = [last.individuals[place] for place in elites]
         pick, boldness = METHODS[self.selection.method], self.memory.now(self.schedule)
