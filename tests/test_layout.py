@@ -11,6 +11,7 @@ ORDER = [
     *(
         "__init__",
         "errors",
+        "scores",
         "settings",
         "parts",
         "kernel",

@@ -98,8 +98,8 @@ def test_a_setting_that_has_no_effect_gets_a_warning(evolarium):
 
 
 def test_a_run_stops_when_solved_and_goes_on_if_resumed(evolarium, monkeypatch):
-    verdicts = iter([None, 0, 0, 0])
-    monkeypatch.setattr(Pellets, "solver", lambda *_: next(verdicts))
+    verdicts = iter([None])
+    monkeypatch.setattr(Pellets, "solver", lambda *_: next(verdicts, 0))
     result = evolarium(f"{RUN} --generations 9 --json --out a.evo")
     assert [line["solved"] for line in result.records] == [False, True]
     assert "Solved in generation 2" in result.err

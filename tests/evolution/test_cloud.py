@@ -57,14 +57,14 @@ def test_the_first_individual_is_the_centre_of_the_cloud():
     assert run.individuals[0].genome.weights == pytest.approx(run.strategy.memory.cloud.mean, rel=1e-6)
 
 
-def test_the_centre_contends_for_champion_ahead_of_the_fittest():
-    run, passed_over = small_run("volleyball", 0, {"strategy": "cloud", "episodes.contenders": 1}), 0
-    for _ in range(8):
+def test_the_centre_contends_for_champion_beside_the_fittest():
+    run, winners = small_run("volleyball", 0, {"strategy": "cloud", "episodes.contenders": 1}), set()
+    for _ in range(30):
         record = run.step()
-        if run.champion.generation == run.generation:
-            assert run.champion.individual.id == run.individuals[0].id
-            passed_over += record.fittest != run.individuals[0].id
-    assert passed_over
+        names = {run.individuals[0].id: "centre", record.fittest: "fittest"}
+        if run.champion.generation == run.generation and len(names) == 2:
+            winners.add(names[run.champion.individual.id])
+    assert winners == {"centre", "fittest"}
 
 
 def test_a_large_brain_does_not_make_a_large_cloud():

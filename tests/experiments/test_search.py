@@ -62,7 +62,7 @@ def test_a_trial_that_shone_only_on_the_search_seeds_is_not_named(tmp_path):
 def test_the_objective_decides_the_winner_and_no_recipe_is_run_twice(tmp_path, objective, best):
     search = search_in(tmp_path, ["neat.split=0.5/0.9"], objective=objective, trials=8)
     findings, jobs = finish(search, peak, lambda job: -abs(job.settings["neat.split"] - 0.5))
-    assert findings.winner.recipe == f"neat.split={best}"
+    assert findings.winner.recipe == f"population=4 neat.split={best}"
     assert len({job.key for job in jobs}) == len(jobs)
 
 
@@ -74,7 +74,10 @@ def test_solving_sooner_is_better(tmp_path):
             Result(*task, Outcome(1, spent, True, "", scores, scores, (Point(1, 4, "", scores, scores),)))
         )
     findings = search.report()
-    assert (findings.winner.recipe, findings.final.recipes[1].verdict) == ("neat.split=0.9", "sooner")
+    assert (findings.winner.recipe, findings.final.recipes[1].verdict) == (
+        "population=4 neat.split=0.9",
+        "sooner",
+    )
 
 
 def test_more_trials_go_on_with_the_study_as_if_it_had_never_stopped(tmp_path):

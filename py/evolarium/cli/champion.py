@@ -1,13 +1,13 @@
 """The commands that read a finished run: score and export."""
 
 import contextlib
-import json
 from typing import Annotated, Literal
 
 import rich
 from rich import box
 from rich.progress import TaskProgressColumn
 from rich.table import Column, Table
+from rich.text import Text
 from typer import Option
 
 from evolarium.cli.options import AsJson, Assignments, RunFile, Workers, WorldFile, open_run, overrides
@@ -16,6 +16,7 @@ from evolarium.runs.export import as_json as champion_as_json
 from evolarium.runs.export import as_python as champion_as_python
 from evolarium.runs.processes import Processes
 from evolarium.runs.score import score as score_run
+from evolarium.scores import to_json, to_text
 
 
 def score(
@@ -40,14 +41,20 @@ def score(
 
         scores = score_run(run, episodes, seed, overrides(assignments), advance, processes.play)
     if as_json:
-        print(json.dumps(scores))
+        print(to_json(scores))
         return
     table = Table(
         f"mean of {episodes} episodes", *(Column(who, justify="right") for who in scores), box=box.SIMPLE_HEAD
     )
+    invalid = {who: figures.pop("invalid", 0) for who, figures in scores.items()}
     for measure in scores["champion"]:
-        table.add_row(measure, *(f"{figures[measure]:.3f}" for figures in scores.values()))
+        table.add_row(Text(measure), *(to_text(figures[measure]) for figures in scores.values()))
     rich.print(table)
+    if invalid["champion"]:
+        print("The champion's fitness was not a number in at least one episode, so it has no mean.")
+    if invalid["population"]:
+        count = f"{invalid['population']} of {len(run.individuals)}"
+        print(f"The population's means leave out {count}, whose fitness was not a number in some episode.")
 
 
 def export(

@@ -1,7 +1,6 @@
 """The commands that evolve: run and resume."""
 
 import contextlib
-import json
 import signal
 import time
 from collections.abc import Iterator
@@ -32,6 +31,7 @@ from evolarium.runs.limits import MAX_GENERATIONS
 from evolarium.runs.own.loading import mark_if_changed
 from evolarium.runs.processes import Processes
 from evolarium.runs.run import Run
+from evolarium.scores import to_json, to_text
 
 SECONDS_BETWEEN_SAVES = 10.0
 WORK_PER_SAVE = 20
@@ -108,7 +108,7 @@ def _evolve(run: Run, generations: int, workers: int, destination: Destination |
                 next_save = now + max(SECONDS_BETWEEN_SAVES, WORK_PER_SAVE * (now - start))
             bar.advance(task)
             try:
-                print(json.dumps(record.flat()) if as_json else _line(record), flush=True)
+                print(to_json(record.flat()) if as_json else _line(record), flush=True)
             except OSError:  # The reader has gone, as `head` does.
                 if destination:
                     destination.save()
@@ -126,8 +126,9 @@ def _evolve(run: Run, generations: int, workers: int, destination: Destination |
 
 def _line(record: Generation) -> str:
     figures = {"best": record.best, "mean": record.mean, "unseen": record.unseen}
-    columns = [f"{name} {value:9.3f}" for name, value in figures.items()]
-    return "   ".join([f"generation {record.generation:4}", *columns, f"species {record.species}"])
+    columns = [f"{name} {to_text(value):>9}" for name, value in figures.items()]
+    counts = [f"species {record.species}", *([f"invalid {record.invalid}"] if record.invalid else [])]
+    return "   ".join([f"generation {record.generation:4}", *columns, *counts])
 
 
 @contextlib.contextmanager

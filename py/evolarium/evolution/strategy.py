@@ -33,7 +33,7 @@ class Strategy(Part, ABC):
     """Its memory names individuals by id or by place in the last cohort, which is saved beside it."""
 
     nominee: ClassVar[int | None] = None
-    """The place of an individual that always contends for champion, ahead of the fittest."""
+    """The place of an individual that always contends for champion, beside the fittest."""
     portable: ClassVar[bool] = True
     """Whether a run gives the same bits on every platform."""
 

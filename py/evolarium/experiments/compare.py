@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 import msgspec
@@ -29,7 +30,8 @@ class Memory(Protocol):
 
 class Dot(msgspec.Struct, frozen=True):
     seed: int
-    value: float
+    value: float | None
+    """None if it is invalid."""
     solved: bool
     digest: str
     link: str
@@ -40,10 +42,13 @@ class Standing(msgspec.Struct, frozen=True):
     name: str
     runs: list[Dot]
     mean: Interval | None
-    curve: list[Interval]
+    curve: list[Interval | None]
+    """These two are over the runs that have a valid score."""
     effect: Interval | None
     """Its mean less the baseline's. There is none until every run is in: early looks breed false claims."""
     verdict: str
+    invalid: int
+    """How many runs ended with an invalid score. Leaving them out would flatter, so then it has no effect."""
 
 
 class Report(msgspec.Struct, frozen=True):
@@ -74,6 +79,14 @@ def check_arms(terms: Terms, arms: Sequence[Arm]) -> None:
         if (key := fingerprint(arm.settings)) in names:
             raise InputError(f"{arm.name} has the same settings as {names[key]}", "recipes")
         names[key] = arm.name
+
+
+def _valid(values: Iterable[float | None]) -> list[float]:
+    return [value for value in values if value is not None and math.isfinite(value)]
+
+
+def _mean_of_valid(values: Iterable[float | None]) -> Interval | None:
+    return mean_of(valid) if (valid := _valid(values)) else None
 
 
 class Comparison:
@@ -111,16 +124,18 @@ class Comparison:
         standings = []
         for arm, group, own in zip(self.arms, groups, values, strict=True):
             judged = len(results) == len(self._jobs) and arm is not self.arms[0]
-            effect = difference(values[0], own, len(self.arms) - 1) if judged else None
+            comparable = judged and None not in (*values[0], *own)
+            effect = difference(_valid(values[0]), _valid(own), len(self.arms) - 1) if comparable else None
             curves = [self._curve(result.outcome, spent) for result in group]
             standings.append(
                 Standing(
                     arm.name,
                     [self._dot(result) for result in group],
-                    mean_of(own) if own else None,
-                    [mean_of(column) for column in zip(*curves, strict=True)],
+                    _mean_of_valid(own),
+                    [_mean_of_valid(column) for column in zip(*curves, strict=True)],
                     effect,
-                    terms.verdict(effect.sign) if effect else "",
+                    terms.verdict(effect.sign if effect else 0) if judged else "",
+                    own.count(None),
                 )
             )
         who = "population" if terms.objective == "population" else "champion"
@@ -138,13 +153,25 @@ class Comparison:
         """A run that ended sooner stays at its last value."""
         of_population = self.terms.objective == "population"
         scores = [point.population if of_population else point.champion for point in outcome.curve]
-        heights = [one[self.terms.measure] for one in scores]
+        heights = np.array([one[self.terms.measure] for one in scores], np.float64)  # None becomes NaN.
         return [float(y) for y in np.interp(spent, [point.spent for point in outcome.curve], heights)]
 
     def _warnings(self, groups: list[list[Result]]) -> list[str]:
         warnings = list(self.idle)
-        for group in groups if self.terms.objective == "solving" else []:
-            if unsolved := sum(not result.outcome.solved for result in group):
-                count = f"{unsolved} of {len(group)} runs of {group[0].name}"
-                warnings.append(f"{count} ended unsolved. Each counts as taking the whole budget.")
+        for group in filter(None, groups):
+            outcomes, runs = [result.outcome for result in group], f"{len(group)} runs of {group[0].name}"
+            if self.terms.objective == "solving" and (unsolved := sum(not one.solved for one in outcomes)):
+                warnings.append(
+                    f"{unsolved} of {runs} ended unsolved. Each counts as taking the whole budget."
+                )
+            if invalid := [self.terms.value(one) for one in outcomes].count(None):
+                warnings.append(
+                    f"{invalid} of {runs} ended with a score that is not a number. Its mean leaves them out, "
+                    "and it cannot be compared. Give a failure a low number instead."
+                )
+            left_out = sum(one.population.get("invalid") or 0 for one in outcomes)
+            if left_out and self.terms.objective == "population":
+                warnings.append(
+                    f"The {runs} leave out {left_out:.0f} individuals whose score is not a number."
+                )
         return warnings

@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cache
-from statistics import fmean
+from statistics import stdev
 
 import msgspec
+
+from ..scores import mean
 
 RISK = 0.05
 """The chance that an interval misses the truth, and so that a difference is claimed where there is none."""
@@ -44,16 +46,15 @@ def critical_t(freedom: int, risk: float = RISK) -> float:
     return math.sqrt(freedom) * math.tan(high)
 
 
-def _variance_of_the_mean(values: Sequence[float]) -> float:
-    mean, count = fmean(values), len(values)
-    return math.fsum((value - mean) * (value - mean) for value in values) / (count - 1) / count
+def _standard_error(values: Sequence[float]) -> float:
+    return stdev(values) / math.sqrt(len(values))
 
 
 def mean_of(values: Sequence[float]) -> Interval:
     """One value has no spread, so its interval has no width."""
-    mean, count = fmean(values), len(values)
-    margin = critical_t(count - 1) * math.sqrt(_variance_of_the_mean(values)) if count > 1 else 0.0
-    return Interval(mean, mean - margin, mean + margin)
+    centre, count = mean(values), len(values)
+    margin = critical_t(count - 1) * _standard_error(values) if count > 1 else 0.0
+    return Interval(centre, centre - margin, centre + margin)
 
 
 def difference(baseline: Sequence[float], other: Sequence[float], rivals: int = 1) -> Interval:
@@ -61,10 +62,10 @@ def difference(baseline: Sequence[float], other: Sequence[float], rivals: int = 
 
     Several `rivals` of one baseline split the risk among them, or one of many would win by luck.
     """
-    a, b = _variance_of_the_mean(baseline), _variance_of_the_mean(other)
-    gap, margin = fmean(other) - fmean(baseline), 0.0
-    if a + b > 0:
-        share = a / (a + b)
+    a, b = _standard_error(baseline), _standard_error(other)
+    gap, margin = mean(other) - mean(baseline), 0.0
+    if error := math.hypot(a, b):
+        share = (a / error) ** 2
         freedom = 1 / (share**2 / (len(baseline) - 1) + (1 - share) ** 2 / (len(other) - 1))
-        margin = critical_t(int(freedom + 1e-9), RISK / rivals) * math.sqrt(a + b)
+        margin = critical_t(int(freedom + 1e-9), RISK / rivals) * error
     return Interval(gap, gap - margin, gap + margin)

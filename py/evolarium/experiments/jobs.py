@@ -13,10 +13,12 @@ from ..runs.links import link_to_recipe
 from ..runs.recipe import Recipe
 from ..runs.run import Run
 from ..runs.score import score
+from ..scores import valid_or_none
 from ..worlds.world import Trial
 
 CURVE_POINTS = 20
-Scores = dict[str, float]
+Scores = dict[str, float | None]
+"""With None for an invalid one."""
 
 
 class Job(msgspec.Struct, frozen=True):
@@ -78,6 +80,10 @@ def lab_link(result: Result) -> str:
     return link_to_recipe(result.job.recipe(), result.outcome.generations, result.outcome.digest).fragment
 
 
+def _stored(scores: dict[str, float]) -> Scores:
+    return {name: valid_or_none(value) for name, value in scores.items()}
+
+
 def cost(trials: list[Trial[Any]]) -> int:
     return sum(len(trial.seeds) * len(trial.scored) for trial in trials)
 
@@ -98,8 +104,8 @@ class Attempt:
         self.over = record.solved or self.spent + price > budget or bool(run.limit_reached)
         passed_a_mark = self.spent * CURVE_POINTS // budget > (self.spent - price) * CURVE_POINTS // budget
         if passed_a_mark or self.over or not self.curve:
-            means = {"fitness": record.mean, **record.measures}
-            self.curve.append(Point(run.generation, self.spent, record.digest, run.champion.scores, means))
+            champion, means = _stored(run.champion.scores), {"fitness": record.mean, **record.measures}
+            self.curve.append(Point(run.generation, self.spent, record.digest, champion, _stored(means)))
 
     def advance(self, seconds: float) -> Outcome | float:
         """Work for about this long. Gives the outcome at the end, and until then the share that is done."""
@@ -116,8 +122,8 @@ class Attempt:
             self.spent,
             run.solved,
             run.history[-1].digest,
-            scores["champion"],
-            scores["population"],
+            _stored(scores["champion"]),
+            _stored(scores["population"]),
             tuple(self.curve),
         )
 

@@ -11,7 +11,7 @@ from ..runs.catalogue import MAX_SEED, catalogue
 from .arms import Arm
 from .compare import FIRST_SEED, MOST_RECIPES, seed_range
 from .jobs import fingerprint
-from .space import read_space
+from .space import read_space, typed
 from .terms import Terms, whole
 
 MOST_TRIALS = 10_000
@@ -51,6 +51,12 @@ class Plan:
         arm = Arm.of(self.terms.world, name, self._preset, {**self._given, **values})
         self.terms.check(arm)
         return arm
+
+    def recipe(self, values: Mapping[str, object]) -> str:
+        """The start with these values, as a person would type it."""
+        known = catalogue(self.terms.world).read({**self._given, **values})
+        words = [f"{key}={typed(value)}" for key, value in known.items()]
+        return " ".join(words if self._preset == "default" else [self._preset, *words])
 
     def _idle(self) -> list[str]:
         """The searched settings that have no effect at the start, nor after a change in any one other."""

@@ -10,7 +10,6 @@ import contextlib
 import os
 import warnings
 from collections.abc import Mapping, Sequence
-from statistics import fmean
 from typing import Any
 
 import msgspec
@@ -22,6 +21,7 @@ from optuna.trial import FrozenTrial, TrialState
 
 from ..errors import InputError
 from ..randomness import Random
+from ..scores import mean
 from .arms import Arm
 from .compare import Comparison, Report
 from .jobs import Job, Outcome, Result, fingerprint
@@ -43,12 +43,12 @@ class Tried(msgspec.Struct, frozen=True):
     """running, complete, pruned or refused."""
     values: dict[str, Any]
     recipe: str
-    """The same values, as `compare` takes them."""
+    """The start's preset and settings with these values, as `compare` takes them."""
     seeds: int
     value: float | None
     champion: float | None
     population: float | None
-    """These three are means over the seeds that it has had."""
+    """These three are means over the seeds that it has had, or None if one of those is invalid."""
     refusal: str
 
 
@@ -63,6 +63,11 @@ class Findings(msgspec.Struct, frozen=True):
     winner: Tried | None
     """The best on fresh seeds, if it clearly beat the start there."""
     warnings: list[str]
+
+
+def _mean(values: Sequence[float | None]) -> float | None:
+    valid = [value for value in values if value is not None]
+    return mean(valid) if valid and len(valid) == len(values) else None
 
 
 def _suggest(trial: optuna.Trial, dimension: Dimension) -> object:
@@ -163,15 +168,19 @@ class Search:
         trial = self._storage.get_trial(trial_id)
         if trial.state.is_finished():
             return None
-        if REFUSAL in trial.user_attrs:
+        values = [self.terms.value(outcome) for outcome in outcomes_of(trial)]
+        if None in values:
+            refusal = f"the {self.terms.label} on seed {values.index(None) + 1} is not a number"
+            self._storage.set_trial_user_attr(trial_id, REFUSAL, refusal)
+        if None in values or REFUSAL in trial.user_attrs:
             self._storage.set_trial_state_values(trial_id, TrialState.FAIL)
             return None
-        if values := [self.terms.value(outcome) for outcome in outcomes_of(trial)]:
-            self._storage.set_trial_intermediate_value(trial_id, len(values), fmean(values))
+        if (value := _mean(values)) is not None:
+            self._storage.set_trial_intermediate_value(trial_id, len(values), value)
             full = len(values) >= self.plan.seeds
             if full or self.study.pruner.prune(self.study, self._storage.get_trial(trial_id)):
                 state = TrialState.COMPLETE if full else TrialState.PRUNED
-                self._storage.set_trial_state_values(trial_id, state, [fmean(values)])
+                self._storage.set_trial_state_values(trial_id, state, [value])
                 return None
         settings, seed = trial.user_attrs[SETTINGS], len(values) + 1
         # Among a few choices, TPE often proposes what has been tried.
@@ -223,7 +232,7 @@ class Search:
         refusals = [trial.refusal for trial in trials.values() if trial.refusal]
         notes = list(plan.idle)
         if refusals:
-            notes.append(f"{len(refusals)} of the trials could not run. In the first, {refusals[0]}.")
+            notes.append(f"{len(refusals)} of the trials have no score. In the first, {refusals[0]}.")
         return Findings(
             plan.name,
             self.terms.label,
@@ -239,13 +248,13 @@ class Search:
     def _tried(self, trial: FrozenTrial) -> Tried:
         outcomes, measure = outcomes_of(trial), self.terms.measure
         rows = [(self.terms.value(one), one.champion[measure], one.population[measure]) for one in outcomes]
-        value, champion, population = map(fmean, zip(*rows, strict=True)) if rows else (None,) * 3
+        value, champion, population = map(_mean, zip(*rows, strict=True)) if rows else (None,) * 3
         refusal = trial.user_attrs.get(REFUSAL, "")
         state, values = (
             "refused" if refusal else trial.state.name.lower(),
             _rounded(trial.params, self.plan.space),
         )
-        recipe = " ".join(f"{key}={one}" for key, one in values.items())
+        recipe = self.plan.recipe(values)
         return Tried(trial.number, state, values, recipe, len(outcomes), value, champion, population, refusal)
 
     def _importances(self, full_trials: int) -> dict[str, float]:

@@ -80,8 +80,8 @@ class Terms(msgspec.Struct, frozen=True):
     def job(self, settings: dict[str, object], seed: int) -> Job:
         return Job(self.world, settings, seed, self.budget, self.episodes, self.release, self.code)
 
-    def value(self, outcome: Outcome) -> float:
-        """What a run is judged by. One that was never solved counts as taking the whole budget."""
+    def value(self, outcome: Outcome) -> float | None:
+        """What a run is judged by, or None if that is invalid. One never solved takes the whole budget."""
         if self.objective == "solving":
             return float(outcome.spent if outcome.solved else self.budget)
         return (outcome.champion if self.objective == "champion" else outcome.population)[self.measure]

@@ -39,6 +39,17 @@ class Asked(NamedTuple):
     trials: list[Trial[Any]]
 
 
+class State(NamedTuple):
+    """An evolver between two generations. Individuals never change, so only the memories are copies."""
+
+    generation: int
+    cohort: Cohort | None
+    scores: Doubles
+    players: list[Player[Any]] | None
+    archive: Doubles | None
+    memories: tuple[msgspec.Raw, msgspec.Raw, msgspec.Raw]
+
+
 class Snapshot(msgspec.Struct):
     """A scored generation, with all that it takes to go on from there."""
 
@@ -63,6 +74,8 @@ class Evolver:
         self.archive: Doubles | None = None
         """The behaviours that novelty search remembers from before the last generation, if it has run."""
         self._asked: Asked | None = None
+        self._before: State | None = None
+        """While a generation is under way, the state after the last one."""
         self._set_stage(recipe.settings_at(0), Memories())
 
     def _set_stage(self, settings: Settings, memories: Memories) -> None:
@@ -72,7 +85,6 @@ class Evolver:
 
     @property
     def memories(self) -> Memories:
-        self._check_whole()
         return Memories(self.stage.world.memory, self.stage.kind.memory, self.strategy.memory)
 
     def _check_whole(self) -> None:
@@ -107,7 +119,7 @@ class Evolver:
 
     def _bred(self) -> Asked:
         if self._asked is None:
-            generation = self.generation + 1
+            generation, self._before = self.generation + 1, self._state()
             if self._changes_at(generation):
                 self._set_stage(self.recipe.settings_at(generation), self.memories)
             world = self.stage.world
@@ -150,7 +162,8 @@ class Evolver:
             individuals, fitness, self.cohort, breeder, self._random("tell", generation)
         )
         self.cohort, self.scores = Cohort(individuals, fitness, species), scores
-        self.generation, self._players, self._asked = generation, self._asked.players, None
+        self.generation, self._players = generation, self._asked.players
+        self._asked = self._before = None
         return self.cohort
 
     def offspring(self) -> tuple[list[Anyone], Stage]:
@@ -165,29 +178,42 @@ class Evolver:
         trials = self.stage.world.plan(self.players, self._random("plan", self.generation))
         return [trial for trial in trials if place in trial.scored]
 
-    def _encoded_memories(self) -> tuple[msgspec.Raw, msgspec.Raw, msgspec.Raw]:
+    def _state(self) -> State:
+        """After the last finished generation, even if the next is under way."""
+        if self._before:
+            return self._before
         world, kind, strategy = (msgspec.Raw(encode(memory)) for memory in self.memories)
-        return world, kind, strategy
+        memories = world, kind, strategy
+        return State(self.generation, self.cohort, self.scores, self._players, self.archive, memories)
 
     def _recollect(self, generation: int, encoded: tuple[msgspec.Raw, ...]) -> None:
         types = (type(memory) for memory in self.memories)
         memories = (read(raw, kind, "a stored population") for raw, kind in zip(encoded, types, strict=True))
         self._set_stage(self.recipe.settings_at(generation), Memories(*memories))
-        self.generation = generation
+        self.generation, self._asked, self._before = generation, None, None
+
+    def _set_state(self, state: State) -> None:
+        self._recollect(state.generation, state.memories)
+        self.cohort, self.scores, self._players = state.cohort, state.scores, state.players
+        self.archive = state.archive
 
     def take_over(self, other: Evolver) -> None:
-        """Stand where another stands. Individuals never change, so only the memories are copied."""
-        self._recollect(other.generation, other._encoded_memories())
-        self.cohort, self.scores, self._players = other.cohort, other.scores, other._players
-        self.archive = other.archive
+        """Stand where another stands."""
+        self._set_state(other._state())
 
     def snapshot(self) -> Snapshot:
-        if self.cohort is None:
+        state = self._state()
+        if state.cohort is None:
             raise RuntimeError("there is no generation yet")
-        lineage = [(one.id, one.parents) for one in self.individuals]
-        genes, memories = genes_of(self.individuals), self._encoded_memories()
+        lineage, genes = [(one.id, one.parents) for one in self.individuals], genes_of(self.individuals)
         return Snapshot(
-            self.generation, lineage, genes, self.scores, self.cohort.species, memories, self.archive
+            state.generation,
+            lineage,
+            genes,
+            state.scores,
+            state.cohort.species,
+            state.memories,
+            state.archive,
         )
 
     def restore(self, snapshot: Snapshot) -> None:

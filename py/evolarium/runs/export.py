@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import inspect
-import json
 import textwrap
 from collections.abc import Callable
 from typing import Any
@@ -14,6 +13,7 @@ import numpy as np
 from .. import __version__
 from ..brains import network as brains
 from ..evolution.breeder import Anyone
+from ..scores import to_json
 from .run import Run
 
 MODULE = '''\
@@ -122,7 +122,7 @@ def as_json(run: Run, individual: Anyone | None = None) -> str:
     scores = {} if individual else {"scores": run.champion.scores}
     one = individual or run.champion.individual
     genes = {"settings": dict(run.stage.settings), "genome": plain(one.genome), "body": plain(one.body)}
-    return json.dumps(_describe(run, one) | scores | genes) + "\n"
+    return to_json(_describe(run, one) | scores | genes) + "\n"
 
 
 def as_python(run: Run, individual: Anyone | None = None) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import math
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
@@ -28,7 +29,7 @@ class Generation(msgspec.Struct, frozen=True):
     mean: float
     worst: float
     unseen: float
-    """The reigning champion's fitness, on episodes that selection never saw."""
+    """The champion's fitness, on episodes that selection never saw. Any of these four is NaN if invalid."""
     species: int
     solved: bool
     invalid: int
@@ -48,6 +49,13 @@ class Generation(msgspec.Struct, frozen=True):
     measures: dict[str, float]
     """The population's mean of each of the world's measures."""
 
+    def __post_init__(self) -> None:
+        # Release 0.1.0 stored zeros for a generation with no valid score.
+        if self.invalid == self.population:
+            for name in ("best", "mean", "worst"):
+                msgspec.structs.force_setattr(self, name, math.nan)
+            self.measures.update(dict.fromkeys(self.measures, math.nan))
+
     def flat(self) -> dict[str, Any]:
         """One line of `evolarium run --json`."""
         line = msgspec.structs.asdict(self)
@@ -61,6 +69,7 @@ class Champion(msgspec.Struct, Generic[G, B], frozen=True):
     generation: int
     individual: Individual[G, B]
     scores: dict[str, float]
+    """NaN if they are invalid, which they are only while no contender's have been valid."""
 
 
 class Roll(NamedTuple):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from collections.abc import Mapping
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import msgspec
@@ -13,11 +13,11 @@ import numpy as np
 
 from ..errors import InputError
 from ..evolution.breeder import Anyone
-from ..evolution.selection import ranking
 from ..evolution.strategy import Cohort
 from ..kernel import Doubles, Ints
 from ..settings import Settings
 from ..worlds.world import CHAMPIONSHIP, Replay, Trial, episode_seeds
+from . import championship
 from .checkpoints import Checkpoints
 from .evolver import Evolver
 from .history import Champion, Generation, Records, Roll, place_of
@@ -28,7 +28,12 @@ from .recipe import Recipe
 from .shelf import Log, Shelf, Spool
 from .specimen import Specimen
 from .stage import Play
-from .statistics import column_means, diversity, mean_sizes, ranked_last_if_invalid, shares
+from .statistics import column_means, diversity, mean_sizes, shares
+
+NO_VALID_SCORE = (
+    "no score in the first generation was a number: each was NaN or infinite, which leaves nothing to "
+    "select by. Give a failure a low number instead"
+)
 
 
 class Parent(msgspec.Struct, frozen=True):
@@ -137,11 +142,29 @@ class Run(Evolver):
             self.seam = Seam(self.generation, reason)
 
     def step(self, play: Play | None = None) -> Generation:
-        """Breed and score one generation. `play` may share the trials out among workers."""
+        """Breed and score one generation. `play` may share the trials out among workers.
+
+        After an error or Ctrl-C the run is as it was after its last finished generation, and can go on.
+        """
         trials = self.ask()
-        with self._first_step_from_storage():
+        with self._undone_on_failure(), self._first_step_from_storage():
             rows = (play or self.stage.world.play)(trials)
         return self.tell(rows)
+
+    @contextmanager
+    def _undone_on_failure(self) -> Iterator[None]:
+        state, records = self._state(), self.records
+        logs: list[Log[Any]] = [self.history, self.ancestry, self.champions]
+        lengths = list(map(len, logs))
+        self._before = state
+        try:
+            yield
+        except BaseException:
+            self._set_state(state)
+            self.records = records
+            for log, length in zip(logs, lengths, strict=True):
+                log.truncate(length)
+            raise
 
     def _first_step_from_storage(self) -> AbstractContextManager[None]:
         """What a world or a strategy remembers can be checked only by going on from it."""
@@ -161,19 +184,20 @@ class Run(Evolver):
     def ask(self) -> list[Trial[Any]]:
         if refusal := self.limit_reached:
             raise InputError(refusal)
-        with self._first_step_from_storage():
+        with self._undone_on_failure(), self._first_step_from_storage():
             return super().ask()
 
     def tell(self, rows: Doubles) -> Generation:
         """Finish the generation with what `world.play` gave for the trials of `ask`."""
-        with self._first_step_from_storage():
-            cohort = self._settle(rows)
-            solver = self.stage.world.solver(self.players, self.scores)
-            self._crown(cohort, solver)
-            record = self._summary(cohort, self.solved or solver is not None)
-        self.history.append(record)
-        self.ancestry.append(Roll.of(cohort.individuals, self.scores, cohort.species))
-        self.records = self.records.after(record)
+        with self._undone_on_failure():
+            with self._first_step_from_storage():
+                cohort = self._settle(rows)
+                if self.generation == 1 and not np.isfinite(self.scores[:, 0]).any():
+                    raise InputError(NO_VALID_SCORE)
+                record = self._summary(cohort, self._choose_champion())
+            self.history.append(record)
+            self.ancestry.append(Roll.of(cohort.individuals, self.scores, cohort.species))
+            self.records = self.records.after(record)
         self.checkpoints.note(self, pinned=self.seam.generation if self.seam else 0)
         return record
 
@@ -185,9 +209,9 @@ class Run(Evolver):
             generation=self.generation,
             population=len(individuals),
             evaluations=len(individuals) + (self.history[-1].evaluations if self.history else 0),
-            best=max(valid, default=0.0),
+            best=max(valid, default=math.nan),
             mean=means.pop("fitness"),
-            worst=min(valid, default=0.0),
+            worst=min(valid, default=math.nan),
             unseen=self.champion.scores["fitness"],
             species=len(set(cohort.species.tolist())),
             solved=solved,
@@ -206,36 +230,21 @@ class Run(Evolver):
         """The episodes that decide the champion: the same in every generation, and never selected on."""
         return episode_seeds(CHAMPIONSHIP, self.stage.world.episodes.unseen, self._random("championship", 0))
 
-    def _contenders(self, cohort: Cohort) -> list[int]:
-        """The places of the strategy's nominee, if it has one with a valid score, and then of the fittest."""
-        places, nominee = list(ranking(cohort.fitness)), self.strategy.nominee
-        if nominee is not None and math.isfinite(self.scores[nominee, 0]):
-            places = [nominee, *(place for place in places if place != nominee)]
-        return places[: self.stage.world.episodes.contenders]
-
-    def _crown(self, cohort: Cohort, solver: int | None) -> None:
-        """The best score of a generation is partly luck, so a champion has to win on unseen episodes."""
-        world = self.stage.world
-        reigning = self.champions[-1] if self.champions else None
-        if solver is None and self.solved:
-            return
-        places = self._contenders(cohort) if solver is None else [solver]
-        contenders = [cohort.individuals[place] for place in places]
-        # A solver beats any champion that was not one. A title won under other rules is defended anew.
-        to_beat = reigning.scores["fitness"] if reigning and (solver is None or self.solved) else -math.inf
+    def _choose_champion(self) -> bool:
+        """Keep the best so far under the rules in force. Gives whether the run is now solved."""
+        stage, solver = self.stage, self.stage.world.solver(self.players, self.scores)
+        held = [championship.entry_of(self.champion)] if self.champions else []
+        contenders = championship.contenders(self, solver)
+        contenders = [one for one in contenders if all(one.id != entry.individual.id for entry in held)]
         past_a_seam = self.seam is not None and self.seam.generation == self.generation - 1
-        if reigning and solver is None and (past_a_seam or self._changes_at(self.generation)):
-            contenders, to_beat = [reigning.individual, *contenders], -math.inf
-        elif reigning and to_beat > -math.inf:
-            contenders = [one for one in contenders if one.id != reigning.individual.id]
-        if not contenders:
-            return
-        scores = self.stage.examine(contenders, self.unseen_seeds)
-        best = ranking(ranked_last_if_invalid(scores[:, 0]))[0]
-        if reigning is None or (math.isfinite(scores[best, 0]) and scores[best, 0] > to_beat):
-            self.champions.append(
-                Champion(self.generation, contenders[best], world.named(column_means(scores[[best]])))
-            )
+        new_rules = past_a_seam or self._changes_at(self.generation) or stage.world.has_new_standard
+        if new_rules:  # The champion's scores no longer hold, so it is scored again.
+            held, contenders = [], [*(entry.individual for entry in held), *contenders]
+        entries = held + championship.examined(stage, contenders, self.unseen_seeds)
+        best = championship.winner(stage, entries, by_success=self.solved or solver is not None)
+        if not held or best is not held[0]:
+            self.champions.append(championship.as_champion(stage, best, self.generation))
+        return solver is not None or (self.solved and (not new_rules or championship.passes(stage, best)))
 
     def replay(self, individual: Anyone | None = None, episode: int = 0) -> Replay:
         """The champion, or another individual, in one of the unseen episodes."""

@@ -32,6 +32,9 @@ def score(
 ) -> dict[str, dict[str, float]]:
     """The mean fitness and measures of the champion and of the last population.
 
+    The means leave out those whose fitness was not finite, and are NaN if that leaves none. If there are
+    such, `invalid` counts them.
+
     `overrides` may change what could change mid-run, such as `world.substeps`.
     `progress` is told the share that is done. `share` may share trials out among workers.
     """
@@ -50,6 +53,11 @@ def score(
             progress(min(1.0, (first + batch) / len(trials)))
     population = scores_by_player(trials, np.concatenate(rows), len(run.individuals))
     return {
-        "champion": stage.world.named(column_means(stage.examine([champion], seeds))),
-        "population": stage.world.named(column_means(population)),
+        "champion": _means(stage, stage.examine([champion], seeds)),
+        "population": _means(stage, population),
     }
+
+
+def _means(stage: Stage, scores: Doubles) -> dict[str, float]:
+    invalid = int((~np.isfinite(scores[:, 0])).sum())
+    return stage.world.named(column_means(scores)) | ({"invalid": invalid} if invalid else {})

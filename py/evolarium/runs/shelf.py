@@ -78,7 +78,7 @@ class Spool(Shelf):
 
 
 class Log(Sequence[T]):
-    """A list that only grows. It holds its last page, and reads the others from the shelf when asked."""
+    """A list that grows at its end. It holds its last page, and reads the others from the shelf."""
 
     def __init__(self, shelf: Shelf, folder: str, page_length: int, item_type: Any) -> None:
         self._shelf, self._folder, self._page_length = shelf, folder, page_length
@@ -119,6 +119,13 @@ class Log(Sequence[T]):
             self._last_page = []
         self._last_page.append(item)
         self._length += 1
+
+    def truncate(self, length: int) -> None:
+        """Take back the items past this many. None of them may have been flushed."""
+        if extra := self._length - length:
+            self._length, self._last_page = length, self._last_page[:-extra]
+        if length and not self._last_page:
+            self._last_page = self._read(self._page_of(length - 1))
 
     def flush(self) -> None:
         if self._shelved < self._length:

@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..evolution.breeder import Anyone, Breeder
 from ..kernel import Doubles, Ints
 from ..randomness import Random
+from ..scores import HEADROOM
 from ..settings import Settings
 from ..worlds.world import Player, Replay, Trial
 from .catalogue import find_world
@@ -27,8 +28,8 @@ def scores_by_player(trials: list[Trial[Any]], rows: Doubles, players: int) -> D
     places = np.array([place for trial in trials for place in trial.scored], np.int32)
     totals = np.zeros((players, rows.shape[1]), np.float64)
     with np.errstate(invalid="ignore"):
-        np.add.at(totals, places, rows)
-    return totals / np.bincount(places, minlength=players)[:, None]
+        np.add.at(totals, places, rows * HEADROOM)
+    return totals / np.bincount(places, minlength=players)[:, None] / HEADROOM
 
 
 def _is_sound(network: Network, ports: Ports) -> bool:

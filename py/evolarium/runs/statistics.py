@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import math
+import sys
 from collections import Counter
 from typing import Any
 
@@ -13,22 +13,29 @@ from ..brains.network import Network
 from ..evolution.breeder import Anyone
 from ..kernel import Doubles, Ints
 from ..randomness import Random
+from ..scores import mean
 
 DIVERSITY_SAMPLE = 16
 SPECIES_SHOWN = 32
 SIZES = ("neurons", "links", "outputs")
+NO_RECORD = -1e300
+"""What a strategy is told if no score is valid: too low to stand as a record."""
 
 
 def ranked_last_if_invalid(fitness: Doubles) -> Doubles:
+    """What strategies go by. An invalid score lies as far below the least as that is below the greatest."""
     valid = np.isfinite(fitness)
-    least = float(fitness[valid].min()) if valid.any() else 0.0
-    return np.where(valid, fitness, least - 1.0 - abs(least))
+    if not valid.any():
+        return np.full(len(fitness), NO_RECORD, np.float64)
+    least, greatest = float(fitness[valid].min()), float(fitness[valid].max())
+    gap = max(greatest - least, abs(least) * 1e-9) or 1.0
+    return np.where(valid, fitness, max(least - gap, -sys.float_info.max))
 
 
 def column_means(scores: Doubles) -> Doubles:
-    """Over the rows that are finite throughout; zeros if none is."""
-    valid = scores[np.isfinite(scores).all(axis=1)]
-    return np.array([math.fsum(column) / max(len(column), 1) for column in valid.T.tolist()], np.float64)
+    """Of the valid figures in the rows whose fitness is valid; NaN where there are none."""
+    rows = scores[np.isfinite(scores[:, 0])]
+    return np.array([mean(column[np.isfinite(column)].tolist()) for column in rows.T], np.float64)
 
 
 def diversity(individuals: list[Anyone], kind: Kind[Any], rng: Random) -> float:

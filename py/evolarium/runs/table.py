@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Callable, Iterable, Mapping
 
+from ..scores import valid_or_none
 from .history import Generation
 from .run import Run
 
@@ -11,7 +12,9 @@ FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet runs text that looks like a formula, unless an apostrophe comes first."""
+    """An invalid score is left empty. Text that a spreadsheet would run as a formula gets an apostrophe."""
+    if isinstance(value, float):
+        return valid_or_none(value)
     if isinstance(value, str) and (
         value.lstrip().startswith(FORMULA_SIGNS) or value.startswith(("\t", "\r"))
     ):

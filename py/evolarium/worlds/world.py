@@ -130,6 +130,11 @@ class World(Part, ABC, Generic[B]):
         """Trials that score each player against a fixed standard, for the champion and for `score`."""
         return [Trial([player], seeds, (place,)) for place, player in enumerate(players)]
 
+    @property
+    def has_new_standard(self) -> bool:
+        """Whether what `examine` scores against has changed since the generation before."""
+        return False
+
     @abstractmethod
     def play(self, trials: list[Trial[B]]) -> Doubles:
         """Fitness and then the measures, as means over a trial's episodes: a row for each scored player.

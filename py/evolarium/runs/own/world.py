@@ -12,6 +12,7 @@ import numpy as np
 from ...brains.kind import Ports
 from ...brains.network import Activation
 from ...kernel import Doubles
+from ...scores import HEADROOM
 from ...worlds.world import Episodes, Player, Replay, Trial, World
 from .declarations import Declarations, declarations_of
 from .script import Script
@@ -53,8 +54,8 @@ class OwnWorld(World[None]):
             for seed in trial.seeds.tolist():
                 scores = self._episode(Brain(trial.players[0].network), seed, Pen())
                 with np.errstate(all="ignore"):
-                    row += scores
-            row /= len(trial.seeds)
+                    row += np.multiply(scores, HEADROOM)
+            row /= len(trial.seeds) * HEADROOM
         return means
 
     def replay(self, trial: Trial[None], episode: int = 0) -> Replay:

@@ -38,6 +38,8 @@ class Club(msgspec.Struct):
     """The hall of fame, oldest first."""
     generations: int = 0
     rival: Network | None = None
+    rival_since: int | None = None
+    """What `generations` was when the rival was set."""
 
 
 def _describe() -> list[Port]:
@@ -77,7 +79,11 @@ class Volleyball(World[None]):
         if (rival.inputs, len(rival.outputs)) != (len(SENSES), len(BUTTONS)):
             wanted, given = f"{len(SENSES)} inputs and {len(BUTTONS)} outputs", len(rival.outputs)
             raise InputError(f"an opponent needs {wanted}, not {rival.inputs} and {given}")
-        self.memory.rival = rival
+        self.memory.rival, self.memory.rival_since = rival, self.memory.generations
+
+    @property
+    def has_new_standard(self) -> bool:
+        return self.memory.rival_since == self.memory.generations - 1
 
     def remember(self, players: list[Player[None]], scores: Doubles, rng: Random) -> None:
         club = self.memory
