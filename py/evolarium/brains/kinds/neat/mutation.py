@@ -50,7 +50,8 @@ def disable_links(genome: Genome, rules: Rules, rng: Random) -> Genome:
 
 
 def split_links(genome: Genome, rules: Rules, table: Innovations, rng: Random) -> Genome:
-    for innovation in _choose(genome, True, rules.rates.split, rules, rng):
+    spare_bias = not rules.structure.split_bias
+    for innovation in _choose(genome, True, rules.rates.split, rules, rng, spare_bias):
         genome = split_link(genome, innovation, rules.structure, table)
     return genome
 
@@ -63,11 +64,12 @@ def add_link(genome: Genome, rules: Rules, table: Innovations, rng: Random) -> G
     targets = [node for node, _ in genome.neurons]
     sources = [*genome.inputs, *(node for node in targets if node > BIAS or structure.recurrent)]
     sources += [BIAS] if structure.bias == "node" else []
+    spread = structure.spread * structure.new_link_scale
     while targets:
         target = targets.pop(rng.below(len(targets)))
         barred = _barred_sources(genome, target, structure.recurrent)
         if free := [source for source in sources if source not in barred]:
-            source, weight = rng.pick(free), rng.uniform(-structure.spread, structure.spread)
+            source, weight = rng.pick(free), rng.uniform(-spread, spread)
             gene = Gene(table.link(source, target), source, target, weight)
             return with_link(genome, gene, structure.recurrent) or genome
     return genome
@@ -111,13 +113,15 @@ def switch(genome: Genome, innovations: list[int], on: bool) -> Genome:
     return with_values(genome, genome.weights, enabled)
 
 
-def _choose(genome: Genome, on: bool, chance: float, rules: Rules, rng: Random) -> list[int]:
+def _choose(
+    genome: Genome, on: bool, chance: float, rules: Rules, rng: Random, spare_bias: bool = False
+) -> list[int]:
     """Of the links that are on, or off: each by this chance, or by this chance any one of them."""
     each = rules.rates.per == "link"
     if not (chance > 0 if each else rng.chance(chance)):
         return []
     # A neuron's own bias is a weight, but no link to cut or split.
-    spared = BIAS if rules.structure.bias == "neuron" else None
+    spared = BIAS if spare_bias or rules.structure.bias == "neuron" else None
     genes = zip(genome.innovations.tolist(), genome.sources, genome.enabled.tolist(), strict=True)
     eligible = [number for number, source, enabled in genes if enabled == on and source != spared]
     if each:

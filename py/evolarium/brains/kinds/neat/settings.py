@@ -43,6 +43,24 @@ class Structure(Section, frozen=True):
     spread: Annotated[
         float, About("Range of new weights", "A weight is drawn from minus this to plus this.", 0, 10)
     ] = 1.0
+    new_link_scale: Annotated[
+        float,
+        About(
+            "Scale of a new link",
+            "A link that mutation adds draws its weight from this many times that range.",
+            0,
+            10,
+            when=when("neat.new_link"),
+        ),
+    ] = 1.0
+    split_bias: Annotated[
+        bool,
+        About(
+            "Split bias links",
+            "Whether a link from the bias node may be split. The new neuron then starts as a constant.",
+            when=when("neat.split") + when("neat.bias", "node"),
+        ),
+    ] = True
     max_hidden: Annotated[
         int,
         About("Most hidden neurons", "No genome has more.", 0, 500, live=False, when=when("neat.split")),
