@@ -53,12 +53,18 @@ export class Library extends EventTarget {
     this.#channel.onmessage = () => this.dispatchEvent(new Event("change"));
   }
 
-  /** @returns {Promise<Entry[]>} The latest first. */
-  async list() {
+  /**
+   * @param {{deleted?: boolean}} options Whether to list those that can be restored instead.
+   * @returns {Promise<Entry[]>} The latest first.
+   */
+  async list({ deleted = false } = {}) {
     /** @type {Entry[]} */
     const entries = await this.#use((database) => database.getAll("runs"));
-    await this.#purge(entries, Date.now() - UNDO_MS);
-    return entries.filter((entry) => !entry.deletedAt).sort((a, b) => b.savedAt - a.savedAt);
+    const expiry = Date.now() - UNDO_MS;
+    await this.#purge(entries, expiry);
+    return entries
+      .filter(({ deletedAt = 0 }) => (deleted ? deletedAt >= expiry : !deletedAt))
+      .sort((a, b) => b.savedAt - a.savedAt);
   }
 
   /**

@@ -146,6 +146,8 @@ def test_a_mid_run_edit_takes_effect_as_in_python_and_a_bad_one_changes_nothing(
     expect(field.get_by_role("alert")).to_contain_text("must be from 0 to 1")
     expect(box).to_have_attribute("aria-invalid", "true")
     expect(box).to_have_value("1.5")
+    box.press("Escape")
+    expect(box).to_have_value("0.5")
     step_to(run, 2)
 
     edited = Run.start("pellets", 1)

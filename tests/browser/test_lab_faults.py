@@ -150,6 +150,7 @@ def test_a_link_and_a_file_are_held_to_the_same_rules_as_the_form(lab, key, text
     lab.visit(link(**{key: text}))
     expect(lab.toast).to_contain_text(f"{key} {reason}")
     lab.press("Dismiss")
+    lab.page.locator(f'input[name="{key}"]').press("Escape")
     lab.unfold("Presets and files")
     lab.upload("Load a file", "mine.toml", f"{key} = {text}".encode())
     expect(lab.toast).to_contain_text(f"{key} {reason}")

@@ -122,7 +122,8 @@ class LabPage:
 
     def rename(self, name):
         self.enter(self.name, name)
-        expect(self.name).to_have_attribute("value", name)
+        expect(self.stored(name)).to_be_visible()
+        self.tab("Population")
 
     def stored(self, name):
         """A run's row under Runs."""

@@ -5,6 +5,7 @@ import { repeat } from "lit-html/directives/repeat.js";
 import { icon } from "../../views/text.js";
 import { keepDrag } from "../../views/touch.js";
 import { latest } from "./latest.js";
+import "./clicks.js";
 
 /**
  * A field is a checkbox for a boolean value, a menu if it has choices, and else a text box, with a slider if it has
@@ -15,6 +16,7 @@ import { latest } from "./latest.js";
  * @property {string} [name]
  * @property {any} [initial] What the reset button gives. Without it there is no button.
  * @property {boolean} [disabled]
+ * @property {boolean} [bare] Only the text box and its error, for a value that is edited where it stands.
  */
 
 const SLIDER_STOPS = 100;
@@ -28,12 +30,14 @@ function typed(value) {
     : String(value ?? "");
 }
 
-class FieldElement extends HTMLElement {
+export class FieldElement extends HTMLElement {
   #id = `field-${++fieldCount}`;
   #field = /** @type {Field} */ ({});
   /** @type {unknown} What the reader has entered and the owner has not accepted. It outlives renders. */
   #draft;
   #problem = "";
+  /** @type {Promise<void> | undefined} The latest entry, while its owner is considering it. */
+  #committing;
   #send = latest((/** @type {unknown} */ value) => this.#field.onChange(value));
 
   /** @param {Field} field */
@@ -44,13 +48,38 @@ class FieldElement extends HTMLElement {
     this.#render();
   }
 
+  /** Whether it shows something that its owner has not accepted. */
+  get isUnsettled() {
+    const isOnShow = !this.#field.disabled && this.getClientRects().length > 0;
+    return Boolean(this.#committing) || (this.#draft !== undefined && isOnShow);
+  }
+
+  /** Whether the owner accepts what it shows. A refused value is offered again, as other values may have changed. */
+  async settle() {
+    if (!this.#committing && this.#draft !== undefined) this.#commit(this.#draft);
+    while (this.#committing) await this.#committing;
+    return !this.#problem;
+  }
+
+  focus() {
+    /** @type {HTMLElement} */ (this.querySelector(`#${this.#id}`)).focus();
+  }
+
   #forget() {
     this.#draft = undefined;
     this.#problem = "";
   }
 
   /** @param {unknown} value */
-  async #commit(value) {
+  #commit(value) {
+    const committing = this.#offer(value).then(() => {
+      if (this.#committing === committing) this.#committing = undefined;
+    });
+    this.#committing = committing;
+  }
+
+  /** @param {unknown} value */
+  async #offer(value) {
     this.#draft = value;
     this.#render();
     try {
@@ -67,13 +96,15 @@ class FieldElement extends HTMLElement {
   }
 
   #render() {
-    const { label, unit, help, initial, value, disabled } = this.#field;
+    const { label, unit, help, initial, value, disabled, bare } = this.#field;
     const id = this.#id;
+    const problem = this.#problem ? html`<p class="problem" role="alert">${this.#problem}</p>` : nothing;
+    if (bare) return void render(html`${this.#entry()}<div id="${id}-notes">${problem}</div>`, this);
     const untouched = disabled || (typed(value) === typed(initial) && !this.#problem);
     // The button is about to go. On a phone, the focus in a text box would bring up a keyboard.
     /** @param {MouseEvent} event */
     const restore = ({ detail: clicks }) => {
-      if (!clicks) this.querySelector("label")?.control?.focus();
+      if (!clicks) this.focus();
       this.#commit(initial);
     };
     const reset = html`<button class="quiet" aria-label="Reset ${label}" title="Back to ${typed(initial)}"
@@ -85,7 +116,7 @@ class FieldElement extends HTMLElement {
         </div>
         ${this.#slider()}
         <div id="${id}-notes">
-          ${this.#problem ? html`<p class="problem" role="alert">${this.#problem}</p>` : nothing}
+          ${problem}
           ${help ? html`<p class="help">${help}</p>` : nothing}
         </div>`,
       this,
@@ -93,7 +124,7 @@ class FieldElement extends HTMLElement {
   }
 
   #entry() {
-    const { name, choices, disabled, value } = this.#field;
+    const { name, label, bare, choices, disabled, value } = this.#field;
     const id = this.#id;
     const shown = this.#draft ?? value;
     /** @param {{target: HTMLInputElement}} event */
@@ -114,9 +145,16 @@ class FieldElement extends HTMLElement {
     const keep = ({ target }) => {
       this.#draft = target.value;
     };
+    /** @param {KeyboardEvent} event */
+    const giveUp = ({ key }) => {
+      if (key !== "Escape") return;
+      this.#forget();
+      this.#render();
+    };
     return html`<input type="text" id=${id} name=${name ?? id} aria-describedby="${id}-notes" autocomplete="off"
       spellcheck="false" aria-invalid=${Boolean(this.#problem)} ?disabled=${disabled} .value=${live(typed(shown))}
-      @input=${keep} @change=${change} @blur=${() => this.#draft === typed(this.#field.value) && this.#forget()}>`;
+      aria-label=${bare ? label : nothing} @input=${keep} @change=${change} @keydown=${giveUp}
+      @blur=${() => this.#draft === typed(this.#field.value) && this.#forget()}>`;
   }
 
   #slider() {
@@ -147,11 +185,12 @@ export const field = (spec) => html`<ui-field .field=${spec}></ui-field>`;
 
 /**
  * @param {string} label @param {() => unknown} onClick
- * @param {{icon?: import("../../views/text.js").IconName, primary?: boolean, disabled?: boolean, pressed?: boolean}} [options]
- *   With `pressed`, it is a toggle.
+ * @param {{icon?: import("../../views/text.js").IconName, primary?: boolean, disabled?: boolean, pressed?: boolean, once?: boolean}} [options]
+ *   With `pressed`, it is a toggle. With `once`, a double click is one click.
  */
-export function button(label, onClick, { icon: name, primary, disabled, pressed } = {}) {
+export function button(label, onClick, { icon: name, primary, disabled, pressed, once } = {}) {
   return html`<button type="button" class=${primary ? "primary" : ""} ?disabled=${disabled}
+    ?data-once=${once} ?data-ignores-fields=${name === "pause"}
     aria-pressed=${pressed ?? nothing} @click=${() => onClick()}>${name ? icon(name) : nothing}${label}</button>`;
 }
 

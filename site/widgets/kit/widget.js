@@ -298,7 +298,7 @@ export class Widget extends HTMLElement {
     const retry = button(fromAddress ? "Try again" : "Use the defaults", () => this.#load({ fromAddress }));
     return html`<div class="widget-head">
         <strong>${this.#heading}</strong>
-        <button class="quiet optional" ?hidden=${!sources.length}
+        <button class="quiet optional" data-ignores-fields ?hidden=${!sources.length}
           @click=${() => showSource(this.python ?? widgetPython(), sources)}>${icon("code")}<span>Show the Python</span></button>
         <button class="quiet optional"
           @click=${() => showEmbed(this, this.#heading, this.embedAttributes())}>${icon("embed")}<span>Embed</span></button>

@@ -157,7 +157,7 @@ export class Charts {
         download(await chartImage(figure, `${title} · ${lab.info.name}`), `${lab.info.name} ${title}`, "png");
       });
     return html`<figure class="lab-figure">
-      ${subheading(title, html`<button class="quiet" aria-label="Save ${title} as PNG" @click=${save}>PNG</button>`)}
+      ${subheading(title, html`<button class="quiet" data-once aria-label="Save ${title} as PNG" @click=${save}>PNG</button>`)}
       <p class="help">${help}</p>
       ${chart}
     </figure>`;
@@ -172,7 +172,7 @@ export class Charts {
       <b>At generation ${number(pinned, 0)}</b>
       <span class="row end">
         ${button("See its population", () => lab.set(lab, { tab: "population" }))}
-        ${button("Fork", () => lab.attempt(() => lab.fork(pinned)))}
+        ${button("Fork", () => lab.attempt(() => lab.fork(pinned)), { once: true })}
         ${button("Latest", () => lab.focus.go())}
       </span>
     </div>`;

@@ -34,11 +34,11 @@ export class God {
       ${lab.info.generation ? [this.#burst(), this.#outsiders(), journalList(lab)] : empty("Run a generation first, so that there is a population to meddle with.")}`;
   }
 
-  /** @param {Uint8Array} specimen @param {string} name */
+  /** @param {Uint8Array | Promise<Uint8Array>} specimen @param {string} name */
   #put(specimen, name) {
     const lab = this.#lab;
     return lab.attempt(async () => {
-      await lab.session.put(specimen);
+      await lab.session.put(await specimen);
       lab.say(`“${name}” joins generation ${lab.info.interventions.at(-1)?.generation}.`);
     });
   }
@@ -61,7 +61,7 @@ export class God {
     const help = "Every newborn mutates once more, this many times as boldly. Survivors are spared.";
     return html`${subheading(
       "A burst of mutation",
-      button("Fire", () => lab.attempt(fire)),
+      button("Fire", () => lab.attempt(fire), { once: true }),
     )}
       ${field({ ...STRENGTH, label: "Strength", name: "strength", value: this.strength, step: 0.5, help, onChange })}`;
   }
@@ -73,7 +73,7 @@ export class God {
     const kept = [...inspected, ...(lab.shelf("specimen").value ?? [])];
     /** @param {{name: string, value: Uint8Array}} one */
     const item = ({ name, value }) =>
-      html`<li><span>${name}</span>${button("Put in", () => this.#put(value, name))}</li>`;
+      html`<li><span>${name}</span>${button("Put in", () => this.#put(value, name), { once: true })}</li>`;
     return html`${subheading("Put an individual in")}
       ${kept.length ? html`<ul class="lab-list">${kept.map(item)}</ul>` : html`<p class="help">Press Keep beside any individual of this world, and it is listed here.</p>`}`;
   }
@@ -106,20 +106,22 @@ export class God {
     const lab = this.#lab;
     const { session, info, engine } = lab;
     const name = "Hand-made";
-    const trial = this.#trial.ask([session.id, editor.drawing, Boolean(genome)], async () => {
+    const make = async () => {
       const settings = Object.fromEntries(info.settings.map(({ key, value }) => [key, value]));
       const body = await lab.call(`bodies.${info.world}.build`, { drawing: editor.drawing, settings });
-      const specimen = await session.make({ body, genome, name });
-      return { specimen, replay: (await engine.race([specimen])).replays[0] };
-    });
-    const disabled = !trial || this.#trial.busy;
-    const keep = async () => lab.say(`Kept “${await lab.keep(name, trial.specimen)}”.`);
+      return session.make({ body, genome, name });
+    };
+    const trial = this.#trial.ask([session.id, editor.drawing, Boolean(genome)], async () => ({
+      replay: (await engine.race([await make()])).replays[0],
+    }));
+    const disabled = this.#trial.isRefusal && !this.#trial.busy;
+    const keep = async () => lab.say(`Kept “${await lab.keep(name, await make())}”.`);
     return editor.view(html`${this.#trial.status()}
         ${trial ? player(info.world, trial.replay, { label: "The body, tried out", bare: true }) : nothing}
         <p class="help">${genome ? "It keeps its brain. A new muscle starts out idle." : "It gets a random brain, so expect twitching: walking is for its descendants to find."}</p>
           <div class="row">
-            ${button("Put it in", () => this.#put(trial.specimen, name), { primary: true, disabled: disabled || !info.generation })}
-            ${button("Keep it", () => lab.attempt(keep), { disabled })}
+            ${button("Put it in", () => this.#put(make(), name), { primary: true, once: true, disabled: disabled || !info.generation })}
+            ${button("Keep it", () => lab.attempt(keep), { disabled, once: true })}
         </div>`);
   }
 }

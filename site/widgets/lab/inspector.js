@@ -115,10 +115,10 @@ export class Inspector {
     const canCull = generation === info.generation && !lab.running && !isCulled;
     return html`<div class="row lab-actions">
       ${generation ? button("Family tree", () => lab.set(lab, { tab: "family" })) : nothing}
-      ${button("Keep", () => lab.attempt(keep))}
-      ${button("Link", () => lab.attempt(share))}
-      ${button("Video", () => lab.attempt(() => recordVideo(lab, subject, this.#player?.speed ?? 1)))}
-      ${role === "member" ? button(isCulled ? "Culled" : "Cull", () => lab.attempt(cull), { disabled: !canCull }) : nothing}
+      ${button("Keep", () => lab.attempt(keep), { once: true })}
+      ${button("Link", () => lab.attempt(share), { once: true })}
+      ${button("Video", () => lab.attempt(() => recordVideo(lab, subject, this.#player?.speed ?? 1)), { once: true })}
+      ${role === "member" ? button(isCulled ? "Culled" : "Cull", () => lab.attempt(cull), { disabled: !canCull, once: true }) : nothing}
     </div>`;
   }
 

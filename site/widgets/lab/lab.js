@@ -33,12 +33,15 @@ export class Lab {
   caveat = "";
   /** @type {Toast | undefined} */
   toast;
+  /** @type {Toast[]} What can be undone, the latest last. The latest shows whenever there is no other message. */
+  undoable = [];
   /** @type {Dialog | undefined} */
   dialog;
   /** @type {Draft | undefined} The choices that the open run was started from, if that was done here. */
   #draft;
   #opening = Promise.resolve();
   #redrafting = Promise.resolve();
+  #isForking = false;
   #libraryChanges = 0;
   /** @type {Map<string, Asking>} */
   #shelves = new Map();
@@ -70,13 +73,16 @@ export class Lab {
     return this.engine.pool.lead.call(name, keywords);
   }
 
-  /** The stored runs, or the person's own things of one kind in this world. @param {"runs" | "preset" | "specimen"} kind */
+  /** The stored runs, the deleted ones, or the person's own things of one kind in this world. @param {"runs" | "deleted" | "preset" | "specimen"} kind */
   shelf(kind) {
     const { library } = this.engine;
-    const place = kind === "runs" ? kind : this.placeOf(kind);
+    const isRuns = kind === "runs" || kind === "deleted";
+    const place = isRuns ? kind : this.placeOf(kind);
     const asking = this.#shelves.get(place) ?? new Asking(this.update);
     this.#shelves.set(place, asking);
-    asking.ask([this.#libraryChanges], () => (kind === "runs" ? library.list() : library.kept(place)));
+    asking.ask([this.#libraryChanges], () =>
+      isRuns ? library.list({ deleted: kind === "deleted" }) : library.kept(place),
+    );
     return asking;
   }
 
@@ -86,21 +92,27 @@ export class Lab {
   }
 
   /** Keep an individual, under a number if another has its name. Returns the name. @param {string} title @param {Uint8Array} specimen */
-  async keep(title, specimen) {
-    const [{ library }, place] = [this.engine, this.placeOf("specimen")];
-    const others = (await library.kept(place)).filter(({ value }) => indexedDB.cmp(value, specimen));
-    const taken = new Set(others.map(({ name }) => name));
+  keep(title, specimen) {
+    return this.#keepBesideOthers(this.placeOf("specimen"), title, specimen);
+  }
+
+  /** @param {string} place @param {string} title @param {unknown} value */
+  async #keepBesideOthers(place, title, value) {
+    const { library } = this.engine;
+    const kept = new Map((await library.kept(place)).map((one) => [one.name, one.value]));
+    /** @param {string} name */
+    const isTaken = (name) => kept.has(name) && JSON.stringify(kept.get(name)) !== JSON.stringify(value);
     let name = title;
-    for (let count = 2; taken.has(name); count++) name = `${title} (${count})`;
-    await library.keep(place, name, specimen);
+    for (let count = 2; isTaken(name); count++) name = `${title} (${count})`;
+    await library.keep(place, name, value);
     return name;
   }
 
   /** Delete one of the person's things, and offer to undo that. @param {"preset" | "specimen"} kind @param {{name: string, value: unknown}} thing */
   async discard(kind, { name, value }) {
-    const [{ library }, place] = [this.engine, this.placeOf(kind)];
-    await library.discard(place, name);
-    this.say(`Deleted “${name}”.`, () => library.keep(place, name, value));
+    const place = this.placeOf(kind);
+    await this.engine.library.discard(place, name);
+    this.say(`Deleted “${name}”.`, () => this.#keepBesideOthers(place, name, value));
   }
 
   /** Set some fields of a panel, and render. @param {object} panel @param {object} changes */
@@ -120,16 +132,24 @@ export class Lab {
     this.update();
   }
 
-  /** @param {string} text @param {() => unknown} [undo] With one, the message stays until dismissed. */
+  /** @param {string} text @param {() => unknown} [undo] With one, the message stays until it is used or dismissed. */
   say(text, undo) {
     const toast = { text, undo };
-    this.toast = toast;
+    this.toast = undo ? undefined : toast;
+    if (undo) this.undoable.push(toast);
     this.update();
     if (undo) return;
     setTimeout(() => {
       if (this.toast === toast) this.toast = undefined;
       this.update();
     }, TOAST_MS);
+  }
+
+  /** @param {Toast} toast */
+  dismiss(toast) {
+    if (this.toast === toast) this.toast = undefined;
+    this.undoable = this.undoable.filter((other) => other !== toast);
+    this.update();
   }
 
   /** Open a dialog or, with none, close the one that is open. @param {Dialog} [dialog] */
@@ -166,8 +186,10 @@ export class Lab {
   }
 
   /** @param {string} id */
-  open(id) {
-    return this.#replace(() => this.engine.open(id));
+  async open(id) {
+    // A second click while the run is opening would get a copy of it.
+    await this.#opening;
+    return this.session?.id === id || this.#replace(() => this.engine.open(id));
   }
 
   /** @param {File} file */
@@ -178,8 +200,14 @@ export class Lab {
   /** @param {number} generation */
   async fork(generation) {
     const { session, info } = this;
-    if (await this.#replace(() => session.fork(generation)))
-      this.say(`This is now a fork of “${info.name}” from generation ${generation}.`);
+    if (this.#isForking) return;
+    this.#isForking = true;
+    try {
+      if (await this.#replace(() => session.fork(generation)))
+        this.say(`This is now a fork of “${info.name}” from generation ${generation}.`);
+    } finally {
+      this.#isForking = false;
+    }
   }
 
   /** The choices that would start a run with the settings that this one has now. @returns {Promise<Draft>} */
@@ -222,11 +250,11 @@ export class Lab {
     await this.settled();
     await this.session.rename(name);
     if (!this.info.generation) this.#draft = { ...(await this.draft()), name };
+    this.update();
   }
 
-  /** Typing a value and clicking Run replaces the run and starts it in one gesture. */
+  /** Wait for any run that is about to replace the open one. */
   async settled() {
-    await new Promise((resolve) => setTimeout(resolve));
     await this.#redrafting;
     await this.#opening;
   }

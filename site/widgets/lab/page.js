@@ -170,22 +170,26 @@ export default class Page extends HTMLElement {
         <div class="lab-card"><nav class="lab-tabs" aria-label="Parts of the Lab">${tabs.map(tab)}</nav>${pane(front)}</div>
         ${column("inspector")}
       </div>
-      ${this.#toast(lab.dialog ? undefined : lab.toast)} ${this.#dialog()}`;
+      ${this.#toast(lab.dialog ? undefined : (lab.toast ?? lab.undoable.at(-1)))} ${this.#dialog()}`;
   }
 
   /** @param {import("./lab.js").Toast} [toast] */
   #toast(toast) {
     const { lab } = this;
-    const dismiss = () => lab.set(lab, { toast: undefined });
-    const undo = () => {
-      dismiss();
-      return lab.attempt(() => toast?.undo?.());
+    /** @param {import("./lab.js").Toast} toast */
+    const message = (toast) => {
+      const undo = async () => {
+        await toast.undo?.();
+        lab.dismiss(toast);
+      };
+      const earlier = toast.undo ? lab.undoable.length - 1 : 0;
+      return html`<div class="lab-toast" role=${toast.failed ? "alert" : nothing}>
+        <span>${toast.text}${earlier ? html` <span class="muted">(${earlier} more to undo)</span>` : nothing}</span>
+        ${toast.undo ? html`<button data-once data-ignores-fields @click=${() => lab.attempt(undo)}>Undo</button>` : nothing}
+        <button class="quiet" data-once data-ignores-fields aria-label="Dismiss" @click=${() => lab.dismiss(toast)}>${icon("close")}</button>
+      </div>`;
     };
-    const message = html`<div class="lab-toast" role=${toast?.failed ? "alert" : nothing}>
-      <span>${toast?.text}</span>${toast?.undo ? button("Undo", undo) : nothing}
-      <button class="quiet" aria-label="Dismiss" @click=${dismiss}>${icon("close")}</button>
-    </div>`;
-    return html`<div class="lab-toasts" aria-live="polite">${toast ? keyed(toast, message) : nothing}</div>`;
+    return html`<div class="lab-toasts" aria-live="polite">${toast ? keyed(toast, message(toast)) : nothing}</div>`;
   }
 
   #dialog() {

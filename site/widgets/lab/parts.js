@@ -1,7 +1,6 @@
 /** Small parts that several of the Lab's panels use. */
 import { render } from "lit-html";
-import { keyed } from "lit-html/directives/keyed.js";
-import { html, icon } from "../kit/index.js";
+import { field, html, icon } from "../kit/index.js";
 
 /** A part that can render by itself, as at every frame of a replay. */
 export class Live extends HTMLElement {
@@ -20,22 +19,9 @@ export class Live extends HTMLElement {
 }
 customElements.define("lab-live", Live);
 
-/**
- * A name that is edited where it stands. What is being typed outlives renders; a name that is refused goes back.
- * @param {string} label @param {string} name @param {(name: string) => Promise<unknown>} onChange
- */
-export function nameBox(label, name, onChange) {
-  /** @param {{target: HTMLInputElement}} event */
-  const change = async ({ target }) => {
-    await onChange(target.value);
-    target.value = target.defaultValue;
-  };
-  return keyed(
-    name,
-    html`<input class="lab-name" type="text" aria-label=${label} title="Rename" value=${name} autocomplete="off"
-      spellcheck="false" @change=${change}>`,
-  );
-}
+/** A name that is edited where it stands. @param {string} label @param {string} name @param {(name: string) => unknown} onChange */
+export const nameBox = (label, name, onChange) =>
+  html`<div class="lab-name" title="Rename">${field({ label, value: name, bare: true, onChange })}</div>`;
 
 /** @param {string} label @param {string} accept @param {(file: File) => unknown} onPick */
 export function fileButton(label, accept, onPick) {
@@ -48,12 +34,12 @@ export function fileButton(label, accept, onPick) {
   };
   /** @param {{currentTarget: HTMLElement}} event */
   const browse = ({ currentTarget }) => /** @type {HTMLElement} */ (currentTarget.nextElementSibling).click();
-  return html`<button @click=${browse}>${label}</button><input type="file" hidden accept=${accept} @change=${change}>`;
+  return html`<button data-once data-ignores-fields @click=${browse}>${label}</button><input type="file" hidden accept=${accept} @change=${change}>`;
 }
 
 /** @param {string} label @param {() => unknown} onClick */
 export const crossButton = (label, onClick) =>
-  html`<button class="quiet" aria-label=${label} title=${label} @click=${onClick}>${icon("close")}</button>`;
+  html`<button class="quiet" data-once aria-label=${label} title=${label} @click=${onClick}>${icon("close")}</button>`;
 
 /** Back and forward through a series. @param {string} what @param {unknown} text @param {(by: number) => unknown} onStep @param {{first: boolean, last: boolean}} ends */
 export const stepper = (what, text, onStep, { first, last }) =>

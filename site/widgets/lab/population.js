@@ -8,6 +8,7 @@ import {
   choice,
   colour,
   counted,
+  field,
   fitnessChart,
   html,
   loadPainter,
@@ -29,6 +30,8 @@ export class Population {
   sliding;
   #lab;
   #welcome;
+  /** What the Generation box shows when no generation has been chosen. */
+  #latest = 0;
   /** @type {{from: any[], order: string, members: any[]} | undefined} */
   #sorted;
   #bookmark = { top: 0, cursor: 0 };
@@ -66,33 +69,33 @@ export class Population {
   #timeline(shown) {
     const lab = this.#lab;
     const { focus, info } = lab;
-    const generation = this.sliding ?? focus.pinned ?? shown ?? info.generation;
+    // The box is left alone while it has the focus, however the run moves on.
+    if (!document.activeElement?.matches("[name=generation]")) this.#latest = shown ?? info.generation;
+    const generation = this.sliding ?? focus.pinned ?? this.#latest;
     /** @param {{target: HTMLInputElement}} event */
     const slide = ({ target }) => lab.set(this, { sliding: target.valueAsNumber });
-    /** @param {{target: HTMLInputElement}} event */
-    const go = ({ target }) =>
-      lab.attempt(async () => {
-        const range = { low: 1, high: lab.info.generation, whole: true };
-        focus.go(await lab.call("fields.number", { text: target.value, ...range }));
-      });
+    /** @param {string} text */
+    const go = async (text) =>
+      focus.go(await lab.call("fields.number", { text, low: 1, high: lab.info.generation, whole: true }));
     const release = () => {
       focus.go(this.sliding ?? generation);
       this.sliding = undefined;
     };
-    // The box is left alone while it is typed in, however the run moves on.
-    const typing =
-      document.activeElement?.id === "lab-generation" &&
-      /** @type {HTMLInputElement} */ (document.activeElement).value;
-    const box = html`<input type="text" id="lab-generation" inputmode="numeric" autocomplete="off"
-      .value=${live(typing === false ? String(generation) : typing)} @change=${go} @blur=${lab.updateSoon}>`;
+    const box = field({
+      label: "Generation",
+      name: "generation",
+      value: generation,
+      bare: true,
+      onChange: go,
+    });
     const ends = { first: generation <= 1, last: generation >= info.generation };
-    return html`<div class="row lab-timeline">
-      <label for="lab-generation">Generation</label>
+    return html`<div class="row lab-timeline" @focusout=${lab.updateSoon}>
+      <b aria-hidden="true">Generation</b>
       ${stepper("generation", box, (by) => focus.go(generation + by), ends)}
       <input type="range" aria-label="Generation, slider" min="1" max=${info.generation} .value=${live(String(generation))}
         style="--filled: ${(100 * (generation - 1)) / (info.generation - 1 || 1)}%" @input=${slide} @change=${release}>
       ${button("Latest", () => focus.go(), { pressed: !focus.pinned })}
-      ${button("Fork", () => lab.attempt(() => lab.fork(generation)), { disabled: focus.population.busy && Boolean(focus.pinned) })}
+      ${button("Fork", () => lab.attempt(() => lab.fork(generation)), { once: true })}
     </div>`;
   }
 

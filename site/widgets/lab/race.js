@@ -114,7 +114,10 @@ export class Race {
     return html`${racers.length ? this.#race(racers) : nothing}
       ${subheading(
         "Kept individuals",
-        button("Keep the champion", () => lab.attempt(keepChampion), { disabled: !info.generation }),
+        button("Keep the champion", () => lab.attempt(keepChampion), {
+          disabled: !info.generation,
+          once: true,
+        }),
       )}
       ${shelf.status()}
       ${kept.length ? html`<ul class="lab-list">${kept.map(item)}</ul>` : empty("Keep some individuals, from any generation or any run of this world, and they race here on one episode.")}`;

@@ -25,7 +25,21 @@ export class Runs {
     )}
       ${shelf.status()}
       ${shelf.value?.length === 0 ? empty("Nothing yet. A run is stored from its first generation on.") : this.#list(shelf.value ?? [])}
-      <p class="help">A browser may clear what a site has stored: Safari does after a week without a visit. Export the runs that matter.</p>`;
+      <p class="help">A browser may clear what a site has stored: Safari does after a week without a visit. Export the runs that matter.</p>
+      ${this.#deleted()}`;
+  }
+
+  #deleted() {
+    const lab = this.#lab;
+    const entries = lab.shelf("deleted").value ?? [];
+    /** @param {Entry} entry */
+    const item = ({ id, name, generation }) => html`<li aria-label="${name}, deleted">
+      <span>${name} <span class="muted">· ${counted(generation, "generation")}</span></span>
+      ${button("Restore", () => lab.attempt(() => lab.engine.library.restore(id)), { once: true })}
+    </li>`;
+    return entries.length
+      ? html`${subheading("Deleted in the last hour")}<ul class="lab-list">${entries.map(item)}</ul>`
+      : nothing;
   }
 
   /** The latest few, for someone who comes back. */
@@ -49,8 +63,7 @@ export class Runs {
     const { library } = lab.engine;
     const isOpen = id === lab.session.id;
     /** @param {string} to */
-    const rename = (to) =>
-      lab.attempt(() => (isOpen ? lab.rename(to) : library.rename(id, to.trim() || name)));
+    const rename = (to) => (isOpen ? lab.rename(to) : library.rename(id, to.trim() || name));
     const remove = async () => {
       if (isOpen && !(await lab.start(await lab.draft()))) return;
       if (isOpen) lab.tab = "runs";
@@ -68,8 +81,8 @@ export class Runs {
     return html`<li aria-label=${name} aria-current=${isOpen}>
       <div>${nameBox("Name", name, rename)}${facts(about)}</div>
       <span class="row">
-        ${button(isOpen ? "Is open" : "Open", () => lab.attempt(() => lab.open(id)), { disabled: isOpen })}
-        <button class="quiet" @click=${() => lab.attempt(remove)}>Delete</button>
+        ${button(isOpen ? "Is open" : "Open", () => lab.attempt(() => lab.open(id)), { disabled: isOpen, once: true })}
+        <button class="quiet" data-once @click=${() => lab.attempt(remove)}>Delete</button>
       </span>
     </li>`;
   }

@@ -12,13 +12,13 @@ const save = (lab, extension, make) =>
 
 /** @param {Lab} lab */
 export const exportButton = (lab) =>
-  button("Export the run", () => save(lab, "evo", (session) => session.file()));
+  button("Export the run", () => save(lab, "evo", (session) => session.file()), { once: true });
 
 /** @param {Lab} lab */
 export function showExports(lab) {
   /** @param {string} title @param {string} extension @param {string} help @param {Parameters<typeof save>[2]} make */
   const offer = (title, extension, help, make) =>
-    html`<button class="lab-world" @click=${() => save(lab, extension, make)}>
+    html`<button class="lab-world" data-once @click=${() => save(lab, extension, make)}>
       <b>${title} <code>.${extension}</code></b><span>${help}</span>
     </button>`;
   const view = () => html`<div class="lab-worlds">

@@ -21,7 +21,7 @@ export function heading(lab) {
   };
   return html`<div class="lab-heading">
     <div>
-      ${nameBox("Name of the run", info.name, (name) => lab.attempt(() => lab.rename(name)))}
+      ${nameBox("Name of the run", info.name, (name) => lab.rename(name))}
       <p class="muted">
         ${world.title} · seed ${info.seed} ·
         ${info.parent ? html`from generation ${info.parent.generation} of “${info.parent.name}” ·` : nothing}
@@ -29,9 +29,9 @@ export function heading(lab) {
       </p>
     </div>
     <div class="row">
-      ${button("New run", () => lab.attempt(startAgain), { disabled: !info.generation })}
-      ${button("Share", () => lab.attempt(() => showLinkToRun(lab)))}
-      ${button("Export", () => showExports(lab), { disabled: !info.generation })}
+      ${button("New run", () => lab.attempt(startAgain), { disabled: !info.generation, once: true })}
+      ${button("Share", () => lab.attempt(() => showLinkToRun(lab)), { once: true })}
+      ${button("Export", () => showExports(lab), { disabled: !info.generation, once: true })}
     </div>
   </div>`;
 }
