@@ -11,7 +11,7 @@ from evolarium.brains.network import Activation, Neuron, assemble, trace
 from evolarium.randomness import Random
 from evolarium.runs.catalogue import OWN_WORLDS
 from evolarium.runs.own import ScriptError, load_formula, load_world
-from evolarium.runs.own.loading import load_script, loaded_scripts
+from evolarium.runs.own.loading import load_script
 from evolarium.runs.own.script import Script
 from evolarium.runs.own.tools import BOX, CIRCLE, Brain
 from evolarium.runs.processes import Processes
@@ -74,7 +74,7 @@ def test_a_helper_process_plays_the_world_itself():
     run = Run.start(load_world(MAZE), overrides={"population": 4})
     with Processes(2) as workers:
         rows = workers.play(run.stage, run.ask())
-        assert len(workers.helpers) == len(loaded_scripts()) == 1
+        assert len(workers.helpers) == 1
     assert (rows == run.stage.world.play(run.ask())).all()
 
 

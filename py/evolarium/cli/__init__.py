@@ -1,8 +1,10 @@
 """The `evolarium` command. docs/command.md is its manual."""
 
 import io
+import os
 import re
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 import typer
@@ -10,6 +12,8 @@ import typer
 from evolarium.cli import champion, evolve, experiments, reference, reproduce, site
 from evolarium.errors import InputError
 
+BROKEN_PIPE = 141
+"""The status that a shell gives a command which SIGPIPE has ended."""
 URL_WITH_A_SECRET = re.compile(r"[\w+]{2,}:/\S*[:@=]\S+")
 """A database's URL that is given in the wrong place would be quoted, password and all."""
 
@@ -37,16 +41,33 @@ for command in COMMANDS:
 
 def main(arguments: list[str] | None = None) -> NoReturn:
     arguments = sys.argv[1:] if arguments is None else arguments
+    # A stream that the caller has closed is None.
+    sys.stdout, sys.stderr = (stream or Path(os.devnull).open("w") for stream in (sys.stdout, sys.stderr))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # What is sent to a file must read back, on Windows too.
     try:
-        sys.exit(app(arguments or ["--help"], prog_name="evolarium", standalone_mode=False) or 0)
+        status = app(arguments or ["--help"], prog_name="evolarium", standalone_mode=False)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _leave_quietly()
+    except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):  # Typer and Rich both turn that into status 1.
+            _leave_quietly()
+        raise
     except InputError as error:
         _refuse(error.message)
     except typer.TyperException as error:
         _refuse(error.format_message())
     except OSError as error:
         _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    sys.exit(status or 0)
+
+
+def _leave_quietly() -> NoReturn:
+    """The reader has gone, as `head` does. What is still to be written goes nowhere."""
+    for descriptor in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+    sys.exit(BROKEN_PIPE)
 
 
 def _refuse(cause: str) -> NoReturn:

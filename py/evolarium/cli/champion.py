@@ -1,6 +1,8 @@
 """The commands that read a finished run: score and export."""
 
 import contextlib
+import sys
+from pathlib import Path
 from typing import Annotated, Literal
 
 import rich
@@ -11,12 +13,21 @@ from rich.text import Text
 from typer import Option
 
 from evolarium.cli.options import AsJson, Assignments, RunFile, Workers, WorldFile, open_run, overrides
+from evolarium.cli.output import check_output, write_output
 from evolarium.cli.progress import progress_bar
 from evolarium.runs.export import as_json as champion_as_json
 from evolarium.runs.export import as_python as champion_as_python
 from evolarium.runs.processes import Processes
 from evolarium.runs.score import score as score_run
+from evolarium.runs.table import as_csv
 from evolarium.scores import to_json, to_text
+
+OPENINGS = {
+    "python": b'"""The brain of a champion',
+    "json": b'{"world": ',
+    "csv": "generation,population,".encode("utf-8-sig"),
+}
+"""How an earlier export opens. `--out` replaces no other file."""
 
 
 def score(
@@ -60,11 +71,20 @@ def score(
 def export(
     file: RunFile,
     form: Annotated[
-        Literal["python", "json"],
-        Option("--as", help="A module that needs only `math`, or the genes as data."),
+        Literal["python", "json", "csv"],
+        Option("--as", help="The champion as a module or as data, or the history as a table."),
     ],
     world: WorldFile = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Write it there, and print nothing.")] = None,
 ) -> None:
-    """Print the champion."""
-    write = champion_as_python if form == "python" else champion_as_json
-    print(write(open_run(file, world)), end="")
+    """Print the champion, or a row for each generation."""
+    run = open_run(file, world)
+    if form == "csv":
+        content = as_csv(run)
+    else:
+        content = (champion_as_python if form == "python" else champion_as_json)(run).encode()
+    if out:
+        check_output(out, "--out", OPENINGS[form])
+        write_output(out, content)
+    else:
+        sys.stdout.buffer.write(content)

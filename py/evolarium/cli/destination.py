@@ -1,28 +1,49 @@
 """The file that a run is saved to. Saving may add generations to it, and never takes anything from it."""
 
+import contextlib
 import itertools
 import os
 import tempfile
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from evolarium.errors import InputError
 from evolarium.runs.file import load, save
 from evolarium.runs.history import Generation
+from evolarium.runs.limits import MAX_GENERATIONS
 from evolarium.runs.run import Run
 
+SECONDS_BETWEEN_SAVES = 10.0
+SHARE_AT_RISK = 0.1
+"""A young run is saved sooner: once this share of its time is unsaved."""
+WORK_PER_SAVE = 20
+"""A large run waits longer: this many times as long as a save takes."""
 
-def unused_path(run: Run) -> Path:
-    """A name in the current folder: pellets-1.evo for seed 1, then pellets-1-2.evo."""
+
+@contextlib.contextmanager
+def unused_path(run: Run) -> Iterator[Path]:
+    """A name in the current folder: pellets-1.evo for seed 1, then pellets-1-2.evo.
+
+    An empty file holds it, so that no other command takes it. That goes again if nothing is saved.
+    """
     stem = f"{Path(run.recipe.world).stem}-{run.recipe.seed}"
-    names = (f"{stem}.evo" if copy == 1 else f"{stem}-{copy}.evo" for copy in itertools.count(1))
-    return next(Path(name) for name in names if not os.path.lexists(name))
+    for copy in itertools.count(1):
+        path = Path(f"{stem}.evo" if copy == 1 else f"{stem}-{copy}.evo")
+        with contextlib.suppress(FileExistsError):
+            path.touch(exist_ok=False)
+            break
+    try:
+        yield path
+    finally:
+        if _stamp(path) is None:
+            path.unlink(missing_ok=True)
 
 
 class Destination:
     def __init__(self, path: Path, run: Run, last_generation: int) -> None:
         """Raises InputError now if the run could not be saved there after the work."""
-        self.path, self._run = path, run
+        self.path, self._run, self._first = path, run, run.generation
         self.generation = 0
         """The last one that the file holds."""
         self._held: Sequence[Generation] = []
@@ -33,10 +54,21 @@ class Destination:
             raise self._refusal(f"this run up to generation {self.generation}, which is further")
 
     def save(self) -> None:
-        self._look()  # Another command may have written there since.
-        if self._run.generation > self.generation:
-            save(self._run, self.path)
-            self._hold(self._run.history, _stamp(self.path))
+        """If a file that was saved to can take no more, the run goes to a new one, and the error says so."""
+        try:
+            self._look()  # Another command may have written there since.
+            if self._run.generation > self.generation:
+                save(self._run, self.path)
+                self._hold(self._run.history, _stamp(self.path))
+        except InputError as error:
+            raise InputError(error.message + self._save_elsewhere()) from None
+
+    def _save_elsewhere(self) -> str:
+        if self._run.generation > 1:  # One generation is soon made again.
+            with contextlib.suppress(InputError, OSError), unused_path(self._run) as path:
+                save(self._run, path)
+                return f". The run is saved as {path} instead"
+        return ""
 
     def _hold(self, history: Sequence[Generation], stamp: tuple[int, int] | None) -> None:
         self._held, self.generation, self._stamp = history, len(history), stamp
@@ -60,7 +92,8 @@ class Destination:
             self._hold(self._read_history() if stamp else [], stamp)
         shared = min(self.generation, self._run.generation)
         if shared and self._held[shared - 1].digest != self._run.history[shared - 1].digest:
-            raise self._refusal("a run with these settings that went differently, as in another release")
+            cause = "other code, or scores that do not repeat" if self._run.code else "another release"
+            raise self._refusal(f"a run with these settings that went differently, as with {cause}")
 
     def _read_history(self) -> Sequence[Generation]:
         try:
@@ -68,12 +101,46 @@ class Destination:
         except InputError:
             # It may be a sound run, of a world that is not loaded or from a newer release.
             raise self._refusal("something other than this run") from None
-        if held.recipe != self._run.recipe:
+        # A run that goes on from this file may change settings from there on.
+        past = held.generation if held.generation <= self._first else MAX_GENERATIONS + 1
+        if held.recipe.until(past) != self._run.recipe.until(past):
             raise self._refusal("a different run")
         return held.history
 
     def _refusal(self, contents: str) -> InputError:
         return InputError(f"{self.path} already holds {contents}; delete it or choose another --out")
+
+
+class Saves:
+    """When a run under way is saved. What cannot be caught, such as a power cut, loses the time since."""
+
+    def __init__(self, destination: Destination | None) -> None:
+        self._destination = destination
+        # The first is due at once, so that a fault in saving costs only one generation.
+        self._began = self._due = time.monotonic()
+
+    def if_due(self) -> None:
+        if (start := time.monotonic()) >= self._due:
+            self._save()
+            now = time.monotonic()
+            usual = min(SECONDS_BETWEEN_SAVES, SHARE_AT_RISK * (now - self._began))
+            self._due = now + max(usual, WORK_PER_SAVE * (now - start))
+
+    def finish(self) -> str:
+        """Save for the last time, and say what the file holds."""
+        self._save()
+        held = self._destination
+        return (
+            f"{held.path} holds the run to generation {held.generation}." if held and held.generation else ""
+        )
+
+    def _save(self) -> None:
+        try:
+            if self._destination:
+                self._destination.save()
+        except InputError:
+            self._destination = None  # It has been reported, and the run saved elsewhere if it could be.
+            raise
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

@@ -1,16 +1,15 @@
 """The commands that evolve: run and resume."""
 
 import contextlib
-import signal
-import time
-from collections.abc import Iterator
+import math
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from rich.progress import MofNCompleteColumn
 from typer import Exit, Option
 
-from evolarium.cli.destination import Destination, unused_path
+from evolarium.cli.destination import Destination, Saves, unused_path
 from evolarium.cli.options import (
     AsJson,
     Assignments,
@@ -24,18 +23,14 @@ from evolarium.cli.options import (
     overrides,
 )
 from evolarium.cli.progress import progress_bar, remark
+from evolarium.cli.stopping import noting_signals
 from evolarium.errors import InputError
 from evolarium.runs.catalogue import catalogue
 from evolarium.runs.history import Generation
 from evolarium.runs.limits import MAX_GENERATIONS
-from evolarium.runs.own.loading import mark_if_changed
 from evolarium.runs.processes import Processes
 from evolarium.runs.run import Run
 from evolarium.scores import to_json, to_text
-
-SECONDS_BETWEEN_SAVES = 10.0
-WORK_PER_SAVE = 20
-"""A large run waits longer: this many times as long as a save takes."""
 
 
 def run(
@@ -56,25 +51,28 @@ def run(
     """Evolve a world from nothing, printing a line a generation."""
     given = overrides(assignments, settings)
     started = Run.start(world, seed, preset, given)
-    path = out or (None if as_json else unused_path(started))
-    destination = Destination(path, started, generations) if path else None
-    _warn_of_idle_settings(started, given)
-    _evolve(started, generations, workers, destination, as_json)
+    with contextlib.nullcontext(out) if out or as_json else unused_path(started) as path:
+        destination = Destination(path, started, generations) if path else None
+        _warn_of_idle_settings(started, given)
+        _evolve(started, generations, workers, destination, as_json)
 
 
 def resume(
     file: RunFile,
     generations: Annotated[int, Option(min=1, max=MAX_GENERATIONS, metavar="N", help="How many more.")],
+    assignments: Assignments = None,
     world: WorldFile = None,
     workers: Workers = 1,
     out: Annotated[Path | None, Option(metavar="FILE", help="By default the file that was read.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Go on with a saved run, exactly as if it had never stopped."""
+    """Go on with a saved run, exactly as if it had never stopped, or with other settings from here on."""
     saved = open_run(file, world)
-    mark_if_changed(saved)
+    if given := overrides(assignments):
+        saved.change(given)
+    saved.check_world()
     destination = Destination(out or file, saved, saved.generation + generations)
-    if saved.seam and saved.seam.generation == saved.generation:
+    if saved.seam and saved.at_seam:
         remark(f"This goes on as a fork, marked at generation {saved.generation}: {saved.seam.reason}.")
     _evolve(saved, generations, workers, destination, as_json)
 
@@ -88,38 +86,33 @@ def _warn_of_idle_settings(run: Run, given: dict[str, object]) -> None:
 
 
 def _evolve(run: Run, generations: int, workers: int, destination: Destination | None, as_json: bool) -> None:
-    first, solved_before = run.generation, run.solved
-    next_save = 0.0  # At once, so that a fault in saving costs only one generation.
-    with (
-        _stopping_between_generations() as signals,
-        progress_bar(MofNCompleteColumn()) as bar,
-        Processes(workers) as processes,
-    ):
-        task = bar.add_task(run.recipe.world, completed=first, total=first + generations)
-        for _ in range(generations):
-            if refusal := run.limit_reached:
-                if destination:
-                    destination.save()
-                raise InputError(refusal)
-            record = run.step(lambda trials: processes.play(run.stage, trials))
-            if destination and (start := time.monotonic()) >= next_save:
-                destination.save()
-                now = time.monotonic()
-                next_save = now + max(SECONDS_BETWEEN_SAVES, WORK_PER_SAVE * (now - start))
-            bar.advance(task)
-            try:
-                print(to_json(record.flat()) if as_json else _line(record), flush=True)
-            except OSError:  # The reader has gone, as `head` does.
-                if destination:
-                    destination.save()
+    solved_before = run.solved
+    saves = Saves(destination)
+    # The first signal lets the generation finish. A second undoes it.
+    with noting_signals(patience=1) as signals:
+        try:
+            with progress_bar(MofNCompleteColumn()) as bar, Processes(workers) as processes:
+                total = run.generation + generations
+                task = bar.add_task(run.recipe.world, completed=run.generation, total=total)
+                while run.generation < total and not signals and run.solved <= solved_before:
+                    record = run.step(lambda trials: processes.play(run.stage, trials))
+                    saves.if_due()
+                    bar.advance(task)
+                    print(to_json(record.flat()) if as_json else _line(record), flush=True)
+            if not signals:
+                run.require_valid_score()
+        except (KeyboardInterrupt, OSError):  # After a hang-up, printing fails too.
+            if not signals:
                 raise
-            if signals or (record.solved and not solved_before):
-                break
-        if destination:
-            destination.save()
+        finally:
+            with noting_signals(patience=math.inf):
+                saved = saves.finish()
+            if saved and isinstance(sys.exception(), InputError):
+                remark(saved)
     ending = "Interrupted after" if signals else "Solved in" if run.solved > solved_before else "Finished"
-    saved = f"{destination.path} holds the run to generation {destination.generation}." if destination else ""
     remark(f"{ending} generation {run.generation}. {saved}".strip())
+    if run.generation and math.isnan(run.history[-1].unseen):
+        remark("No contender's score was a number on all the unseen episodes, so the champion has none.")
     if signals:
         raise Exit(128 + signals[0])
 
@@ -129,21 +122,3 @@ def _line(record: Generation) -> str:
     columns = [f"{name} {to_text(value):>9}" for name, value in figures.items()]
     counts = [f"species {record.species}", *([f"invalid {record.invalid}"] if record.invalid else [])]
     return "   ".join([f"generation {record.generation:4}", *columns, *counts])
-
-
-@contextlib.contextmanager
-def _stopping_between_generations() -> Iterator[list[int]]:
-    """Only note a request to stop, since half a generation cannot be saved. A second one stops at once."""
-    received: list[int] = []
-
-    def note(number: int, _frame: object) -> None:
-        if received:
-            raise KeyboardInterrupt
-        received.append(number)
-
-    before = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield received
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

@@ -1,7 +1,5 @@
 """The commands that do many runs: compare and search."""
 
-import contextlib
-import os
 import signal
 import sys
 from collections.abc import Callable
@@ -12,14 +10,16 @@ from rich.progress import MofNCompleteColumn
 from typer import Argument, Exit, Option
 
 from evolarium.cli.options import AsJson, Assignments, Preset, SettingsFile, WorldName, overrides
+from evolarium.cli.output import check_output, write_output
 from evolarium.cli.progress import progress_bar, remark
+from evolarium.cli.stopping import noting_signals
 from evolarium.cli.verdicts import print_comparison, print_search
 from evolarium.errors import InputError
 from evolarium.experiments import export
 from evolarium.experiments.arms import Arm
 from evolarium.experiments.compare import FIRST_SEED, Comparison, check_arms, check_count, seed_range
 from evolarium.experiments.crew import all_cores, carry_out
-from evolarium.experiments.journal import Journal, opens_with
+from evolarium.experiments.journal import Journal
 from evolarium.experiments.plan import Plan
 from evolarium.experiments.terms import SCORING_EPISODES, Experiment, Objective, Terms
 from evolarium.runs.processes import MAX_WORKERS
@@ -145,23 +145,11 @@ def _check_csv(path: Path | None, journal: Path) -> None:
         return
     if path.resolve() == journal.resolve():
         raise InputError(f"--csv and the journal cannot both be {path}")
-    if path.is_file() and path.stat().st_size and not opens_with(path, export.CSV_OPENING):
-        raise InputError(f"{path} already holds something else; delete it or choose another --csv")
-    existed = os.path.lexists(path)
-    path.open("ab").close()
-    if not existed:
-        path.unlink(missing_ok=True)
+    check_output(path, "--csv", export.CSV_OPENING)
 
 
 def _carry_out(experiment: Experiment, workers: int | None, place: str) -> None:
-    stopped_by = [signal.SIGINT]
-
-    def terminate(*_: object) -> None:
-        stopped_by[0] = signal.SIGTERM
-        raise KeyboardInterrupt
-
-    with contextlib.ExitStack() as stack:
-        stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, terminate))
+    with noting_signals(patience=0) as signals:
         bar = progress_bar(MofNCompleteColumn())
         task = bar.add_task("runs")
         try:
@@ -175,14 +163,14 @@ def _carry_out(experiment: Experiment, workers: int | None, place: str) -> None:
                 bar.update(task, completed=done, total=total)
         except KeyboardInterrupt:
             remark(f"Interrupted. The finished runs are in {place}; give the same command to go on.")
-            raise Exit(128 + stopped_by[0]) from None
+            raise Exit(128 + (signals or [signal.SIGINT])[0]) from None
 
 
 def _deliver(
     experiment: Experiment, report: object, csv: Path | None, print_tables: Callable[[], None] | None
 ) -> None:
     if csv:
-        csv.write_bytes(export.as_csv(experiment.results()))
+        write_output(csv, export.as_csv(experiment.results()))
     if print_tables:
         print_tables()
     else:

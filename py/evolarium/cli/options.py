@@ -8,7 +8,8 @@ from typer import Argument, Option
 from evolarium.errors import InputError
 from evolarium.runs.catalogue import OWN_ENDING
 from evolarium.runs.file import load
-from evolarium.runs.own.loading import check_fit, load_world
+from evolarium.runs.own import load_world
+from evolarium.runs.own.edits import check_measures
 from evolarium.runs.processes import MAX_WORKERS
 from evolarium.runs.run import Run
 from evolarium.runs.settings_file import MAX_SETTINGS_BYTES, read_settings
@@ -43,11 +44,8 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 def open_run(file: Path, world: Path | None) -> Run:
     """A run file never names code to run: only the person does."""
-    name = load_world(world) if world else None
-    run = load(file)
-    if name not in (None, run.recipe.world):
-        raise InputError(f"{file} is a run of {run.recipe.world}, not of {name}; leave out --world")
-    check_fit(run)
+    run = load(file, load_world(world) if world else None)
+    check_measures(run)
     return run
 
 

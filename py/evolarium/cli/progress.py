@@ -1,5 +1,6 @@
 """Progress bars and remarks. They go to standard error, so that standard output holds only results."""
 
+import contextlib
 import sys
 
 from rich.console import Console
@@ -14,7 +15,8 @@ from rich.progress import (
 
 
 def remark(text: str) -> None:
-    print(text, file=sys.stderr)
+    with contextlib.suppress(OSError):  # The terminal may have gone.
+        print(text, file=sys.stderr)
 
 
 def progress_bar(amount: ProgressColumn) -> Progress:

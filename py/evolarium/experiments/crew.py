@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable
 from multiprocessing.connection import wait
 
 import msgspec
 
 from ..errors import InputError
-from ..runs.processes import MAX_WORKERS, MOST_DEATHS, Helper
+from ..runs.processes import MAX_WORKERS, MOST_DEATHS, NO_GUARD, Helper
 from .jobs import Job, Outcome, Result, advance
 from .terms import Experiment
 
 SLICE_SECONDS = 0.5
 """A helper answers this often, which is also how it finds that the main process has gone."""
+Task = tuple[str, Job]
 
 
 def all_cores() -> int:
@@ -32,11 +34,9 @@ def _work(content: bytes) -> bytes:
 
 def carry_out(experiment: Experiment, workers: int, show: Callable[[float, int], None] | None = None) -> None:
     """`show` is told the runs that are done, with the shares of those under way, and the runs in all."""
-    (_alone if workers == 1 else _together)(experiment, workers, show or (lambda *_: None))
-
-
-def _alone(experiment: Experiment, _: int, show: Callable[[float, int], None]) -> None:
-    while task := experiment.ask():
+    show = show or (lambda *_: None)
+    left = _together(experiment, workers, show) if workers > 1 else []
+    while task := left.pop() if left else experiment.ask():
         (done, total), answer = experiment.progress(), advance(task[1], 0)
         while not isinstance(answer, Outcome):
             show(done + answer, total)
@@ -44,22 +44,23 @@ def _alone(experiment: Experiment, _: int, show: Callable[[float, int], None]) -
         experiment.tell(Result(*task, answer))
 
 
-def _together(experiment: Experiment, workers: int, show: Callable[[float, int], None]) -> None:
+def _together(experiment: Experiment, workers: int, show: Callable[[float, int], None]) -> list[Task]:
+    """Gives the tasks that were under way, if it finds that this program cannot have workers."""
     idle: list[Helper] = []
-    busy: dict[Helper, tuple[str, Job]] = {}
+    busy: dict[Helper, Task] = {}
     shares: dict[Helper, float] = {}
     deaths, (done, total) = 0, experiment.progress()
 
-    def hand(helper: Helper, task: tuple[str, Job]) -> None:
+    def hand(helper: Helper, task: Task) -> None:
         busy[helper] = task
         helper.send(msgspec.msgpack.encode(task[1]))
 
     try:
         while True:
             while len(busy) < workers and (task := experiment.ask()):
-                hand(idle.pop() if idle else Helper(_work), task)
+                hand(idle.pop() if idle else Helper(task[1].world_name, _work), task)
             if not busy:
-                return
+                return []
             show(done + sum(shares.values()), total)
             ready = wait([helper.pipe for helper in busy])
             helper = next(helper for helper in busy if helper.pipe in ready)
@@ -67,9 +68,12 @@ def _together(experiment: Experiment, workers: int, show: Callable[[float, int],
             shares.pop(helper, None)
             if reply is None:
                 helper.stop()
+                if helper.lacks_guard:
+                    print(NO_GUARD, file=sys.stderr)
+                    return [task, *busy.values()]
                 if (deaths := deaths + 1) >= MOST_DEATHS * workers:
                     raise InputError(f"the workers keep dying, last in {task[0]}; is memory short?")
-                hand(Helper(_work), task)
+                hand(Helper(task[1].world_name, _work), task)
                 continue
             answer = msgspec.msgpack.decode(reply, type=Outcome | float | str)
             if isinstance(answer, float):

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from .. import __version__
+from ..runs.catalogue import find_world
 from ..runs.links import link_to_recipe
 from ..runs.recipe import Recipe
 from ..runs.run import Run
@@ -32,14 +33,19 @@ class Job(msgspec.Struct, frozen=True):
     """How many unseen ones it is scored on."""
     release: str = __version__
     code: str = ""
-    """A hash of the file of a world of one's own, so that runs from before an edit are not reused."""
+    """A hash of a world or formula of one's own, so that runs from before an edit are not reused."""
 
     @property
     def key(self) -> str:
         return fingerprint(self)
 
+    @property
+    def world_name(self) -> str:
+        """For a world of one's own, the name that holds this very code."""
+        return find_world(self.world, self.code).name
+
     def recipe(self) -> Recipe:
-        return Recipe.of(self.world, self.seed, overrides=self.settings)
+        return Recipe.of(self.world_name, self.seed, overrides=self.settings)
 
 
 class Point(msgspec.Struct, frozen=True):
@@ -115,6 +121,7 @@ class Attempt:
             if not self.over and time.monotonic() > deadline:
                 return self.spent / self.job.budget
         run = self.run
+        run.require_valid_score()
         # Each seed has scoring episodes of its own, so that their luck shows in the spread between seeds.
         scores = score(run, self.job.episodes, self.job.seed)
         return Outcome(

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..errors import InputError
-from ..runs.catalogue import MAX_SEED, catalogue
+from ..runs.catalogue import MAX_SEED, catalogue, find_world
 from .arms import Arm
 from .compare import FIRST_SEED, MOST_RECIPES, seed_range
 from .jobs import fingerprint
@@ -32,6 +32,7 @@ class Plan:
         **terms: Any,
     ) -> None:
         """`terms` are those of `Terms.of`. Each trial runs on seeds 1 to `seeds`; `seed` is the sampler's."""
+        self._world = find_world(world).name
         self.space = read_space(world, over)
         self.trials = whole("trials", trials, 1, MOST_TRIALS)
         self.seeds = whole("seeds", seeds, 1, FIRST_SEED - 1)
@@ -48,19 +49,19 @@ class Plan:
         """Of its study. More trials, winners or fresh seeds go on with the same one."""
 
     def arm(self, name: str, values: Mapping[str, object]) -> Arm:
-        arm = Arm.of(self.terms.world, name, self._preset, {**self._given, **values})
+        arm = Arm.of(self._world, name, self._preset, {**self._given, **values})
         self.terms.check(arm)
         return arm
 
     def recipe(self, values: Mapping[str, object]) -> str:
         """The start with these values, as a person would type it."""
-        known = catalogue(self.terms.world).read({**self._given, **values})
+        known = catalogue(self._world).read({**self._given, **values})
         words = [f"{key}={typed(value)}" for key, value in known.items()]
         return " ".join(words if self._preset == "default" else [self._preset, *words])
 
     def _idle(self) -> list[str]:
         """The searched settings that have no effect at the start, nor after a change in any one other."""
-        known = catalogue(self.terms.world)
+        known = catalogue(self._world)
         changes = [{one.key: value} for one in self.space for value in one.choices or (one.high,)]
         used = set()
         for change in [{}, *changes]:

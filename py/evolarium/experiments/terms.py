@@ -8,18 +8,22 @@ import msgspec
 
 from .. import __version__
 from ..errors import InputError
-from ..runs.catalogue import catalogue, find_world, unknown
+from ..evolution.breeder import Breeder
+from ..randomness import Random
+from ..runs.catalogue import FORMULA_CODE, catalogue, find_world, note_loaded, unknown
 from ..runs.limits import MAX_GENERATIONS
 from ..runs.own.world import OwnWorld
 from ..runs.score import EPISODES
+from ..runs.stage import Stage
 from ..settings import Setting
-from ..worlds.world import World
+from ..worlds.world import SELECTION, World, episode_seeds
 from .arms import Arm
 from .jobs import Job, Outcome, Result, fingerprint
 
 Objective = Literal["champion", "population", "solving"]
 MAX_BUDGET = 10**12
 SCORING_EPISODES = 20
+PROBE_SIZE = 4
 
 
 def whole(key: str, given: object, low: int, high: int) -> int:
@@ -27,13 +31,19 @@ def whole(key: str, given: object, low: int, high: int) -> int:
 
 
 def has_success_test(world: str) -> bool:
-    kind = find_world(world)
-    return kind.declared.solved is not None if issubclass(kind, OwnWorld) else kind.solver is not World.solver
+    return find_world(world).solver is not World.solver
 
 
 def code_of(world: str) -> str:
-    kind = find_world(world)
-    return fingerprint(kind.script.source) if issubclass(kind, OwnWorld) else ""
+    """A world's file can also read data that is edited, so a few of its scores go into the hash."""
+    own = find_world(world)
+    if not issubclass(own, OwnWorld) or own.code.startswith(FORMULA_CODE):
+        return own.code
+    stage, rng = Stage(own.name, catalogue(world).resolve({})), Random(0, "probe")
+    founders = [Breeder(stage.world, stage.kind, 1).founder(rng) for _ in range(PROBE_SIZE)]
+    scores = stage.examine(founders, episode_seeds(SELECTION, 1, rng))
+    note_loaded(own, code := fingerprint((own.code, scores.tolist() if own.repeats else [])))
+    return code
 
 
 class Terms(msgspec.Struct, frozen=True):
@@ -69,7 +79,7 @@ class Terms(msgspec.Struct, frozen=True):
         EPISODES.read(episodes)
         usual: Objective = "solving" if has_success_test(world) and measure == "fitness" else "champion"
         budget = whole("budget", budget, 1, MAX_BUDGET)
-        return cls(world, budget, episodes, objective or usual, measure, minimise, code_of(world))
+        return cls(str(world), budget, episodes, objective or usual, measure, minimise, code_of(world))
 
     def check(self, arm: Arm) -> None:
         if arm.price > self.budget:

@@ -13,6 +13,7 @@ from typing import Any
 from .wasm import PAGE_BYTES
 
 Host = Callable[[bytearray], bytes]
+GROWTH_BYTES = 1 << 24
 
 
 class Trap(Exception):
@@ -42,9 +43,23 @@ def _browser(binary: bytes) -> Host:
     return host
 
 
+def _addresses_are_limited() -> bool:
+    """As by `ulimit -v`, which shared machines often set."""
+    if sys.platform == "win32":
+        return False
+    resource = import_module("resource")
+    return bool(resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY)
+
+
 @cache
 def _engine() -> Any:
-    return import_module("wasmtime").Engine()
+    """wasmtime reserves 4 GB of addresses for each kernel, which spares it a check at every access."""
+    wasmtime = import_module("wasmtime")
+    config = wasmtime.Config()
+    if _addresses_are_limited():
+        config.memory_reservation = config.memory_guard_size = 0
+        config.memory_reservation_for_growth = GROWTH_BYTES
+    return wasmtime.Engine(config)
 
 
 def _wasmtime(binary: bytes) -> Host:

@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import sys
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -37,6 +38,8 @@ class SiteHandler(SimpleHTTPRequestHandler):
 
 class SiteServer(ThreadingHTTPServer):
     request_queue_size = 64
+    # On Windows this option would let a second server take a port that is in use.
+    allow_reuse_address = sys.platform != "win32"
 
     @property
     def url(self) -> str:

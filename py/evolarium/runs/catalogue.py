@@ -17,14 +17,17 @@ from ..evolution.strategy import STRATEGIES, Population
 from ..settings import Range, Section, Setting, Settings, Value, settings_of
 from ..worlds.world import WORLDS, World
 from .defaults import implied_defaults
+from .own_name import OwnName
 
 MAX_SEED = 2**32 - 1
 SEED = Setting(
     "Seed", "The same seed and settings give the same run.", 0, MAX_SEED, key="seed", type="int", default=1
 )
 OWN_ENDING = ".py"
-OWN_WORLDS: dict[str, type[World[Any]]] = {}
-"""Those that `runs.own` has been asked to load, by names with that ending."""
+FORMULA_CODE = "formula "
+"""What the `code` of a world with a formula starts with."""
+OWN_WORLDS: dict[tuple[str, str], type[World[Any]]] = {}
+"""Those that `runs.own` has loaded, by name and code, the latest last. Only what was stored is looked up."""
 
 
 def unknown(what: str, name: object, known: Iterable[str], key: str | None = None) -> InputError:
@@ -36,9 +39,24 @@ def unknown(what: str, name: object, known: Iterable[str], key: str | None = Non
     return InputError(f"there is no {what} {repr(name)[:60]}; {hint}", key)
 
 
-def find_world(name: str) -> type[World[Any]]:
-    if name in OWN_WORLDS:
-        return OWN_WORLDS[name]
+def note_loaded(world: type[World[Any]], code: str) -> None:
+    OWN_WORLDS.pop((world.name, code), None)
+    OWN_WORLDS[world.name, code] = world
+
+
+def find_world(name: str, code: str = "") -> type[World[Any]]:
+    """`code` is what was stored with the name. A file with other code is taken to have been edited."""
+    if isinstance(name, OwnName):
+        return name.world
+    if (name, code) in OWN_WORLDS:
+        return OWN_WORLDS[name, code]
+    if code.startswith(FORMULA_CODE):
+        raise InputError(
+            "it was evolved with a fitness formula, and a run holds no code. In Python, give the same "
+            "formula to load_formula first"
+        )
+    if namesakes := [world for (known, _), world in OWN_WORLDS.items() if known == name]:
+        return namesakes[-1]
     if name.endswith(OWN_ENDING):
         raise InputError(
             f"the world {name[-60:]!r} is a Python file, and a run holds no code. If you have that file and "

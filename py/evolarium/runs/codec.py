@@ -19,10 +19,12 @@ def _name(dtype: np.dtype[Any]) -> str:
     return dtype.str
 
 
-def _from_array(array: Any) -> tuple[str, tuple[int, ...], bytes]:
-    if not isinstance(array, np.ndarray):
-        raise NotImplementedError(f"cannot store a {type(array).__name__}")
-    return _name(array.dtype), array.shape, array.tobytes()
+def _storable(value: Any) -> tuple[str, tuple[int, ...], bytes] | str:
+    if isinstance(value, np.ndarray):
+        return _name(value.dtype), value.shape, value.tobytes()
+    if isinstance(value, str):  # The name of a person's world.
+        return str(value)
+    raise NotImplementedError(f"cannot store a {type(value).__name__}")
 
 
 @cache
@@ -38,7 +40,7 @@ def _to_array(wanted: Any, stored: Any) -> np.ndarray[Any, Any]:
     return np.frombuffer(stored[2], dtype).reshape(tuple(stored[1])).copy()
 
 
-encode = msgspec.msgpack.Encoder(enc_hook=_from_array).encode
+encode = msgspec.msgpack.Encoder(enc_hook=_storable).encode
 
 
 @cache

@@ -172,11 +172,13 @@ class Evolver:
         twin.take_over(self)
         return twin._bred().individuals, twin.stage
 
+    def last_trials(self) -> list[Trial[Any]]:
+        self._check_whole()
+        return self.stage.world.plan(self.players, self._random("plan", self.generation))
+
     def trials_of(self, place: int) -> list[Trial[Any]]:
         """The trials that scored the individual at this place in the last generation."""
-        self._check_whole()
-        trials = self.stage.world.plan(self.players, self._random("plan", self.generation))
-        return [trial for trial in trials if place in trial.scored]
+        return [trial for trial in self.last_trials() if place in trial.scored]
 
     def _state(self) -> State:
         """After the last finished generation, even if the next is under way."""

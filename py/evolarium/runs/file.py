@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import InputError
+from .atomic import replacing
 from .limits import MAX_FILE_BYTES, MAX_PART_BYTES, megabytes
 from .run import Run
 from .shelf import Shelf, Spool
@@ -63,12 +64,12 @@ def _unzip(archive: zipfile.ZipFile, name: str, shelf: Shelf) -> None:
             shelf.put(member.filename, part.read(member.file_size))
 
 
-def read(file: IO[bytes], name: str, shelf: Shelf | None = None) -> Run:
+def read(file: IO[bytes], name: str, shelf: Shelf | None = None, world: str | None = None) -> Run:
     """Raises InputError, naming the cause, for anything but a whole run file."""
     shelf = shelf or Spool()
     read_parts(file, name, shelf)
     try:
-        run = reopen(shelf)
+        run = reopen(shelf, world)
         verify(run)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
@@ -86,27 +87,20 @@ def to_bytes(run: Run) -> bytes:
     return content.getvalue()
 
 
-def load(path: str | os.PathLike[str]) -> Run:
+def load(path: str | os.PathLike[str], world: str | None = None) -> Run:
+    """`world` is from `load_world`. Without it, a run gets the loaded code that it was saved with."""
     try:
         with Path(path).open("rb") as file:
-            return read(file, str(path))
+            return read(file, str(path), world=world)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
 
 
 def save(run: Run, path: str | os.PathLike[str]) -> None:
     """Atomically: the path holds the old file or the new one, and never a part of either."""
-    target = Path(path).resolve()
-    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
-        try:
-            flush(run)
-            with partial.open("wb") as file:
-                write_parts(run.shelf, file)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+        flush(run)
+        with replacing(Path(path).resolve()) as file:
+            write_parts(run.shelf, file)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import multiprocessing
+import os
+import pickle
 import signal
-from collections.abc import Callable
+import sys
+import warnings
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 from multiprocessing.connection import Connection
@@ -15,39 +19,62 @@ from ..errors import InputError
 from ..kernel import Doubles
 from ..worlds.world import Trial
 from .batches import joined, play_batch, play_rows, stretches, to_batch
-from .own.loading import load_script, loaded_scripts
-from .own.script import Script
+from .own.world import NotRepeatable
 from .stage import Stage
 
 MAX_WORKERS = 64
 MOST_DEATHS = 3
+UNGUARDED = 87
+"""The exit status of a helper that found itself running the whole program again."""
+NO_GUARD = (
+    'Workers need the program to be under `if __name__ == "__main__":`, since each imports its file. '
+    "Going on in one process."
+)
 
 
-def _serve(pipe: Connection, work: Callable[[bytes], bytes], scripts: list[Script]) -> None:
+def _serve(pipe: Connection, work: Callable[[bytes], bytes], pickled_world: bytes) -> None:
     """A helper's whole life. It ends with its pipe, so it never outlives the process that it helps.
 
     A fault in a person's world ends it quietly: that process plays the same trials, and reports it once.
     """
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    warnings.simplefilter("ignore", NotRepeatable)
     with contextlib.suppress(EOFError, OSError, InputError):
-        for script in scripts:
-            load_script(script)
+        pickle.loads(pickled_world)  # The name of a person's world loads that world.
         while True:
             pipe.send_bytes(work(pipe.recv_bytes()))
 
 
+@contextlib.contextmanager
+def _ignoring_ctrl_c() -> Iterator[None]:
+    """Ctrl-C reaches the whole group, and is for the main process alone. A child inherits this state."""
+    with contextlib.ExitStack() as undo:
+        if sys.platform == "win32":
+            import ctypes
+
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+            undo.callback(ctypes.windll.kernel32.SetConsoleCtrlHandler, None, False)
+        else:
+            undo.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
+        yield
+
+
 class Helper:
-    def __init__(self, work: Callable[[bytes], bytes] = play_batch) -> None:
+    def __init__(self, world: str, work: Callable[[bytes], bytes] = play_batch) -> None:
+        if getattr(multiprocessing.current_process(), "_inheriting", False):
+            os._exit(UNGUARDED)
+        self.world = world
         # A forked child would inherit wasmtime's threads.
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=[theirs, work, loaded_scripts()], daemon=True)
-        # Ctrl-C reaches the whole group, and is for the main process alone. A child inherits SIG_IGN.
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        try:
+        self.process = context.Process(target=_serve, args=[theirs, work, pickle.dumps(world)], daemon=True)
+        with theirs, _ignoring_ctrl_c():
             self.process.start()
-        finally:
-            signal.signal(signal.SIGINT, handler)
-            theirs.close()
+
+    @property
+    def lacks_guard(self) -> bool:
+        """Once it has stopped: whether that was since the program has no `__main__` guard."""
+        return self.process.exitcode == UNGUARDED
 
     def send(self, batch: bytes) -> None:
         with contextlib.suppress(OSError):
@@ -81,12 +108,19 @@ class Processes:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    def _stop(self) -> None:
         while self.helpers:
             self.helpers.pop().stop()
 
     def play(self, stage: Stage, trials: list[Trial[Any]]) -> Doubles:
+        world = stage.world.name
+        if self.helpers and self.helpers[0].world is not world:
+            self._stop()
         if self._deaths < MOST_DEATHS:
-            self.helpers += [Helper() for _ in range(min(self.workers, len(trials)) - 1 - len(self.helpers))]
+            lacking = min(self.workers, len(trials)) - 1 - len(self.helpers)
+            self.helpers += [Helper(world) for _ in range(lacking)]
         if not self.helpers:
             return stage.world.play(trials)
         shares = stretches(trials, 1 + len(self.helpers))
@@ -123,4 +157,7 @@ class Processes:
             helper.stop()
             self.helpers.remove(helper)
         self._deaths += len(dead)
+        if any(helper.lacks_guard for helper in dead):
+            self._deaths = MOST_DEATHS
+            print(NO_GUARD, file=sys.stderr)
         return rows

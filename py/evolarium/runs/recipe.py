@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..evolution.breeder import Breeder
 from ..randomness import Random
 from ..settings import Settings
-from .catalogue import SEED, catalogue
+from .catalogue import SEED, catalogue, find_world
 from .codec import encode
 from .interventions import STRENGTH, Burst, Intervention, Put
 from .limits import MAX_EDITS, MAX_GENERATIONS, MAX_GENES_BYTES, MAX_SPECIMEN_BYTES, megabytes
@@ -49,7 +49,7 @@ class Recipe(msgspec.Struct, frozen=True):
 
     @classmethod
     def starting(cls, world: str, seed: object, settings: Settings) -> Recipe:
-        recipe = cls(world, int(str(SEED.read(seed))), dict(settings))
+        recipe = cls(find_world(world).name, int(str(SEED.read(seed))), dict(settings))
         recipe._check_size(settings["population"])
         return recipe
 

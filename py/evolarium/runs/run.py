@@ -24,16 +24,15 @@ from .history import Champion, Generation, Records, Roll, place_of
 from .interventions import STRENGTH, Burst, Cull, Put
 from .limits import MAX_GENERATIONS, MAX_RUN_BYTES, megabytes
 from .outside import blaming
+from .own import edits
 from .recipe import Recipe
 from .shelf import Log, Shelf, Spool
 from .specimen import Specimen
 from .stage import Play
 from .statistics import column_means, diversity, mean_sizes, shares
 
-NO_VALID_SCORE = (
-    "no score in the first generation was a number: each was NaN or infinite, which leaves nothing to "
-    "select by. Give a failure a low number instead"
-)
+GENERATIONS_TO_SCORE = 20
+"""Founders may all be disqualified, so a run waits this long for its first valid score."""
 
 
 class Parent(msgspec.Struct, frozen=True):
@@ -66,6 +65,9 @@ class Run(Evolver):
         self.records = Records()
         self.read_at: int | None = None
         """The generation at which it was read from storage, if it was."""
+        self.code = self.stage.world.code
+        """That of the world which gave the last scores."""
+        self._world_checked = False
 
     @classmethod
     def start(
@@ -141,6 +143,19 @@ class Run(Evolver):
             self.checkpoints.add(self)
             self.seam = Seam(self.generation, reason)
 
+    def check_world(self) -> None:
+        """Go on as a fork if a person's world plays differently from when this run was stored."""
+        if self.read_at != self.generation or self._world_checked:
+            return
+        edits.check_measures(self)
+        if not self.at_seam and (reason := edits.difference(self, self.code)):
+            self.mark_seam(reason)
+        self.code, self._world_checked = self.stage.world.code, True
+
+    @property
+    def at_seam(self) -> bool:
+        return self.seam is not None and self.seam.generation == self.generation
+
     def step(self, play: Play | None = None) -> Generation:
         """Breed and score one generation. `play` may share the trials out among workers.
 
@@ -184,6 +199,7 @@ class Run(Evolver):
     def ask(self) -> list[Trial[Any]]:
         if refusal := self.limit_reached:
             raise InputError(refusal)
+        self.check_world()
         with self._undone_on_failure(), self._first_step_from_storage():
             return super().ask()
 
@@ -192,14 +208,22 @@ class Run(Evolver):
         with self._undone_on_failure():
             with self._first_step_from_storage():
                 cohort = self._settle(rows)
-                if self.generation == 1 and not np.isfinite(self.scores[:, 0]).any():
-                    raise InputError(NO_VALID_SCORE)
                 record = self._summary(cohort, self._choose_champion())
             self.history.append(record)
             self.ancestry.append(Roll.of(cohort.individuals, self.scores, cohort.species))
             self.records = self.records.after(record)
+            if self.generation >= GENERATIONS_TO_SCORE:
+                self.require_valid_score()
         self.checkpoints.note(self, pinned=self.seam.generation if self.seam else 0)
         return record
+
+    def require_valid_score(self) -> None:
+        """Whatever ends a run at a set generation calls this, since one with no score has no result."""
+        if self.records.best is None:
+            raise InputError(
+                f"no score was a number up to generation {self.generation}: each was NaN or infinite, "
+                "which leaves nothing to select by. Give a failure a low number instead"
+            )
 
     def _summary(self, cohort: Cohort, solved: bool) -> Generation:
         individuals, fitness = cohort.individuals, self.scores[:, 0]

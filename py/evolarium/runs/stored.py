@@ -13,6 +13,7 @@ import numpy as np
 from .. import __version__
 from ..errors import InputError
 from ..evolution.breeder import IDS_A_GENERATION, Anyone
+from .catalogue import find_world
 from .codec import pack, unpack
 from .evolver import Evolver, Snapshot
 from .history import Generation, Roll, digest_of
@@ -42,13 +43,17 @@ class Header(Version):
     recipe: Recipe
     parent: Parent | None = None
     seam: Seam | None = None
+    code: str = ""
+    """A hash of the code of a person's own world."""
 
 
 def flush(run: Run) -> None:
     """Put on the shelf all that is only in memory. If that is past a limit, the shelf is left as it was."""
     counts = (run.generation, len(run.champions))
-    header = Header(FORMAT, __version__, read_name(run.name), *counts, run.recipe, run.parent, run.seam)
-    text = msgspec.json.format(msgspec.json.encode(header))
+    header = Header(
+        FORMAT, __version__, read_name(run.name), *counts, run.recipe, run.parent, run.seam, run.code
+    )
+    text = msgspec.json.format(msgspec.json.encode(header, enc_hook=str))
     if len(text) > MAX_HEADER_BYTES:
         raise InputError(f"the run's changes take over {megabytes(MAX_HEADER_BYTES)}, the limit")
     if run.generation:
@@ -85,10 +90,15 @@ def _require(holds: object, otherwise: str) -> None:
         raise InputError(f"the run is damaged: {otherwise}")
 
 
-def reopen(shelf: Shelf) -> Run:
+def reopen(shelf: Shelf, world: str | None = None) -> Run:
     """The run that was flushed to this shelf. It reads no more than it needs to go on."""
     header = read_header(shelf)
-    recipe, lost = translated(header.recipe, header.release == __version__)
+    if world not in (None, header.recipe.world):
+        raise InputError(f"it is a run of {header.recipe.world[-60:]}, not of {world}")
+    world = world or find_world(header.recipe.world, header.code).name
+    recipe, lost = translated(
+        msgspec.structs.replace(header.recipe, world=world), header.release == __version__
+    )
     run = Run(recipe, shelf)
     run.name, run.parent, run.seam = read_name(header.name), header.parent, header.seam
     _require(bool(header.generations) == bool(header.champions), "its champions do not match its history")
@@ -105,7 +115,7 @@ def reopen(shelf: Shelf) -> Run:
         run.records = run.records.after(record)
     if header.generations:
         restore(run, run, LAST, header.generations)
-        run.read_at = run.generation
+        run.read_at, run.code = run.generation, header.code
     if header.release != __version__:
         run.mark_seam(f"it was made by Evolarium {header.release}, and the rules of {__version__} may differ")
     elif lost:

@@ -88,6 +88,8 @@ class World(Part, ABC, Generic[B]):
     presets: ClassVar[Mapping[str, Mapping[str, Value]]] = {"default": {}}
     """Settings by preset. Each of the others is laid over `default`."""
     body_type: ClassVar[Any] = None
+    code: ClassVar[str] = ""
+    """A hash of the code of a person's own world or formula."""
 
     def __init__(self, settings: Settings, memory: Any = None) -> None:
         super().__init__(settings, memory)

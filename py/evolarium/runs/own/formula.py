@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...kernel import Doubles
-from ...worlds.world import Player, Replay, Trial, World
+from ...worlds.world import Replay, Trial, World
 from .script import Script, ScriptError
 from .world import is_number
 
@@ -34,6 +34,8 @@ def rescored(base: type[World[Any]], script: Script, own_name: str) -> type[Worl
 
     class Rescored(base):  # type: ignore[valid-type,misc]
         name = own_name
+        solver = World.solver
+        """The world's success test is for another aim."""
 
         def __init__(self, *arguments: Any) -> None:
             super().__init__(*arguments)
@@ -47,8 +49,5 @@ def rescored(base: type[World[Any]], script: Script, own_name: str) -> type[Worl
         def replay(self, trial: Trial[Any], episode: int = 0) -> Replay:
             film = self._plain.replay(trial, episode)
             return film._replace(scores=film.scores | {"fitness": fitness_of(film.scores)})
-
-        def solver(self, players: list[Player[Any]], scores: Doubles) -> None:
-            """The world's success test is for another aim."""
 
     return Rescored

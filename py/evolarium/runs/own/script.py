@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from ...errors import InputError
+from .global_random import keeping_global_random, seed_global_random
 
 MAX_SOURCE_BYTES = 200_000
 
@@ -25,6 +26,8 @@ class Script(NamedTuple):
     file: str
     source: str | bytes
     """Python itself decodes bytes, as it does any module."""
+    folder: str = ""
+    """Where it imports from first, as if Python had been given the file."""
 
     @contextmanager
     def running(self, function: str = "") -> Iterator[None]:
@@ -33,7 +36,7 @@ class Script(NamedTuple):
         What the script prints goes to standard error, to keep it apart from results.
         """
         try:
-            with redirect_stdout(sys.stderr):
+            with redirect_stdout(sys.stderr), self._importing_from_its_folder():
                 yield
         except ScriptError:
             raise
@@ -52,17 +55,32 @@ class Script(NamedTuple):
                 raise self.fault(function, cause) from error
             raise ScriptError(self.file, lines[-1] if lines else None, cause) from error
 
+    @contextmanager
+    def _importing_from_its_folder(self) -> Iterator[None]:
+        if not self.folder:
+            yield
+            return
+        # Cached bytecode would hide an edit that was made within a second of the last import.
+        uncached, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+        sys.path.insert(0, self.folder)
+        try:
+            yield
+        finally:
+            sys.dont_write_bytecode = uncached
+            if self.folder in sys.path:
+                sys.path.remove(self.folder)
+
     def check_size(self) -> None:
         if len(self.source) > MAX_SOURCE_BYTES:
             raise ScriptError(self.file, None, f"it is over {MAX_SOURCE_BYTES:,} bytes, the limit")
 
     def execute(self) -> dict[str, Any]:
         """Run it as a module, and give the names that it defines."""
-        self.check_size()
         # Dataclasses look their module up by name.
         module = sys.modules["evolarium_own_world"] = ModuleType("evolarium_own_world")
         module.__file__ = self.file
-        with self.running():
+        with keeping_global_random(), self.running():
+            seed_global_random(0)
             exec(compile(self.source, self.file, "exec", dont_inherit=True), vars(module))
         return vars(module)
 

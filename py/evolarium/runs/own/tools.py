@@ -41,6 +41,18 @@ def _on_floats() -> SimpleNamespace:
 PLAIN = _on_floats()
 
 
+def _flattened(inputs: Any) -> list[float]:
+    """An observation may be a grid, as an array or as lists of lists."""
+    if isinstance(inputs, np.ndarray):
+        inputs = inputs.ravel().tolist()
+    elif not isinstance(inputs, list | tuple):
+        inputs = list(inputs)
+    try:
+        return list(map(float, inputs))
+    except TypeError:
+        return [x for item in inputs for x in (_flattened(item) if np.iterable(item) else [float(item)])]
+
+
 class Brain:
     """Call it with a number for each input, and it gives one from -1 to 1 for each output."""
 
@@ -49,7 +61,7 @@ class Brain:
         self._mind: list[float] = PLAIN.blank_mind(self._network)
 
     def __call__(self, inputs: Iterable[float]) -> list[float]:
-        values, wanted = list(map(float, inputs)), self._network.inputs
+        values, wanted = _flattened(inputs), self._network.inputs
         if len(values) != wanted:
             raise InputError(f"the brain takes {wanted} inputs, as in INPUTS, and was given {len(values)}")
         self._mind[:wanted] = values
