@@ -7,7 +7,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from evolarium.cli import evolve
+from evolarium.cli import destination
 from evolarium.cli.destination import Destination
 from evolarium.errors import InputError
 from evolarium.runs.catalogue import catalogue
@@ -215,8 +215,8 @@ def test_a_file_that_another_program_writes_meanwhile_is_kept(tmp_path):
 
 
 def test_a_long_run_saves_as_it_goes(evolarium, monkeypatch):
-    monkeypatch.setattr(evolve, "SECONDS_BETWEEN_SAVES", 0)
-    monkeypatch.setattr(evolve, "WORK_PER_SAVE", 0)
+    monkeypatch.setattr(destination, "SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(destination, "WORK_PER_SAVE", 0)
     step = Run.step
     monkeypatch.setattr(Run, "step", lambda run, play: step(run, play) if run.generation < 3 else 1 / 0)
     with pytest.raises(ZeroDivisionError):
