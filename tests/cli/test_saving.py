@@ -95,7 +95,7 @@ def test_a_run_that_fails_at_once_leaves_no_file(evolarium):
 def test_a_kill_during_a_save_leaves_the_old_file_and_no_other(evolarium, tmp_path):
     evolarium(f"{XOR} --generations 2 --out a.evo")
     program = (
-        "import os, zipfile; zipfile.ZipFile.close = lambda _: os.kill(os.getpid(), 9);"
+        "import os; os.fsync = lambda _: os.kill(os.getpid(), 9);"
         "from evolarium.cli import main; main(['resume', 'a.evo', '--generations', '1'])"
     )
     assert subprocess.call([sys.executable, "-c", program]) == -signal.SIGKILL

@@ -131,8 +131,9 @@ def test_in_a_world_with_no_luck_the_champion_is_as_fit_as_any_so_far(evolarium)
             assert generation["unseen"] == record or generation["solved"]
 
 
-def test_facing_a_new_rival_has_the_champion_scored_against_it():
-    run = small_run("volleyball", 3)
+@pytest.mark.parametrize("generations", [6, 9, 12])
+def test_facing_a_new_rival_has_the_champion_scored_against_it(generations):
+    run = small_run("volleyball", generations)
     run.stage.world.face(run.replay().network)
     run.step()
     again = run.stage.examine([run.champion.individual], run.unseen_seeds)
