@@ -2,6 +2,7 @@ import pytest
 
 from evolarium.errors import InputError
 from evolarium.runs.catalogue import catalogue
+from evolarium.runs.run import Run
 
 PELLETS = catalogue("pellets")
 RATE = "mutation.weight_rate"
@@ -18,7 +19,8 @@ RATE = "mutation.weight_rate"
         (RATE, "0,5%", 0.005),
         (RATE, "1.000", 1.0),
         (RATE, 1, 1.0),
-        *(("population", given, 2000) for given in ("2000", "2e3", "2000.0", 2000.0, "2000\r")),
+        *(("population", given, 2000) for given in ("2000", "2e3", "2000.0", 2000.0, "2000\r", "2,000")),
+        ("world.energy", "12,500.5", 12500.5),
         *(("world.strain", given, True) for given in ("true", "True", "YES", "on", "1", 1, True)),
         *(("world.strain", given, False) for given in ("false", "No", "0", 0, False)),
         ("world.frame", " World ", "world"),
@@ -47,7 +49,8 @@ def test_a_value_is_read_as_a_person_means_it(key, given, meant):
             (RATE, given, "must be a number")
             for given in ("", "half", "nan", "inf", "0.1.2", "1/2", True, None, [1])
         ),
-        ("population", "1,000", "as 1000 or as 1,"),
+        ("population", "1,00", "from 2 to 10000"),
+        ("brain.hidden", "1,024", "no comma between thousands"),
         ("population", "2.000", "as 2000 or as 2,"),
         ("world.energy", "1,500", "as 1500 or as 1.5,"),
         ("population", "50%", "without a percent sign"),
@@ -65,7 +68,7 @@ def test_a_value_is_read_as_a_person_means_it(key, given, meant):
 )
 def test_a_bad_value_is_refused_with_its_key_and_the_cause(key, given, cause):
     with pytest.raises(InputError, match=cause) as refusal:
-        PELLETS.resolve({key: given})
+        Run.start("pellets", overrides={key: given})
     assert refusal.value.key == key
     assert key in refusal.value.message
 

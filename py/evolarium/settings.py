@@ -25,13 +25,23 @@ TRUTHS = {
     "0": False,
 }
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?", re.ASCII)
-THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", re.ASCII)
+AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+"""1,500 and 1.500 are each a fraction in some countries, and thousands in others."""
+
+
+def typed(value: Value) -> str:
+    """A value as a person would type it."""
+    if isinstance(value, tuple):
+        return ",".join(map(str, value)) or "none"
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 class About(msgspec.Struct, frozen=True):
     """What a field of a Section says of itself: `rate: Annotated[float, About("Rate", "...", 0, 1)] = 0.1`.
 
     `live` is whether it may change during a run. `when` holds the conditions under which it has an effect.
+    `training_only` marks a world's setting that does not bear on how a finished individual is scored.
     """
 
     label: str
@@ -40,6 +50,7 @@ class About(msgspec.Struct, frozen=True):
     high: float | None = None
     unit: str = ""
     live: bool = True
+    training_only: bool = False
     when: tuple[tuple[str, tuple[Value, ...]], ...] = ()
 
 
@@ -103,6 +114,8 @@ class Setting(About, frozen=True, kw_only=True):
             items = given if isinstance(given, list | tuple) else [given]
             if text is not None:
                 items = [] if text == "none" else re.findall(r"[^\s,;\[\]()]+", text)
+                if re.search(r"\d,0\d", text):
+                    self._refuse(given, "must be a list of numbers, with no comma between thousands")
             if len(items) > MAX_LIST_LENGTH:
                 self._refuse(given, f"must have at most {MAX_LIST_LENGTH} numbers")
             return tuple(int(self._number(item)) for item in items)
@@ -136,11 +149,13 @@ class Setting(About, frozen=True, kw_only=True):
     def _parse(self, given: str) -> float:
         text = given.strip().lower().replace("\N{MINUS SIGN}", "-")
         digits = text.removesuffix("%").rstrip()
+        if GROUPED.fullmatch(digits) and not (self.type == "float" and AMBIGUOUS.fullmatch(digits)):
+            text, digits = text.replace(",", ""), digits.replace(",", "")
         if not NUMBER.fullmatch(digits) or len(digits) > 40:
             self._refuse(given, "must be a number")
         if digits != text and not (self.type == "float" and self.high is not None and self.high <= 1):
             self._refuse(given, "must be a number without a percent sign")
-        if THOUSANDS.fullmatch(digits) and ("," in digits or self.type != "float"):
+        if AMBIGUOUS.fullmatch(digits) and ("," in digits or self.type != "float"):
             whole, fraction = re.sub("[.,]", "", digits), float(digits.replace(",", "."))
             self._refuse(given, f"must be written as {whole} or as {fraction:g}, whichever is meant")
         mantissa, _, exponent = digits.replace(",", ".").partition("e")
@@ -148,9 +163,6 @@ class Setting(About, frozen=True, kw_only=True):
 
     def _refuse(self, given: object, reason: str) -> NoReturn:
         raise InputError(f"{self.key} {reason}, not {repr(given)[:60]}", self.key)
-
-    def applies(self, values: Mapping[str, Value]) -> bool:
-        return all(values[key] in wanted if wanted else values[key] for key, wanted in self.when)
 
 
 @cache

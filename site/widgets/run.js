@@ -50,12 +50,16 @@ export default class Run extends Widget {
   flatOut = false;
   /** @type {string[]} What the world scores beside fitness, its headline first. */
   measures = [];
+  /** @type {string[]} Why any settings from an attribute or a link have no effect. */
+  unapplied = [];
 
   /** @type {number | undefined} The generation that the reader chose to watch, in place of the latest. */
   #pinned;
   #shownAt = 0;
   /** @type {Record<string, unknown>} Mid-run changes, which a reset keeps. */
   #edits = {};
+  /** @type {WeakMap<object, Record<string, unknown>>} Of settings that came from the form, those still to be accepted. */
+  #entered = new WeakMap();
   #rate = Number.NaN;
   /** Whether the reader wants it to run. `state` follows once the generation under way is in. */
   #going = false;
@@ -93,8 +97,12 @@ export default class Run extends Widget {
 
   async #open() {
     const { world, seed, preset, settings } = this.values;
-    const started = await this.call("runs.start", { world, seed, preset, settings, replacing: this.run });
-    Object.assign(this, started, { records: [] });
+    const entered = this.#entered.get(settings);
+    const recipe = { world, seed, preset, earlier: settings, settings: entered };
+    const started = await this.call("runs.start", { ...recipe, replacing: this.run });
+    // What the reader's own edit has switched off is no mistake, and comes back if the edit is undone.
+    Object.assign(this, started, { records: [] }, entered && { unapplied: [] });
+    if (entered) this.#entered.set(settings, {});
     this.#pinned = undefined;
     this.#edits = {};
     this.#rate = Number.NaN;
@@ -132,13 +140,21 @@ export default class Run extends Widget {
 
   /** Back to generation 0, with the settings as they are now. */
   reset() {
-    return this.set({ settings: { ...this.values.settings, ...this.#edits } });
+    return this.set(this.#withSettings(this.#edits));
+  }
+
+  /** @param {Record<string, unknown>} values @param {Record<string, unknown>} [entered] Those that must take effect. */
+  #withSettings(values, entered = {}) {
+    const settings = { ...this.values.settings, ...values };
+    this.#entered.set(settings, entered);
+    return { settings };
   }
 
   /** Change a setting to a value or to typed text. It rejects if Python refuses. @param {string} key @param {unknown} entry */
   async edit(key, entry) {
-    if (this.state === "ready") return this.change({ settings: { ...this.values.settings, [key]: entry } });
-    this.settings = await this.call("runs.change", { run: this.run, changes: { [key]: entry } });
+    const changes = { [key]: entry };
+    if (this.state === "ready") return this.change(this.#withSettings(changes, changes));
+    this.settings = await this.call("runs.change", { run: this.run, changes });
     this.#edits[key] = this.settings.find((setting) => setting.key === key)?.value;
     this.emit("run-change", { key, value: this.#edits[key] });
     this.update();
@@ -151,10 +167,12 @@ export default class Run extends Widget {
   }
 
   embedAttributes() {
-    const settings = { ...this.values.settings, ...this.#edits };
+    const given = { ...this.values.settings, ...this.#edits };
+    const inEffect = this.settings.filter(({ key, used }) => used && key in given);
+    const settings = Object.fromEntries(inEffect.map(({ key, value }) => [key, value]));
     return {
       ...super.embedAttributes(),
-      ...(Object.keys(settings).length > 0 && { settings: JSON.stringify(settings) }),
+      ...(Object.keys(given).length > 0 && { settings: JSON.stringify(settings) }),
     };
   }
 
@@ -261,7 +279,10 @@ export default class Run extends Widget {
     const watching = pinned ? "picked" : pinned === NEWBORN || !this.generation ? "newborn" : "latest";
     /** @param {string} key */
     const watch = (key) => this.watch({ newborn: NEWBORN, picked: pinned }[key]);
-    return html`<div class="row toolbar">
+    const unapplied = this.unapplied.map(
+      (why) => html`<p class="problem" role="alert">Not applied: ${why}.</p>`,
+    );
+    return html`${unapplied}<div class="row toolbar">
       ${main}
       ${button("Step", () => this.step(), { icon: "step", disabled })}
       ${button("Reset", () => this.reset(), { icon: "reset", disabled: state === "ready" || state === "error" })}

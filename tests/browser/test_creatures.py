@@ -321,7 +321,7 @@ def test_families_are_counted_by_founder(show):
     diversity = show("diversity", generations=3, settings='{"population": 20}')
     enter(diversity, "selection.survival", 0.4)
     finish(diversity)
-    settings = {"population": 20, "selection.survival": 0.4, "selection.elites": 40}
+    settings = {"population": 20, "selection.survival": 0.4, "selection.elites": 8}
     run, parent = Run.start("pellets", 1, overrides=settings), {}
     for _ in range(3):
         record = run.step()

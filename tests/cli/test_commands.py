@@ -91,12 +91,6 @@ def test_set_is_laid_over_the_file_and_the_file_over_the_preset(evolarium):
     assert dict(load("a.evo").settings) == dict(expected)
 
 
-def test_a_setting_that_has_no_effect_gets_a_warning(evolarium):
-    change = f"{RUN} --generations 1 --json --set mutation.boost=3"
-    assert "mutation.boost has no effect" in evolarium(f"{change} --set mutation.patience=0").err
-    assert "no effect" not in evolarium(f"{change} --set mutation.patience=5").err
-
-
 def test_a_run_stops_when_solved_and_goes_on_if_resumed(evolarium, monkeypatch):
     verdicts = iter([None])
     monkeypatch.setattr(Pellets, "solver", lambda *_: next(verdicts, 0))
@@ -127,7 +121,8 @@ def test_export_prints_the_champion_and_nothing_else(evolarium):
 
 @pytest.mark.parametrize("world", WORLDS)
 def test_the_list_of_settings_is_a_settings_file_of_the_defaults(evolarium, world):
-    listed = read_settings(evolarium(f"settings {world}").out.encode(), "listed.toml")
+    uncommented = re.sub(r"(?m)^#(?! )", "", evolarium(f"settings {world}").out)
+    listed = read_settings(uncommented.encode(), "listed.toml")
     assert catalogue(world).read(listed) == dict(catalogue(world).resolve({}))
 
 

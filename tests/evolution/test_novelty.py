@@ -46,9 +46,8 @@ def test_one_that_is_not_finite_ranks_last_and_is_not_archived(bad):
     assert judge(np.full(4, bad), behaviours, archive, Novelty(weight=1.0))[1] is archive
 
 
-def test_while_it_is_off_its_other_settings_change_nothing():
-    run = small_run("xor", 3, {"novelty.neighbours": 1, "novelty.additions": 9})
-    assert (run.digest, run.archive) == (small_run("xor", 3).digest, None)
+def test_while_it_is_off_nothing_is_archived():
+    assert small_run("xor", 3).archive is None
 
 
 @pytest.mark.parametrize(

@@ -96,14 +96,14 @@ def test_processes_give_the_same_results_even_if_one_is_killed(tmp_path, monkeyp
 @pytest.mark.parametrize(
     "typed",
     [
-        "neat population=50 brain.hidden=8,4",
-        " NEAT, population = 50; brain.hidden=8, 4,",
-        "neat\tpopulation=50\nbrain.hidden=[8, 4]",
+        "original population=50 brain.hidden=8,4",
+        " ORIGINAL, population = 50; brain.hidden=8, 4,",
+        "original\tpopulation=50\nbrain.hidden=[8, 4]",
     ],
 )
 def test_a_recipe_may_be_typed_in_any_usual_way(typed):
     settings = Arm.read("pellets", typed).settings
-    assert [settings[key] for key in ("brain.kind", "population", "brain.hidden")] == ["neat", 50, (8, 4)]
+    assert [settings[key] for key in ("world.frame", "population", "brain.hidden")] == ["world", 50, (8, 4)]
 
 
 @pytest.mark.parametrize(

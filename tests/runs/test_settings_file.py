@@ -24,7 +24,7 @@ def test_a_file_saved_on_windows_or_typed_by_hand_reads_as_a_clean_one(name, con
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.toml", "population = 50".encode("utf-16"), "not UTF-8"),
+        ("a.toml", "# 30\N{DEGREE SIGN}".encode("cp1252"), "not UTF-8"),
         (
             "a.toml",
             b"population = 50\nworld.frame = body",

@@ -13,6 +13,7 @@ import numpy as np
 from evolarium.brains.kind import KINDS
 from evolarium.evolution.strategy import STRATEGIES
 from evolarium.kernel import Kernel, Lanes
+from evolarium.runs.catalogue import catalogue
 from evolarium.runs.run import Run
 from evolarium.runs.settings_file import read_settings
 from evolarium.worlds.world import WORLDS
@@ -71,7 +72,10 @@ def small(world):
 
 
 def small_run(world, generations=0, settings=None, seed=1):
-    run = Run.start(world, seed, overrides=small(world) | (settings or {}))
+    known, settings = catalogue(world), settings or {}
+    in_use = known.in_use(known.resolve(small(world) | settings))
+    base = {key: value for key, value in small(world).items() if key in in_use}
+    run = Run.start(world, seed, overrides=base | settings)
     for _ in range(generations):
         run.step()
     return run

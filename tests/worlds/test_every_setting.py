@@ -10,9 +10,11 @@ from evolarium.errors import InputError
 from evolarium.evolution.novelty import Novelty
 from evolarium.evolution.strategy import STRATEGIES, Population
 from evolarium.runs.catalogue import catalogue
+from evolarium.runs.recipe import Recipe
+from evolarium.runs.run import Run
 from evolarium.settings import settings_of
 from evolarium.worlds.world import WORLDS
-from support import hosts_of, small_run
+from support import hosts_of, small
 
 # Under these, what is rare by default happens within a few short generations.
 LIVELY = {
@@ -67,11 +69,18 @@ def ends(setting):
     return [(), (1,), (setting.high,)] if setting.type == "ints" else [setting.low, setting.high]
 
 
+def fitted_run(world, values):
+    """As a stored run is read: a value is moved into its range, and is kept though it is not in use."""
+    return Run(Recipe(world, 1, small(world) | values).checked())
+
+
 @cache
 def outcome(world, settings, generations):
     """None for values that are refused together, with a message that names a setting."""
     try:
-        run = small_run(world, generations, dict(settings))
+        run = fitted_run(world, dict(settings))
+        for _ in range(generations):
+            run.step()
     except InputError as refusal:
         assert refusal.key in catalogue(world).settings
         return None
@@ -82,7 +91,7 @@ def outcome(world, settings, generations):
 @pytest.mark.parametrize(("world", "base", "setting"), list(cases()))
 def test_a_setting_has_an_effect(world, base, setting):
     base = lively(world) | base | enabling(world, setting)
-    usual = small_run(world, 0, base).settings
+    usual = fitted_run(world, base).settings
     assert setting.key in catalogue(world).in_use(usual)
     value = usual[setting.key]
     near = [value + 1, value - 1] if setting.type == "int" and setting.low < value < setting.high else []

@@ -3,15 +3,17 @@
 import time
 from typing import Any, TypedDict
 
-import msgspec
+from msgspec.structs import asdict, replace
 
 from evolarium.browser.door import exposed
 from evolarium.browser.handles import Handles
 from evolarium.evolution.selection import ranking
 from evolarium.runs.catalogue import catalogue
+from evolarium.runs.choices import choices_behind, choose, default_of
+from evolarium.runs.recipe import Recipe
 from evolarium.runs.run import Run
 from evolarium.runs.statistics import ranked_last_if_invalid
-from evolarium.settings import Settings
+from evolarium.settings import Settings, Value
 from evolarium.worlds.world import Replay
 
 _runs: Handles[Run] = Handles("This run has been closed.")
@@ -21,6 +23,8 @@ class Started(TypedDict):
     run: int
     settings: list[dict[str, Any]]
     measures: tuple[str, ...]
+    unapplied: list[str]
+    """Why each earlier value that gave way had to."""
 
 
 def find(handle: int) -> Run:
@@ -31,16 +35,32 @@ def find(handle: int) -> Run:
 def described(world: str, settings: Settings) -> list[dict[str, Any]]:
     """Every setting of a world for a form: its description, its `value`, and whether it is `used`.
 
-    Its limits and its default are those that the other settings leave it.
+    Its limits and its default are those that the others leave it. One that is not used shows its default,
+    so that a run started from a form is given nothing that would be refused.
     """
     known = catalogue(world)
-    used, narrowed = set(known.in_use(settings)), dict(known.settings)
+    used = set(known.in_use(settings))
+    fields = {
+        key: replace(one, default=default_of(known, key, settings)) for key, one in known.settings.items()
+    }
     for allowed in known.ranges(settings):
-        narrowed[allowed.key] = narrowed[allowed.key].within(allowed)
+        fields[allowed.key] = fields[allowed.key].within(allowed)
     return [
-        msgspec.structs.asdict(setting) | {"value": settings[key], "used": key in used}
-        for key, setting in narrowed.items()
+        asdict(one) | {"value": settings[key] if key in used else one.default, "used": key in used}
+        for key, one in fields.items()
     ]
+
+
+@exposed
+def choices(
+    world: str,
+    preset: str = "default",
+    earlier: dict[str, Any] | None = None,
+    settings: dict[str, Any] | None = None,
+) -> dict[str, Value]:
+    """What is left to lay over a preset, once the earlier values have given way to these settings."""
+    known = catalogue(world)
+    return choices_behind(known, choose(known, settings or {}, preset, earlier), preset)
 
 
 @exposed
@@ -49,12 +69,22 @@ def start(
     seed: Any = 1,
     preset: str = "default",
     settings: dict[str, Any] | None = None,
+    earlier: dict[str, Any] | None = None,
     replacing: int | None = None,
 ) -> Started:
-    """Open a run at generation 0. The run that it replaces is closed only if the new one is valid."""
-    run = Run.start(world, seed, preset, settings)
-    handle = _runs.add(run, replacing)
-    return Started(run=handle, settings=described(world, run.settings), measures=run.stage.world.measures)
+    """Open a run at generation 0. The run that it replaces is closed only if the new one is valid.
+
+    `settings` take effect or are refused, and `earlier` values give way to them.
+    """
+    known = catalogue(world)
+    run = Run(Recipe.starting(world, seed, choose(known, settings or {}, preset, earlier)))
+    refusals = known.refusals(known.read({**(earlier or {}), **(settings or {})}), run.settings)
+    return Started(
+        run=_runs.add(run, replacing),
+        settings=described(world, run.settings),
+        measures=run.stage.world.measures,
+        unapplied=[refusal.message for refusal in refusals],
+    )
 
 
 @exposed

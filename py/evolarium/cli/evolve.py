@@ -25,7 +25,6 @@ from evolarium.cli.options import (
 from evolarium.cli.progress import progress_bar, remark
 from evolarium.cli.stopping import noting_signals
 from evolarium.errors import InputError
-from evolarium.runs.catalogue import catalogue
 from evolarium.runs.history import Generation
 from evolarium.runs.limits import MAX_GENERATIONS
 from evolarium.runs.processes import Processes
@@ -53,7 +52,6 @@ def run(
     started = Run.start(world, seed, preset, given)
     with contextlib.nullcontext(out) if out or as_json else unused_path(started) as path:
         destination = Destination(path, started, generations) if path else None
-        _warn_of_idle_settings(started, given)
         _evolve(started, generations, workers, destination, as_json)
 
 
@@ -75,14 +73,6 @@ def resume(
     if saved.seam and saved.at_seam:
         remark(f"This goes on as a fork, marked at generation {saved.generation}: {saved.seam.reason}.")
     _evolve(saved, generations, workers, destination, as_json)
-
-
-def _warn_of_idle_settings(run: Run, given: dict[str, object]) -> None:
-    known = catalogue(run.recipe.world)
-    in_use = known.in_use(run.settings)
-    for key in given:
-        if key not in in_use and run.settings[key] != known.settings[key].default:
-            remark(f"Warning: {key} has no effect with the other settings as they are.")
 
 
 def _evolve(run: Run, generations: int, workers: int, destination: Destination | None, as_json: bool) -> None:

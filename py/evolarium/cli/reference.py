@@ -2,25 +2,55 @@
 
 import json
 import textwrap
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Annotated
 
-from evolarium.cli.options import WorldName
-from evolarium.runs.catalogue import catalogue
+from typer import Option
+
+from evolarium.cli.options import Preset, WorldName
+from evolarium.errors import InputError
+from evolarium.runs.catalogue import Catalogue, catalogue
+from evolarium.runs.choices import choices_behind
 from evolarium.settings import Setting, Value
 
 WIDTH = 100
 
 
-def settings(world: WorldName) -> None:
+def settings(
+    world: WorldName,
+    preset: Preset = "default",
+    out: Annotated[Path | None, Option(metavar="FILE", help="A new file. By default it is printed.")] = None,
+) -> None:
     """List a world's presets and settings, as a TOML file to edit and give to `run --settings`."""
-    known = catalogue(world)
-    print(_comment(f"{known.world.title}. {known.world.summary}"))
-    print(_comment(f"Presets: {', '.join(known.world.presets)}"))
-    for setting in known.settings.values():
-        print(f"\n{_comment(f'{setting.label}. {setting.help}')}")
+    listing = "".join(f"{line}\n" for line in _lines(catalogue(world), preset))
+    if out is None:
+        print(listing, end="")
+        return
+    if out.suffix.lower() == ".json":
+        raise InputError(f"the listing is TOML, so name it {out.with_suffix('.toml')}")
+    content = listing.encode()
+    if (
+        out.is_file()
+        and (size := out.stat().st_size)
+        and (size != len(content) or out.read_bytes() != content)
+    ):
+        raise InputError(f"{out} already holds something else; delete it or choose another --out")
+    out.write_bytes(content)
+
+
+def _lines(known: Catalogue, preset: str) -> Iterator[str]:
+    """Only a preset's values are set. A default is a comment, since a value in a file counts as chosen."""
+    values = known.resolve({}, preset)
+    chosen = choices_behind(known, values)
+    yield _comment(f"{known.world.title}. {known.world.summary}")
+    yield _comment(f"Presets: {', '.join(known.world.presets)}")
+    yield _comment("To change a setting, take away the # before its key and edit its value.")
+    for key, setting in known.settings.items():
+        yield f"\n{_comment(f'{setting.label}. {setting.help}')}"
         if limits := limits_of(setting):
-            print(_comment(limits))
-        print(f"{_toml_key(setting.key, known.settings)} = {json.dumps(setting.default)}")
+            yield _comment(limits)
+        yield f"{'' if key in chosen else '#'}{_toml_key(key, known.settings)} = {json.dumps(values[key])}"
 
 
 def _comment(text: str) -> str:

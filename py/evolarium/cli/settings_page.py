@@ -14,7 +14,11 @@ OPENING = """# Settings
 
 Made from the code by `python -m evolarium.cli.settings_page > docs/settings.md`.
 Give a setting with `--set KEY=VALUE`, in a settings file, or in the Lab.
-`evolarium settings WORLD` prints a world's own defaults as such a file."""
+`evolarium settings WORLD --out FILE` writes such a file, with a world's own defaults as comments.
+
+A value takes effect or is refused. Some ranges are narrower than those below, since they depend on other
+settings: there cannot be more elites than survivors, for one. A default outside its range moves to the
+nearer end."""
 
 
 def _table(settings: Iterable[Setting]) -> str:

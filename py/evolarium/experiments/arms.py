@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
 
 from ..errors import InputError
 from ..runs.catalogue import catalogue
+from ..runs.choices import choose, require_preset_kept
 from ..runs.evolver import Evolver
 from ..runs.recipe import Recipe
-from ..settings import Settings
 from .jobs import cost
 
 MAX_RECIPE_LENGTH = 2000
@@ -36,23 +36,46 @@ def read_recipe(world: str, text: str) -> tuple[str, dict[str, object]]:
 class Arm(msgspec.Struct, frozen=True):
     name: str
     settings: dict[str, Any]
-    """Those in use, and any other that is not at its default."""
+    """Those in use."""
     price: int
     """The episodes in its first generation."""
-    idle: tuple[str, ...] = ()
-    """The settings that were changed to no effect."""
+    idle: dict[str, str] = {}
+    """The shared values that this recipe has no use for, each with the reason."""
 
     @classmethod
-    def of(cls, world: str, name: str, preset: str, given: Mapping[str, object]) -> Arm:
-        known, recipe = catalogue(world), Recipe.of(world, 0, preset, given)
-        in_use = known.in_use(Settings(recipe.settings))
-        changed = [key for key, value in recipe.settings.items() if value != known.settings[key].default]
-        settings = {key: value for key, value in recipe.settings.items() if key in in_use or key in changed}
-        idle = tuple(key for key in given if key in changed and key not in in_use)
-        return cls(name, settings, cost(Evolver(recipe).ask()), idle)
+    def of(
+        cls,
+        world: str,
+        name: str,
+        preset: str,
+        shared: Mapping[str, object],
+        own: Mapping[str, object] | None = None,
+    ) -> Arm:
+        """Its own values lie over those that it shares with other recipes, and must take effect."""
+        known, own = catalogue(world), own or {}
+        settings, values = choose(known, own, preset, shared), known.read(shared)
+        require_preset_kept(known, values, preset, settings)
+        idle = {
+            key: f"{key} has no effect where a recipe sets its own, and no recipe is left to use it"
+            for key in values
+            if key in own and values[key] != settings[key]
+        }
+        for refusal in known.refusals({key: values[key] for key in values if key not in own}, settings):
+            if not known.why_unused(key := str(refusal.key), settings):
+                raise refusal
+            idle[key] = refusal.message
+        price = cost(Evolver(Recipe.starting(world, 0, settings)).ask())
+        return cls(name, {key: settings[key] for key in known.in_use(settings)}, price, idle)
 
     @classmethod
     def read(cls, world: str, text: str, common: Mapping[str, object] | None = None) -> Arm:
         """`common` lies over the recipe's preset, and under its own values."""
         preset, given = read_recipe(world, text)
-        return cls.of(world, " ".join(text.split()) or "default", preset, {**(common or {}), **given})
+        return cls.of(world, " ".join(text.split()) or "default", preset, common or {}, given)
+
+
+def require_shared_effect(arms: Sequence[Arm]) -> None:
+    """A value that recipes share is refused only if none of them has a use for it."""
+    for key, reason in arms[0].idle.items():
+        if all(key in arm.idle for arm in arms):
+            raise InputError(reason, key)

@@ -8,7 +8,8 @@ import msgspec
 
 from ..errors import InputError
 from ..runs.catalogue import catalogue, unknown
-from ..settings import Setting, Value
+from ..settings import Setting
+from ..settings import typed as typed
 
 MOST_DIMENSIONS = 20
 MOST_CHOICES = 50
@@ -27,12 +28,6 @@ class Dimension(msgspec.Struct, frozen=True):
     @property
     def log(self) -> bool:
         return 0 < LOG_RATIO * self.low <= self.high
-
-
-def typed(value: Value) -> str:
-    if isinstance(value, tuple):
-        return ",".join(map(str, value)) or "none"
-    return str(value).lower()
 
 
 def _range(setting: Setting, low: object, high: object) -> Dimension:

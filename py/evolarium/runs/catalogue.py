@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import difflib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -14,7 +13,7 @@ from ..brains.kind import KINDS
 from ..errors import InputError
 from ..evolution.novelty import Novelty
 from ..evolution.strategy import STRATEGIES, Population
-from ..settings import Range, Section, Setting, Settings, Value, settings_of
+from ..settings import Range, Section, Setting, Settings, Value, settings_of, typed
 from ..worlds.world import WORLDS, World
 from .defaults import implied_defaults
 from .own_name import OwnName
@@ -23,6 +22,7 @@ MAX_SEED = 2**32 - 1
 SEED = Setting(
     "Seed", "The same seed and settings give the same run.", 0, MAX_SEED, key="seed", type="int", default=1
 )
+LISTED_SHARE = 0.75
 OWN_ENDING = ".py"
 FORMULA_CODE = "formula "
 """What the `code` of a world with a formula starts with."""
@@ -91,6 +91,12 @@ class Catalogue:
             key: msgspec.structs.replace(setting, default=setting.read(defaults.get(key, setting.default)))
             for key, setting in by_key.items()
         }
+        self._owners: dict[str, dict[str, Any]] = {}
+        """For a key of some kinds or strategies, their names: `{"cma.sigma": {"strategy": ["cma"]}}`."""
+        for chooser, registry in ((kind, KINDS), (strategy, STRATEGIES)):
+            for name, part in registry.items():
+                for key in (s.key for section in part.sections for s in settings_of(section).values()):
+                    self._owners.setdefault(key, {}).setdefault(chooser.key, []).append(name)
 
     def read(self, given: Mapping[str, object]) -> dict[str, Value]:
         """Each value as its setting reads it, whether it is typed text or already a number."""
@@ -102,7 +108,7 @@ class Catalogue:
     def resolve(self, given: Mapping[str, object], preset: str = "default") -> Settings:
         """The defaults, with a preset and then the given values laid over them, each moved into its range.
 
-        This is for values that were stored. What a person gives goes through `choose`.
+        This is for values that were stored. What a person gives goes through `choices.choose`.
         """
         if preset not in self.world.presets:
             raise unknown(f"{self.world.name} preset", preset, self.world.presets)
@@ -115,44 +121,26 @@ class Catalogue:
         strategy.check(self.world(settings), kind)
         return settings
 
-    def choose(self, given: Mapping[str, object], preset: str = "default") -> Settings:
-        """As `resolve`, but each given value takes effect or is refused."""
-        settings = self.resolve(given, preset)
-        self.require_effect(self.read(given), settings)
-        return settings
-
-    def require_effect(self, values: Mapping[str, Value], settings: Settings) -> None:
-        """Refuse any of the values that has no effect in the settings that they led to."""
-        for allowed in self.ranges(settings):
-            value: Any = values.get(allowed.key)
-            if value is not None and allowed.nearest(value) != value:
-                raise allowed.refusal(value)
-
-    def choices(self, settings: Mapping[str, Value]) -> dict[str, Value]:
-        """The values that someone would have to give to get these settings: none that follows anyway."""
-        given = {key: value for key, value in settings.items() if value != self.settings[key].default}
-        # Some defaults depend on other settings, so naming one value may call for naming another.
-        while more := {
-            key: settings[key] for key, got in self.resolve(given).items() if got != settings[key]
-        }:
-            given |= more
-        followers = [
-            *implied_defaults(self.world, given),
-            *(one.key for one in self.ranges(Settings(settings))),
-        ]
-        for follower in followers:
-            fewer = {key: value for key, value in given.items() if key != follower}
-            with contextlib.suppress(InputError):
-                given = fewer if fewer != given and self.resolve(fewer) == settings else given
-        return given
-
     def amend(self, settings: Settings, given: Mapping[str, object]) -> dict[str, Value]:
         """What changes in a run that is given these values: those that differ, and any that must give way."""
-        values = {key: value for key, value in self.read(given).items() if value != settings[key]}
-        self._require_live(values)
-        after = self.resolve({**settings, **values})
-        self.require_effect(self.read(given), after)
+        values = self.read(given)
+        changed = {key: value for key, value in values.items() if value != settings[key]}
+        self._require_live(changed)
+        after = self.resolve({**settings, **changed})
+        in_use = self.in_use(after)
+        self.require_effect({key: values[key] for key in values if key in changed or key in in_use}, after)
         return self.difference(settings, after)
+
+    def amended(self, settings: Settings, given: Mapping[str, object]) -> Settings:
+        """A run's settings with these values, to score its individuals under, and not to breed them."""
+        after = Settings({**settings, **self.amend(settings, given)})
+        for key in given:
+            scored = key.startswith("world.") and not self.settings[key].training_only
+            if not scored and after[key] != settings[key]:
+                raise InputError(
+                    f"{key} bears only on evolution, so it cannot change a score; leave it out", key
+                )
+        return after
 
     def _require_live(self, keys: Iterable[str]) -> None:
         for key in keys:
@@ -165,9 +153,28 @@ class Catalogue:
         self._require_live(changed)
         return changed
 
-    def amended(self, settings: Settings, given: Mapping[str, object]) -> Settings:
-        """A run's own settings, with what `amend` accepts laid over them."""
-        return Settings({**settings, **self.amend(settings, given)})
+    def require_effect(self, values: Mapping[str, Value], settings: Settings) -> None:
+        for refusal in self.refusals(values, settings):
+            raise refusal
+
+    def refusals(self, values: Mapping[str, Value], settings: Settings) -> Iterator[InputError]:
+        """One for each given value that has no effect in the settings that it led to."""
+        chosen: dict[str, Any] = dict(values)
+        if self.is_listing(values, settings):
+            layers = [*self.world.presets.values(), implied_defaults(self.world, values)]
+            usual = {(key, setting.default) for key, setting in self.settings.items()}
+            usual |= {pair for layer in layers for pair in self.read(layer).items()}
+            chosen = {key: value for key, value in chosen.items() if (key, value) not in usual}
+        for key, value in chosen.items():
+            if value != self.settings[key].default and (cause := self.why_unused(key, settings)):
+                yield InputError(f"{key} has no effect {cause}", key)
+        for allowed in self.ranges(settings):
+            if allowed.key in chosen and allowed.nearest(chosen[allowed.key]) != chosen[allowed.key]:
+                yield allowed.refusal(chosen[allowed.key])
+
+    def is_listing(self, values: Mapping[str, Value], settings: Settings) -> bool:
+        """Whether the values name nearly every setting in use, so that nobody chose their defaults."""
+        return len(values) > LISTED_SHARE * len(self.in_use(settings))
 
     def ranges(self, settings: Settings) -> Iterator[Range]:
         """Those that the settings in use have, given the others."""
@@ -203,9 +210,18 @@ class Catalogue:
 
     def in_use(self, settings: Settings) -> list[str]:
         """The keys that have an effect, given the others."""
-        chosen = {"brain.kind", "strategy"}
-        chosen |= {s.key for section in self._sections(settings) for s in settings_of(section).values()}
-        return [key for key, setting in self.settings.items() if key in chosen and setting.applies(settings)]
+        return [key for key in self.settings if not self.why_unused(key, settings)]
+
+    def why_unused(self, key: str, settings: Settings) -> str:
+        """Which setting switches this one off, and the way out. It is empty if none does."""
+        for other, wanted in (*self._owners.get(key, {}).items(), *self.settings[key].when):
+            if cause := self.why_unused(other, settings):
+                return cause
+            if not (settings[other] in wanted if wanted else settings[other]):
+                on = "true" if self.settings[other].type == "bool" else "more than 0"
+                way_out = " or ".join(map(typed, wanted)) or on
+                return f"while {other} is {typed(settings[other])}; set that to {way_out}, or leave this out"
+        return ""
 
 
 # By class and not by name, since a world of one's own may be loaded again.

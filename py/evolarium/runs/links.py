@@ -10,8 +10,9 @@ from urllib.parse import parse_qsl, urlencode
 from .. import __version__
 from ..errors import InputError
 from ..evolution.breeder import IDS_A_GENERATION
-from ..settings import Setting, Value
+from ..settings import Setting, typed
 from .catalogue import SEED, catalogue, unknown
+from .choices import choices_behind
 from .interventions import STRENGTH, Burst, Cull, Intervention, Put
 from .limits import MAX_GENERATIONS, MAX_LINK_LENGTH
 from .recipe import Change, Recipe, translated
@@ -48,14 +49,8 @@ class LinkedSpecimen(NamedTuple):
     caveat: str
 
 
-def _text(value: Value) -> str:
-    if isinstance(value, tuple):
-        return ",".join(map(str, value)) or "none"
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
 def _fragment(pairs: list[tuple[str, Any]]) -> str:
-    fragment = urlencode([(key, _text(value)) for key, value in pairs], safe=":,")
+    fragment = urlencode([(key, typed(value)) for key, value in pairs], safe=":,")
     if len(fragment) > MAX_LINK_LENGTH:
         raise InputError(f"{TOO_LONG}, and this would have {len(fragment):,}; share a file instead")
     return fragment
@@ -75,9 +70,12 @@ def link_to_recipe(recipe: Recipe, generations: int, digest: str, has_seam: bool
         pairs.append(("inexact", obstacle))
     elif generations:
         pairs.append(("digest", digest))
-    pairs += [("generations", generations), *catalogue(recipe.world).choices(recipe.settings).items()]
+    used = recipe.last_uses()
+    start = choices_behind(catalogue(recipe.world), recipe.settings_at(0), keys=list(used))
+    pairs += [("generations", generations), *start.items()]
     for change in recipe.changes:
-        pairs += [(f"{change.generation}:{key}", value) for key, value in change.values.items()]
+        keys = [key for key in change.values if used.get(key, -1) >= change.generation]
+        pairs += [(f"{change.generation}:{key}", change.values[key]) for key in keys]
     for act in recipe.interventions:
         if isinstance(act, Cull):
             pairs.append((f"{act.generation}:cull", act.id))
@@ -121,8 +119,24 @@ def _sorted_out(pairs: list[tuple[str, str]]) -> tuple[dict[str, str], list[Chan
     return by_generation[None], changes, acts
 
 
+def _require_effect(recipe: Recipe, given: list[Change]) -> None:
+    """A value may wait for a later change to switch it on."""
+    known, used = catalogue(recipe.world), recipe.last_uses()
+    for change in given:
+        settings = recipe.settings_at(change.generation)
+        due = {
+            key: value
+            for key, value in known.read(change.values).items()
+            if not (known.why_unused(key, settings) and used.get(key, -1) > change.generation)
+        }
+        known.require_effect(due, settings)
+
+
 def follow(fragment: str) -> LinkedRun | LinkedSpecimen:
-    """What a link holds, put through the same checks as typed values."""
+    """What a link holds, put through the same checks as typed values.
+
+    Another release may have taken a value that had no effect, so its links are read as its files are.
+    """
     if len(fragment) > MAX_LINK_LENGTH + len("#"):
         raise InputError(TOO_LONG)
     given, changes, acts = _sorted_out(parse_qsl(fragment.strip().removeprefix("#"), keep_blank_values=True))
@@ -152,6 +166,8 @@ def follow(fragment: str) -> LinkedRun | LinkedSpecimen:
     recipe, lost = (
         (recipe.checked(), []) if release == __version__ else translated(recipe, same_release=False)
     )
+    if release == __version__:
+        _require_effect(recipe, [Change(0, dict(given)), *changes])
     left_out = f"These settings were left out: {', '.join(lost[:5])}." if lost else ""
     caveat = " ".join(filter(None, [NEEDS_FILE.get(obstacle), _release_caveat(release), left_out]))
     return LinkedRun(recipe, int(str(generations)), digest[:16], caveat)

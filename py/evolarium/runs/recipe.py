@@ -13,6 +13,7 @@ from ..evolution.breeder import Breeder
 from ..randomness import Random
 from ..settings import Settings
 from .catalogue import SEED, catalogue, find_world
+from .choices import choose
 from .codec import encode
 from .interventions import STRENGTH, Burst, Intervention, Put
 from .limits import MAX_EDITS, MAX_GENERATIONS, MAX_GENES_BYTES, MAX_SPECIMEN_BYTES, megabytes
@@ -45,7 +46,7 @@ class Recipe(msgspec.Struct, frozen=True):
         overrides: Mapping[str, object] | None = None,
     ) -> Recipe:
         """From a person's values, each of which takes effect or is refused."""
-        return cls.starting(world, seed, catalogue(world).choose(overrides or {}, preset))
+        return cls.starting(world, seed, choose(catalogue(world), overrides or {}, preset))
 
     @classmethod
     def starting(cls, world: str, seed: object, settings: Settings) -> Recipe:
@@ -59,6 +60,15 @@ class Recipe(msgspec.Struct, frozen=True):
             if change.generation <= generation:
                 values |= change.values
         return Settings(values)
+
+    def last_uses(self) -> dict[str, int]:
+        """For each key that ever has an effect, the last change that leaves it one. The start counts as 0."""
+        known, values = catalogue(self.world), dict(self.settings)
+        last: dict[str, int] = {}
+        for change in (Change(0, {}), *self.changes):
+            values |= change.values
+            last |= dict.fromkeys(known.in_use(Settings(values)), change.generation)
+        return last
 
     def acts_at(self, generation: int) -> list[Intervention]:
         return [act for act in self.interventions if act.generation == generation]
@@ -75,7 +85,8 @@ class Recipe(msgspec.Struct, frozen=True):
         """The recipe with these values from a generation on."""
         due = next((change.values for change in self.changes if change.generation == generation), {})
         known, before = catalogue(self.world), self.settings_at(generation - 1)
-        values = known.difference(before, known.amended(Settings({**before, **due}), given))
+        pending = Settings({**before, **due})
+        values = known.difference(before, Settings({**pending, **known.amend(pending, given)}))
         changes = self.until(generation - 1).changes + ((Change(generation, values),) if values else ())
         if "population" in values:
             self._check_size(values["population"])

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..errors import InputError
+from ..settings import AMBIGUOUS
 
 MAX_SETTINGS_BYTES = 100_000
 MAX_DOTS_A_LINE = 300
@@ -37,7 +38,7 @@ def _pointed_out(error: Exception, text: str) -> str:
     if not rest[:1].isascii():
         advice = f"retype the {unicodedata.name(rest[0], 'odd character').lower()} as a plain character"
     elif re.match(r",?\d", rest) and re.search(r"\d,\d", line):
-        advice = "a number has a decimal point and no comma"
+        advice = "a number has a decimal point and no comma, not even between thousands"
     elif re.match(r"[A-Za-z]", rest):
         advice = "a word goes in double quotes, except true and false"
     else:
@@ -45,9 +46,14 @@ def _pointed_out(error: Exception, text: str) -> str:
     return f"{error}, at {line.strip()[:60]!r}; {advice}"
 
 
+def _fraction(text: str) -> float | str:
+    """1.000 stays text, so that a setting of whole numbers can refuse it as it would if it were typed."""
+    return text if AMBIGUOUS.fullmatch(text) else float(text)
+
+
 def _parsed(content: bytes, name: str) -> list[tuple[str, object]]:
     try:
-        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+        text = io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content)).read()
     except UnicodeDecodeError:
         raise InputError(f"{name} is not UTF-8 text; save it with that encoding") from None
     if not text.strip():
@@ -58,7 +64,10 @@ def _parsed(content: bytes, name: str) -> list[tuple[str, object]]:
     if language == "TOML" and text.lstrip().startswith("{"):
         raise InputError(f"{name} looks like JSON, so its name must end in .json")
     try:
-        table = json.loads(text, object_pairs_hook=_Pairs) if language == "JSON" else tomllib.loads(text)
+        if language == "JSON":
+            table = json.loads(text, object_pairs_hook=_Pairs, parse_float=_fraction)
+        else:
+            table = tomllib.loads(text, parse_float=_fraction)
         if isinstance(table, dict | _Pairs):
             return list(flatten(table.items() if isinstance(table, dict) else table))
     except (ValueError, RecursionError) as error:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..brains.network import Network
 from ..kernel import LANES, Doubles, Ints
 from ..parts import Part, Registry
 from ..randomness import Random
-from ..settings import About, Section, Settings, Value
+from ..settings import About, Range, Section, Settings, Value
 
 B = TypeVar("B")
 MAX_EPISODES = 100_000
@@ -36,6 +36,11 @@ class Episodes(Section, frozen=True):
     contenders: Annotated[
         int, About("Contenders", "How many of a generation's best may try for champion.", 1, 20)
     ] = 1
+
+    def ranges(self, settings: Settings) -> Iterator[Range]:
+        yield Range(
+            "episodes.contenders", "a generation has no more; raise population", high=settings["population"]
+        )
 
 
 def episode_seeds(use: int, count: int, rng: Random) -> Ints:

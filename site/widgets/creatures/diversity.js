@@ -27,7 +27,7 @@ export default class extends ShortRuns {
   };
 
   recipes() {
-    return [{ seed: this.values.seed, settings: { ...OPENING, ...this.values.settings } }];
+    return [{ seed: this.values.seed, earlier: OPENING, settings: this.values.settings }];
   }
 
   /** @param {number} _place @param {import("./parts/short-runs.js").Short} short */

@@ -2,6 +2,7 @@
 import { guard } from "lit-html/directives/guard.js";
 import { live } from "lit-html/directives/live.js";
 import { repeat } from "lit-html/directives/repeat.js";
+import { InputError } from "../../runtime/python.js";
 import { showSource } from "../kit/dialogs.js";
 import { button, download, field, html, nothing, settingsForm } from "../kit/index.js";
 import { Asking } from "./asking.js";
@@ -81,6 +82,25 @@ export class Settings {
     </div>`;
   }
 
+  /** Before a run begins, what was chosen earlier gives way to these values. @param {Record<string, unknown>} values */
+  async #change(values) {
+    const lab = this.#lab;
+    try {
+      await lab.change(values);
+    } catch (error) {
+      if (!(error instanceof InputError) || lab.info.generation || lab.running) throw error;
+      const { world, preset, settings: earlier } = await lab.draft();
+      const settings = await lab.call("runs.choices", { world, preset, earlier, settings: values });
+      await lab.redraft(() => ({ settings }));
+    }
+  }
+
+  /** Of the values of a whole run, those that do not follow from the defaults. @param {Record<string, unknown>} values */
+  #choices(values) {
+    const lab = this.#lab;
+    return lab.call("runs.choices", { world: lab.info.world, earlier: values });
+  }
+
   /** It shows the preset that the settings amount to, however they were come by. */
   #presetMenu() {
     const lab = this.#lab;
@@ -93,9 +113,16 @@ export class Settings {
         settings: own.value,
       })),
     ];
-    /** @param {typeof presets[0]} preset */
-    const resolve = (preset) =>
-      lab.engine.settings({ world, ...preset }).then((all) => JSON.stringify(valuesInUse(all)), String);
+    /** @param {typeof presets[0]} entry */
+    const choose = async ({ preset, settings }) => ({
+      preset,
+      settings: settings && (await this.#choices(settings)),
+    });
+    /** @param {typeof presets[0]} entry */
+    const resolve = (entry) =>
+      choose(entry)
+        .then((choice) => lab.engine.settings({ world, ...choice }))
+        .then((all) => JSON.stringify(valuesInUse(all)), String);
     const resolved = this.#resolved.ask([world, presets], () => Promise.all(presets.map(resolve))) ?? [];
     const place = resolved.lastIndexOf(JSON.stringify(valuesInUse(settings)));
     const labels = Object.fromEntries(presets.map(({ label }, place) => [place, label]));
@@ -103,9 +130,10 @@ export class Settings {
       label: "Preset",
       value: String(place),
       choices: place < 0 ? { ...labels, "-1": "Changed" } : labels,
-      onChange: (chosen) =>
-        presets[chosen] &&
-        lab.redraft(() => ({ preset: presets[chosen].preset, settings: presets[chosen].settings })),
+      onChange: async (chosen) => {
+        const choice = presets[chosen] && (await choose(presets[chosen]));
+        if (choice) await lab.redraft(() => choice);
+      },
     });
   }
 
@@ -125,7 +153,7 @@ export class Settings {
       const changed = settings.filter((setting) => String(setting.value) !== String(setting.default)).length;
       const title = html`${GROUPS[name] ?? capitalised(name)}${changed ? html`<small>${changed} changed</small>` : nothing}`;
       return this.#group(title, name, () =>
-        settingsForm(settings, (key, entry) => lab.change({ [key]: entry }), { begun }),
+        settingsForm(settings, (key, entry) => this.#change({ [key]: entry }), { begun }),
       );
     };
     return repeat(new Set(found.map(groupOf)), (name) => name, group);
@@ -166,11 +194,15 @@ export class Settings {
     };
     /** @param {File} file */
     const load = async (file) => {
-      await lab.change(await lab.engine.readSettings(file, world));
+      await this.#change(await lab.engine.readSettings(file, world));
       lab.say(`Applied the settings in ${file.name}.`);
     };
-    const save = () =>
-      download(new Blob([JSON.stringify(valuesInUse(settings), null, 2)]), `${name} settings`, "json");
+    const save = async () =>
+      download(
+        new Blob([JSON.stringify(await this.#choices(valuesInUse(settings)), null, 2)]),
+        `${name} settings`,
+        "json",
+      );
     /** @param {any} own */
     const item = (own) =>
       html`<li><span>${own.name}</span>${crossButton(`Delete ${own.name}`, () => lab.attempt(() => lab.discard("preset", own)))}</li>`;
@@ -180,8 +212,8 @@ export class Settings {
           pattern=".*\\S.*" maxlength="80" autocomplete="off"><button>Keep</button>
       </form>
       <ul class="lab-list">${lab.shelf("preset").value?.map(item)}</ul>
-      <div class="row">${fileButton("Load a file", ".toml,.json", (file) => lab.attempt(() => load(file)))}${button("Save a file", save)}</div>
-      <p class="help">A settings file is TOML or JSON. The command reads the same ones.</p>
+      <div class="row">${fileButton("Load a file", ".toml,.json", (file) => lab.attempt(() => load(file)))}${button("Save a file", () => lab.attempt(save))}</div>
+      <p class="help">A settings file is TOML or JSON, and a saved one holds what differs from the defaults. The command reads the same ones.</p>
     </div>`;
   }
 

@@ -1,9 +1,9 @@
 """The ecosystem's settings and presets. A creature is 1 unit across."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated
 
-from ...settings import About, Section, Value, when
+from ...settings import About, Range, Section, Settings, Value, when
 
 STEPS_A_SECOND = 10
 PLANTS = when("world.plants")
@@ -29,6 +29,9 @@ class Land(Section, frozen=True):
             "Regrowth", "How long until an eaten plant sprouts again in its patch.", 0, 300, "s", when=PLANTS
         ),
     ] = 1.0
+
+    def ranges(self, settings: Settings) -> Iterator[Range]:
+        yield Range("world.patches", "each patch needs a plant; raise world.plants", high=self.plants)
 
 
 class Energy(Section, frozen=True):

@@ -1,10 +1,9 @@
 """The pellet world's settings and presets."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal
 
-from ...errors import InputError
-from ...settings import About, Section, Value, when
+from ...settings import About, Range, Section, Settings, Value, when
 
 
 class Task(Section, frozen=True):
@@ -76,13 +75,16 @@ class Bodies(Section, frozen=True):
         About("Bodies at birth", "With as many muscles as allowed, or with any number.", live=False),
     ] = "braced"
 
-    def check(self) -> None:
-        if self.max_muscles < self.max_nodes - 1:
-            least = self.max_nodes - 1
-            raise InputError(
-                f"body.max_muscles must be at least {least}, to join {self.max_nodes} nodes",
-                "body.max_muscles",
-            )
+    def ranges(self, settings: Settings) -> Iterator[Range]:
+        nodes = self.max_nodes
+        yield Range("body.birth_nodes", "no body has more nodes; raise body.max_nodes", high=nodes)
+        yield Range(
+            "body.max_muscles", f"fewer cannot join {nodes} nodes; lower body.max_nodes", low=nodes - 1
+        )
+        pairs = nodes * (nodes - 1) // 2
+        yield Range(
+            "body.max_muscles", f"that joins every pair of {nodes} nodes; raise body.max_nodes", high=pairs
+        )
 
 
 class BodyMutation(Section, frozen=True):

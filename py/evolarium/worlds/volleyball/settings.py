@@ -13,10 +13,22 @@ class Training(Section, frozen=True):
     prefix = "world"
     opponent: Annotated[
         Literal["self", "chaser", "keeper"],
-        About("Opponent", "Whom a generation plays: itself and its hall of fame, or a player made by hand."),
+        About(
+            "Opponent",
+            "Whom a generation plays: itself and its hall of fame, or a player made by hand.",
+            training_only=True,
+        ),
     ] = "self"
     rounds: Annotated[
-        int, About("Rounds", "How many opponents each meets in a generation.", 1, 16, when=SELF_PLAY)
+        int,
+        About(
+            "Rounds",
+            "How many opponents each meets in a generation.",
+            1,
+            16,
+            training_only=True,
+            when=SELF_PLAY,
+        ),
     ] = 1
     hall_share: Annotated[
         float,
@@ -25,14 +37,32 @@ class Training(Section, frozen=True):
             "The chance that all play a past winner, and not a peer.",
             0,
             1,
+            training_only=True,
             when=SELF_PLAY,
         ),
     ] = 0.25
     hall_interval: Annotated[
-        int, About("Hall interval", "How often a winner joins the hall.", 1, 1000, "generations", when=HALL)
+        int,
+        About(
+            "Hall interval",
+            "How often a winner joins the hall.",
+            1,
+            1000,
+            "generations",
+            training_only=True,
+            when=HALL,
+        ),
     ] = 10
     hall_size: Annotated[
-        int, About("Hall size", "When the hall is full, its oldest member leaves.", 1, 200, when=HALL)
+        int,
+        About(
+            "Hall size",
+            "When the hall is full, its oldest member leaves.",
+            1,
+            200,
+            training_only=True,
+            when=HALL,
+        ),
     ] = 30
     attack: Annotated[
         float, About("Worth of a point", "Fitness for a point won. A point lost always costs 1.", 0, 10)
@@ -70,10 +100,18 @@ class Training(Section, frozen=True):
             0,
             20,
             "units/s",
+            training_only=True,
         ),
     ] = 8.0
     blur: Annotated[
-        float, About("Blur", "In training, the most noise on what a player senses of its opponent.", 0, 10)
+        float,
+        About(
+            "Blur",
+            "In training, the most noise on what a player senses of its opponent.",
+            0,
+            10,
+            training_only=True,
+        ),
     ] = 1.0
 
 

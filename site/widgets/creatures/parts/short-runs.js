@@ -4,7 +4,7 @@ import { button, html, lineChart, nothing } from "../../kit/index.js";
 import { Figure } from "./base.js";
 
 /**
- * @typedef {{seed: number, preset?: string, settings: Record<string, unknown>}} Recipe
+ * @typedef {{seed: number, preset?: string, earlier?: Record<string, unknown>, settings: Record<string, unknown>}} Recipe
  * @typedef {{run: number, settings: import("../../kit/controls.js").Setting[], records: any[], findings?: any}} Short
  */
 
