@@ -20,6 +20,7 @@ OLD_LINK = (
     "&episodes.count=1&episodes.unseen=4&episodes.contenders=12&brain.hidden=none&selection.elites=25"
     "&species.target=5&3:selection.survival=0.5&3:mutation.boost=3.0&seed=1"
 )
+OLD_SETTINGS = json.loads((RELEASED / "0.1.0-links.json").read_bytes())
 WITHOUT_EFFECT = [
     (
         "walker",
@@ -113,6 +114,13 @@ def test_a_run_file_and_a_link_from_before_the_rule_open_with_the_values_in_effe
     assert list(load("old.evo").history)[:4] == list(old.history)
     again = Run(follow(OLD_LINK).recipe)
     assert [again.step().digest for _ in range(4)] == [record.digest for record in old.history]
+
+
+@pytest.mark.parametrize(("fragment", "settings"), OLD_SETTINGS.items(), ids=list(OLD_SETTINGS))
+def test_an_old_link_and_an_old_listing_mean_what_they_did_though_defaults_have_changed(fragment, settings):
+    recipe = follow(fragment).recipe
+    assert json.loads(json.dumps({key: recipe.settings[key] for key in settings})) == settings
+    assert Run.start(recipe.world, overrides=settings | {"strategy": "cloud"}).settings["strategy"] == "cloud"
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from evolarium.browser.door import exposed
 from evolarium.browser.handles import Handles
 from evolarium.evolution.selection import ranking
 from evolarium.runs.catalogue import catalogue
-from evolarium.runs.choices import choices_behind, choose, default_of
+from evolarium.runs.choices import choices_behind, choose, defaults_with
 from evolarium.runs.recipe import Recipe
 from evolarium.runs.run import Run
 from evolarium.runs.statistics import ranked_last_if_invalid
@@ -39,10 +39,8 @@ def described(world: str, settings: Settings) -> list[dict[str, Any]]:
     so that a run started from a form is given nothing that would be refused.
     """
     known = catalogue(world)
-    used = set(known.in_use(settings))
-    fields = {
-        key: replace(one, default=default_of(known, key, settings)) for key, one in known.settings.items()
-    }
+    used, defaults = set(known.in_use(settings)), defaults_with(known, settings)
+    fields = {key: replace(one, default=defaults[key]) for key, one in known.settings.items()}
     for allowed in known.ranges(settings):
         fields[allowed.key] = fields[allowed.key].within(allowed)
     return [

@@ -9,6 +9,7 @@ from typing import Annotated
 from typer import Option
 
 from evolarium.cli.options import Preset, WorldName
+from evolarium.cli.output import write_output
 from evolarium.errors import InputError
 from evolarium.runs.catalogue import Catalogue, catalogue
 from evolarium.runs.choices import choices_behind
@@ -30,13 +31,10 @@ def settings(
     if out.suffix.lower() == ".json":
         raise InputError(f"the listing is TOML, so name it {out.with_suffix('.toml')}")
     content = listing.encode()
-    if (
-        out.is_file()
-        and (size := out.stat().st_size)
-        and (size != len(content) or out.read_bytes() != content)
-    ):
+    size = out.stat().st_size if out.is_file() else 0
+    if size and (size != len(content) or out.read_bytes() != content):
         raise InputError(f"{out} already holds something else; delete it or choose another --out")
-    out.write_bytes(content)
+    write_output(out, content)
 
 
 def _lines(known: Catalogue, preset: str) -> Iterator[str]:

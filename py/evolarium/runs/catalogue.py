@@ -23,6 +23,9 @@ SEED = Setting(
     "Seed", "The same seed and settings give the same run.", 0, MAX_SEED, key="seed", type="int", default=1
 )
 LISTED_SHARE = 0.75
+FIRST_RELEASE = "0.1.0"
+FIRST_RELEASE_DEFAULTS: Mapping[str, Mapping[str, Value]] = {"xor": {"crossover.rate": 0.1}}
+"""By world, those that have changed since. Its links leave them out, and its listings have them."""
 OWN_ENDING = ".py"
 FORMULA_CODE = "formula "
 """What the `code` of a world with a formula starts with."""
@@ -91,6 +94,7 @@ class Catalogue:
             key: msgspec.structs.replace(setting, default=setting.read(defaults.get(key, setting.default)))
             for key, setting in by_key.items()
         }
+        self.defaults = {key: setting.default for key, setting in self.settings.items()}
         self._owners: dict[str, dict[str, Any]] = {}
         """For a key of some kinds or strategies, their names: `{"cma.sigma": {"strategy": ["cma"]}}`."""
         for chooser, registry in ((kind, KINDS), (strategy, STRATEGIES)):
@@ -112,9 +116,10 @@ class Catalogue:
         """
         if preset not in self.world.presets:
             raise unknown(f"{self.world.name} preset", preset, self.world.presets)
-        defaults = {key: setting.default for key, setting in self.settings.items()}
         chosen = self.read({} if preset == "default" else self.world.presets[preset]) | self.read(given)
-        settings = self._fitted(Settings(defaults | self.read(implied_defaults(self.world, chosen)) | chosen))
+        settings = self._fitted(
+            Settings(self.defaults | self.read(implied_defaults(self.world, chosen)) | chosen)
+        )
         for section in self._sections(settings):
             settings.section(section).check()
         strategy, kind = STRATEGIES[settings["strategy"]](settings), KINDS[settings["brain.kind"]](settings)
@@ -162,11 +167,11 @@ class Catalogue:
         chosen: dict[str, Any] = dict(values)
         if self.is_listing(values, settings):
             layers = [*self.world.presets.values(), implied_defaults(self.world, values)]
-            usual = {(key, setting.default) for key, setting in self.settings.items()}
-            usual |= {pair for layer in layers for pair in self.read(layer).items()}
+            layers += [self.defaults, FIRST_RELEASE_DEFAULTS.get(self.world.name, {})]
+            usual = {pair for layer in layers for pair in self.read(layer).items()}
             chosen = {key: value for key, value in chosen.items() if (key, value) not in usual}
         for key, value in chosen.items():
-            if value != self.settings[key].default and (cause := self.why_unused(key, settings)):
+            if value != self.defaults[key] and (cause := self.why_unused(key, settings)):
                 yield InputError(f"{key} has no effect {cause}", key)
         for allowed in self.ranges(settings):
             if allowed.key in chosen and allowed.nearest(chosen[allowed.key]) != chosen[allowed.key]:

@@ -34,7 +34,7 @@ def require_preset_kept(
     if preset == "default" or not known.is_listing(values, settings):
         return
     for key, value in known.read(known.world.presets[preset]).items():
-        if values.get(key) == known.settings[key].default != value:
+        if values.get(key) == known.defaults[key] != value:
             raise InputError(
                 f"these settings list the defaults too, such as that of {key}, and would undo the preset "
                 f"{preset}; keep only those to change, or choose no preset",
@@ -66,7 +66,6 @@ def choices_behind(
     return given
 
 
-def default_of(known: Catalogue, key: str, settings: Settings) -> Value:
-    """The default that goes with the other settings."""
-    implied = implied_defaults(known.world, {other: settings[other] for other in settings if other != key})
-    return known.settings[key].read(implied.get(key, known.settings[key].default))
+def defaults_with(known: Catalogue, settings: Settings) -> dict[str, Value]:
+    """The defaults that go with these settings, such as with their kind of genome."""
+    return known.defaults | known.read(implied_defaults(known.world, settings))
