@@ -1,14 +1,14 @@
 /** Charts on uPlot: lines, stacked shares, bars and histograms. Each is a function for a template. */
 import { html, nothing, render } from "lit-html";
 import uPlot from "uplot";
-import { legend, number } from "./text.js";
+import { legend, number, significant } from "./text.js";
 import { colour, font, theme, useStyles } from "./theme.js";
 
 /**
  * @typedef {object} Series
  * @property {string} label
  * @property {string} colour A name from the palette.
- * @property {ArrayLike<number | null>} values
+ * @property {ArrayLike<number | null>} values A line runs on past null, and breaks at NaN or an infinity.
  * @property {number} [width]
  * @property {boolean} [dashed]
  * @property {{low: number, high: number}[]} [band] A shaded range at each x.
@@ -35,6 +35,11 @@ const WHOLE_STEPS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((ten) => [ten, 2 * 
 /** @type {Record<string, number>} */
 const MOVES = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 const NOWHERE = { left: -10, top: -10 };
+/** uPlot works to a fixed number of decimals, so values beyond this power of ten are plotted in a larger or smaller unit. */
+const MOST_EXPONENT = 6;
+/** Ticks are round numbers, so this only hides the last bits of a binary fraction. */
+const TICK_FIGURES = 12;
+const [LEAST_AXIS_PIXELS, TICK_GAP_PIXELS] = [42, 4];
 
 useStyles("../vendor/uplot");
 
@@ -49,6 +54,37 @@ function stacked({ x, series }) {
   return layers.reverse();
 }
 
+/** The power of ten that the y axis counts in. @param {Spec} spec */
+function unitOf({ kind, series, yRange }) {
+  const values = yRange ?? series.flatMap((one) => Array.from(one.values));
+  const sizes = values.map((value) => Math.abs(value ?? 0)).filter(Number.isFinite);
+  const exponent = Math.floor(Math.log10(sizes.reduce((a, b) => Math.max(a, b), 0) || 1));
+  return kind !== "shares" && Math.abs(exponent) > MOST_EXPONENT
+    ? Number(`1e${Math.max(exponent, -323)}`)
+    : 1;
+}
+
+/** To uPlot, null is a gap and undefined is not. @param {number | null} value @param {number} unit */
+const plotted = (value, unit) => (value == null ? undefined : Number.isFinite(value) ? value / unit : null);
+
+/** The points of a line that have no neighbour to join. @param {uPlot} plot @param {number} series */
+function lonePoints(plot, series) {
+  const points = [...Array.from(plot.data[series]).entries()].filter(([, value]) => value !== undefined);
+  const isGap = (/** @type {number} */ place) => points[place]?.[1] == null;
+  return points.flatMap(([index], place) =>
+    !isGap(place) && isGap(place - 1) && isGap(place + 1) ? index : [],
+  );
+}
+
+/** Room for the widest label. @param {uPlot} plot @param {string[] | null} labels */
+function axisWidth({ ctx: context }, labels) {
+  context.save();
+  context.font = font(11);
+  const widths = (labels ?? []).map((label) => context.measureText(label).width + 2 * TICK_GAP_PIXELS);
+  context.restore();
+  return Math.ceil(Math.max(LEAST_AXIS_PIXELS, ...widths));
+}
+
 /** @param {Spec} spec @returns {uPlot.Series[]} */
 function styles({ kind, series }) {
   const points = { show: false };
@@ -59,9 +95,8 @@ function styles({ kind, series }) {
     if (kind === "bars") return { fill: stroke, width: 0, points, paths: bars(place, series.length) };
     if (one.dots) return { stroke, paths: () => null, points: { show: true, size: 5, fill: stroke } };
     const dash = one.dashed ? [2 * devicePixelRatio, 3 * devicePixelRatio] : undefined;
-    // A line of one point has no length, so that point is drawn.
-    const lone = { show: (/** @type {uPlot} */ plot) => plot.data[0].length === 1, fill: stroke };
-    return { stroke, width: one.width ?? 1.5, dash, spanGaps: true, points: lone };
+    const lone = { show: false, filter: lonePoints, fill: stroke };
+    return { stroke, width: one.width ?? 1.5, dash, points: lone };
   });
 }
 
@@ -90,6 +125,7 @@ class ChartElement extends HTMLElement {
   /** What the plot was built for; new data alone does not rebuild it. */
   #shape = "";
   #width = 0;
+  #unit = 1;
   #area = Object.assign(document.createElement("div"), { className: "plot", role: "img", tabIndex: 0 });
   #resizes = new ResizeObserver(([{ contentRect }]) => {
     if (contentRect.width === this.#width) return;
@@ -125,10 +161,14 @@ class ChartElement extends HTMLElement {
     this.#area.style.height = `${height}px`;
     this.#renderLegend();
     if (!this.#width) return;
-    const columns = kind === "shares" ? stacked(this.#spec) : series.map(({ values }) => Array.from(values));
+    this.#unit = unitOf(this.#spec);
+    const columns =
+      kind === "shares"
+        ? stacked(this.#spec)
+        : series.map(({ values }) => Array.from(values, (value) => plotted(value, this.#unit)));
     const data = /** @type {uPlot.AlignedData} */ ([Array.from(x), ...columns]);
     const looks = series.map((one) => ({ ...one, values: null, label: null, band: null }));
-    const shape = JSON.stringify([kind, this.#width, height, xLabel, yLabel, looks]);
+    const shape = JSON.stringify([kind, this.#width, height, xLabel, yLabel, looks, this.#unit]);
     if (shape === this.#shape) return this.#plot?.setData(data);
     if (this.#shape) this.#plot?.destroy();
     this.#shape = shape;
@@ -175,11 +215,15 @@ class ChartElement extends HTMLElement {
       labelFont: font(11, 500),
       labelSize: 16,
       ticks: { show: false },
-      gap: 4,
+      gap: TICK_GAP_PIXELS,
     };
     const whole = Array.from(x).every(Number.isInteger);
-    /** @param {number} share */
-    const yText = (share) => (kind === "shares" ? `${Math.round(share * 100)}%` : number(share));
+    /** @param {number} tick */
+    const yText = (tick) => {
+      if (kind === "shares") return `${Math.round(tick * 100)}%`;
+      const value = tick * this.#unit;
+      return Number.isFinite(value) ? significant(value, TICK_FIGURES) : "";
+    };
     return {
       width: this.#width,
       height,
@@ -200,12 +244,12 @@ class ChartElement extends HTMLElement {
           ...(whole && { incrs: WHOLE_STEPS }),
           ...(names && { space: 1 }),
           values: (_, ticks) =>
-            ticks.map((tick) => (names ? (this.#spec.names?.[tick] ?? "") : number(tick))),
+            ticks.map((tick) => (names ? (this.#spec.names?.[tick] ?? "") : significant(tick, TICK_FIGURES))),
         },
         {
           ...axis,
           label: yLabel,
-          size: 42,
+          size: axisWidth,
           grid: { stroke: () => colour("line"), width: 1 },
           values: (_, ticks) => ticks.map(yText),
         },
@@ -230,10 +274,13 @@ class ChartElement extends HTMLElement {
   /** @param {number | null} low @param {number | null} high @returns {uPlot.Range.MinMax} */
   #yRange(low, high) {
     const { kind, yRange, series } = this.#spec;
-    if (yRange) return yRange;
+    if (yRange) return [yRange[0] / this.#unit, yRange[1] / this.#unit];
     if (kind === "shares" || low === null || high === null) return [0, 1];
     if (kind === "bars") return uPlot.rangeNum(Math.min(0, low), Math.max(0, high), 0.1, true);
-    const edges = series.flatMap(({ band = [] }) => band.flatMap((range) => [range.low, range.high]));
+    const edges = series
+      .flatMap(({ band = [] }) => band.flatMap((range) => [range.low, range.high]))
+      .map((edge) => edge / this.#unit)
+      .filter(Number.isFinite);
     return uPlot.rangeNum(Math.min(low, ...edges), Math.max(high, ...edges), 0.1, true);
   }
 
@@ -244,7 +291,7 @@ class ChartElement extends HTMLElement {
       const edge = (/** @type {"low" | "high"} */ side) =>
         (band ?? []).map((range, i) => [
           plot.valToPos(x[i], "x", true),
-          plot.valToPos(range[side], "y", true),
+          plot.valToPos(range[side] / this.#unit, "y", true),
         ]);
       const outline = new Path2D();
       for (const [left, top] of [...edge("high"), ...edge("low").reverse()]) outline.lineTo(left, top);
@@ -293,7 +340,9 @@ export const barChart = (chart) =>
  * @param {Omit<Chart, "x" | "series"> & {values: ArrayLike<number>, binWidth?: number, colour?: string}} chart
  */
 export function histogram({ values, binWidth = 1, colour = "mean", ...chart }) {
-  const bins = Array.from(values, (value) => Math.round(value / binWidth)).sort((a, b) => a - b);
+  const bins = Array.from(values, (value) => Math.round(value / binWidth))
+    .filter(Number.isFinite)
+    .sort((a, b) => a - b);
   const counts = Array(bins.length ? bins[bins.length - 1] - bins[0] + 1 : 0).fill(0);
   for (const bin of bins) counts[bin - bins[0]] += 1;
   const x = counts.map((_, i) => (bins[0] + i) * binWidth);

@@ -1,17 +1,39 @@
 /** Numbers, legends and icons, set the same way everywhere. */
 import { html } from "lit-html";
 
+/** Outside these sizes, a number is written with a power of ten, such as 4e307. */
+const [SMALLEST_PLAIN, LARGEST_PLAIN] = [1e-4, 1e9];
+
+/** What rounds to zero has no sign. @param {number} value @param {Intl.NumberFormatOptions} options */
+const formatted = (value, options) =>
+  value
+    .toLocaleString("en", { ...options, signDisplay: "negative" })
+    .replaceAll("-", "−")
+    .replace("E", "e");
+
+/** A number of any size, to at most `count` significant figures. @param {number} value @param {number} count */
+export function significant(value, count) {
+  const size = Math.abs(value);
+  const isPlain = size === 0 || (size >= SMALLEST_PLAIN && size < LARGEST_PLAIN);
+  return formatted(value, { maximumSignificantDigits: count, notation: isPlain ? "standard" : "scientific" });
+}
+
 /**
- * A number for reading: three figures or `digits` decimals, a true minus sign, a dash for none.
+ * A number for reading: three figures or `digits` decimals, with a true minus sign. A dash stands for none, and
+ * for NaN or an infinity, which is how an invalid score arrives.
  * @param {number | null | undefined} value @param {number} [digits]
  */
 export function number(value, digits) {
-  if (value == null || Number.isNaN(value)) return "–";
-  const figures = Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 };
-  const fixed = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  const precision = digits === undefined ? figures : fixed;
-  // What rounds to zero has no sign.
-  return value.toLocaleString("en", { ...precision, signDisplay: "negative" }).replace("-", "−");
+  if (value == null || !Number.isFinite(value)) return "–";
+  const size = Math.abs(value);
+  if (size >= LARGEST_PLAIN || (digits === undefined && size < 100)) return significant(value, 3);
+  return formatted(value, { minimumFractionDigits: digits ?? 0, maximumFractionDigits: digits ?? 0 });
+}
+
+/** For sorting scores: the highest first, and invalid ones last. @param {number} a @param {number} b */
+export function highestFirst(a, b) {
+  const [isValidA, isValidB] = [Number.isFinite(a), Number.isFinite(b)];
+  return isValidA && isValidB ? b - a : Number(isValidB) - Number(isValidA);
 }
 
 /** @param {number} count @param {string} one */

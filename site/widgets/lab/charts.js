@@ -13,7 +13,7 @@ import {
 } from "../kit/index.js";
 import { chartImage } from "./media.js";
 import { empty, subheading } from "./parts.js";
-import { capitalised, nameOf } from "./words.js";
+import { capitalised, nameOf, score } from "./words.js";
 
 /** @typedef {import("./lab.js").Lab} Lab */
 
@@ -139,6 +139,7 @@ export class Charts {
       ${this.#figure("Fitness", "Thin lines are what selection saw, luck included. Click any chart to go to that generation.", fitnessChart(/** @type {any[]} */ (history), { ...options, height: 240 }))}
       ${history.some(({ species }) => species > 1) ? this.#figure("Species", "Each band is one species' share of the population.", shares()) : nothing}
       <div class="columns">
+        ${history.some(({ invalid }) => invalid) ? lines("Invalid scores", "A score that is not a number ranks last, and is left out of the other charts.", { invalid: "Individuals" }) : nothing}
         ${lines("Diversity", "How far apart two genomes are.", { diversity: "Mean distance" })}
         ${lines("Network size", "The population's mean.", { links: "Links", neurons: "Neurons" })}
         ${lab.world.bodies ? lines("Body size", "The muscles or joints that a brain drives.", { outputs: "Mean outputs" }) : nothing}
@@ -188,8 +189,8 @@ export class Charts {
         <small>${title}</small><b>${feat}</b><small>${nameOf(holder.id)}, generation&nbsp;${number(holder.generation, 0)}</small>
       </button>`;
     return html`<div class="lab-tiles lab-records">
-      ${card("Champion", champion, number(champion?.scores.fitness))}
-      ${card("Best ever, with luck", records.best, number(records.best?.value))}
+      ${card("Champion", champion, score(champion?.scores.fitness))}
+      ${card("Best ever, with luck", records.best, score(records.best?.value))}
       ${card("Longest survivor", records.survivor, counted(records.survivor?.value ?? 0, "generation"))}
     </div>`;
   }

@@ -5,6 +5,7 @@ import {
   button,
   canvas,
   counted,
+  highestFirst,
   html,
   lineChart,
   loadPainter,
@@ -17,7 +18,7 @@ import { Asking } from "./asking.js";
 import { tooLargeToDraw } from "./genes.js";
 import { empty, subheading } from "./parts.js";
 import { pedigree } from "./pedigree.js";
-import { nameOf } from "./words.js";
+import { nameOf, score } from "./words.js";
 
 /** @typedef {import("./pedigree.js").Relative} Relative */
 
@@ -72,11 +73,11 @@ export class Family {
     /** @param {Relative} one @param {string} role */
     const card = (one, role) =>
       html`<button class="lab-tile" style="--key: var(--${speciesColour(one.species)})" @click=${() => this.#visit(one)}>
-        <small>${role}</small><b>${nameOf(one.id)}</b><small>fitness ${number(one.fitness)}</small>
+        <small>${role}</small><b>${nameOf(one.id)}</b><small>fitness ${score(one.fitness)}</small>
       </button>`;
     const roles = parents.length > 1 ? ["Fitter parent", "Other parent"] : ["Only parent"];
     const fittest = children
-      .toSorted((a, b) => b.fitness - a.fitness)
+      .toSorted((a, b) => highestFirst(a.fitness, b.fitness))
       .slice(0, this.allChildren ? undefined : CHILDREN_SHOWN);
     const more = button(`All ${children.length}`, () => lab.set(this, { allChildren: true }));
     return html`${subheading(`The family of ${nameOf(self.id)}`)}

@@ -4,7 +4,7 @@ import { guard } from "lit-html/directives/guard.js";
 import { repeat } from "lit-html/directives/repeat.js";
 import { canvas, html, nothing, number, speciesColour } from "../kit/index.js";
 import { latest } from "../kit/latest.js";
-import { nameOf } from "./words.js";
+import { nameOf, score } from "./words.js";
 
 /**
  * @typedef {import("../../views/canvas.js").Draw} Draw
@@ -111,7 +111,7 @@ class Grid extends HTMLElement {
     const facts = [
       nameOf(id),
       id === champion && "the champion",
-      scores && `rank ${rank}, fitness ${number(scores.fitness)}`,
+      scores && `rank ${rank}, fitness ${score(scores.fitness)}`,
       inSpecies && `species ${species}`,
       `age ${age}`,
       note,

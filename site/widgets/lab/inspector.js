@@ -5,7 +5,7 @@ import { Asking } from "./asking.js";
 import { askAnatomy, genesView, tooLargeToDraw } from "./genes.js";
 import { empty, facts, stepper, subheading } from "./parts.js";
 import { recordVideo, showLink } from "./sharing.js";
-import { capitalised, nameOf } from "./words.js";
+import { capitalised, nameOf, score } from "./words.js";
 
 /** @typedef {import("./focus.js").Subject} Subject */
 
@@ -84,7 +84,7 @@ export class Inspector {
     if (!generation) return nothing;
     const speciated = this.#lab.session.history.some(({ species }) => species > 1);
     return facts([
-      html`Fitness <b>${number(scores?.fitness)}</b>`,
+      html`Fitness <b>${score(scores?.fitness)}</b>`,
       member && `rank ${number(member.rank, 0)} of ${number(member.among, 0)}`,
       `${member ? "in" : "crowned in"} generation ${number(generation, 0)}`,
       `age ${generation - detail.born}`,

@@ -1,6 +1,6 @@
 /** Ancestors as a diagram: a column for each generation in which one was born, the latest on the right. */
-import { html, number, speciesColour, svg } from "../kit/index.js";
-import { nameOf } from "./words.js";
+import { html, speciesColour, svg } from "../kit/index.js";
+import { nameOf, score } from "./words.js";
 
 /** @typedef {{id: number, parents: number[], born: number, fitness: number, species: number}} Relative */
 
@@ -68,10 +68,10 @@ export function pedigree(ancestors, onPick) {
   /** @param {Relative} one */
   const dot = (one) => {
     const { x, y } = spots.get(one.id) ?? {};
-    const radius =
-      LEAST_RADIUS + (MOST_RADIUS - LEAST_RADIUS) * ((one.fitness - least) / (most - least) || 0);
+    const share = (one.fitness - least) / (most - least);
+    const radius = LEAST_RADIUS + (MOST_RADIUS - LEAST_RADIUS) * (Number.isFinite(share) ? share : 0);
     return svg`<g transform="translate(${x} ${y})" @click=${() => onPick(one)}>
-      <title>${nameOf(one.id)}, fitness ${number(one.fitness)}, species ${one.species}</title>
+      <title>${nameOf(one.id)}, fitness ${score(one.fitness)}, species ${one.species}</title>
       <circle r=${ROW_PIXELS / 2} /><circle r=${radius} style="fill: var(--${speciesColour(one.species)})" />
     </g>`;
   };

@@ -10,9 +10,11 @@ import {
   counted,
   field,
   fitnessChart,
+  highestFirst,
   html,
   loadPainter,
   nothing,
+  number,
   thumbnail,
 } from "../kit/index.js";
 import { chartOptions } from "./charts.js";
@@ -104,6 +106,7 @@ export class Population {
     const lab = this.#lab;
     const { focus, session, info, world } = lab;
     const species = new Set(from.flatMap((member) => member.species ?? [])).size;
+    const invalid = from.filter(({ scores }) => scores && !Number.isFinite(scores.fitness)).length;
     const order = species > 1 && !inPhase ? this.order : "fitness";
     if (this.#sorted?.order !== order) this.#bookmark = { top: 0, cursor: 0 };
     if (this.#sorted?.from !== from || this.#sorted.order !== order)
@@ -128,7 +131,7 @@ export class Population {
       return stills.map((still) => thumbnail(painter, still));
     };
     return html`<div class="row lab-over-grid">
-        <span class="muted">${counted(from.length, "individual")}${species > 1 ? `, ${species} species` : ""}</span>
+        <span class="muted">${counted(from.length, "individual")}${species > 1 ? `, ${species} species` : ""}${invalid ? `, ${number(invalid, 0)} with an invalid score` : ""}</span>
         <span class="row end">
           ${species > 1 && !inPhase ? choice("Sort by", { fitness: "By fitness", species: "By species" }, order, (order) => lab.set(this, { order })) : nothing}
           ${choice("Picture", { world: world.bodies ? "Body" : "Ending", brain: "Brain" }, pictured, (pictured) => lab.set(this, { pictured }))}
@@ -156,11 +159,8 @@ export class Population {
 
 /** Species stand in the order of their fittest members. @param {any[]} members @param {string} order */
 function arranged(members, order) {
-  const fitnessOf = (/** @type {any} */ { scores }) =>
-    Number.isFinite(scores?.fitness) ? scores.fitness : -Number.MAX_VALUE;
-  const ranks = new Map(
-    members.toSorted((a, b) => fitnessOf(b) - fitnessOf(a)).map(({ id }, place) => [id, place + 1]),
-  );
+  const byFitness = members.toSorted((a, b) => highestFirst(a.scores?.fitness, b.scores?.fitness));
+  const ranks = new Map(byFitness.map(({ id }, place) => [id, place + 1]));
   const ranked = members.map((member) => ({ ...member, rank: ranks.get(member.id) }));
   if (order === "fitness") return ranked;
   const species = [...new Set(members.map((member) => member.species))];

@@ -1,6 +1,16 @@
 /** The race pane: kept individuals side by side, on one episode and one clock. */
 import { guard } from "lit-html/directives/guard.js";
-import { button, colour, font, frameCount, html, loadPainter, nothing, number } from "../kit/index.js";
+import {
+  button,
+  colour,
+  font,
+  frameCount,
+  highestFirst,
+  html,
+  loadPainter,
+  nothing,
+  number,
+} from "../kit/index.js";
 import { Asking } from "./asking.js";
 import { crossButton, empty, stepper, subheading } from "./parts.js";
 import { capitalised, nameOf } from "./words.js";
@@ -155,8 +165,8 @@ export class Race {
   /** @param {{track: Track, differences: string[]}} heat */
   #results({ track, differences }) {
     const measures = ["fitness", ...this.#lab.world.measures.slice(0, 1)];
-    const finishers = [...track.lanes.entries()].sort(
-      ([, a], [, b]) => b.replay.scores.fitness - a.replay.scores.fitness,
+    const finishers = [...track.lanes.entries()].sort(([, a], [, b]) =>
+      highestFirst(a.replay.scores.fitness, b.replay.scores.fitness),
     );
     /** @param {[number, Lane]} finisher */
     const row = ([place, { name, replay }]) =>

@@ -2,7 +2,7 @@
 import { repeat } from "lit-html/directives/repeat.js";
 import { button, counted, html, nothing, number } from "../kit/index.js";
 import { empty, facts, fileButton, nameBox, subheading } from "./parts.js";
-import { ago } from "./words.js";
+import { ago, score } from "./words.js";
 
 /** @typedef {import("../../runtime/library.js").Entry} Entry */
 
@@ -74,7 +74,7 @@ export class Runs {
       lab.worlds.find((one) => one.name === world)?.title ?? world,
       `seed ${seed}`,
       counted(generation, "generation"),
-      `champion ${number(unseen)}`,
+      `champion ${score(unseen)}`,
       `${number(bytes / 1e6, bytes < 1e5 ? 2 : 1)} MB`,
       ago(savedAt),
     ];

@@ -2,7 +2,7 @@
 import { button, counted, html, icon, nothing, number, stats } from "../kit/index.js";
 import { nameBox } from "./parts.js";
 import { exportButton, showExports, showLinkToRun } from "./sharing.js";
-import { ago, duration, inWords } from "./words.js";
+import { ago, duration, inWords, score } from "./words.js";
 
 /** @typedef {import("./lab.js").Lab} Lab */
 
@@ -71,7 +71,7 @@ export function toolbar(lab) {
     </div>
     ${stats({
       [info.solved ? "Solved, generation" : "Generation"]: number(info.generation, 0),
-      Champion: number(record?.unseen),
+      Champion: score(record?.unseen),
       "Per second": number(session.speed || null, session.speed < 1 ? 2 : 1),
       ...estimate(session),
     })}

@@ -15,6 +15,9 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 /** An id ends in five digits, which count those born in one generation: 1200007 is #12-7. @param {number} id */
 export const nameOf = (id) => `#${String(id).slice(0, -5)}-${Number(String(id).slice(-5))}`;
 
+/** @param {number | undefined} value */
+export const score = (value) => (value === undefined || Number.isFinite(value) ? number(value) : "invalid");
+
 /** @param {number} seconds */
 export function duration(seconds) {
   const [unit, size] = TIME_UNITS.find(([, size]) => seconds >= 2 * size) ?? ["s", 1];
