@@ -111,6 +111,14 @@ export class Desk {
     }
   }
 
+  /** Go on as a fork, under a new id, of a run that another tab has taken. It must just have been flushed. */
+  async branch() {
+    await this.keeper.detach();
+    await this.#recover();
+    await this.call("session.branch", { label: "fork" });
+    await this.flush();
+  }
+
   /** Every change is flushed as it is made, so the generations since the last flush come out the same again. */
   async #recover() {
     this.#isSpoilt = true;

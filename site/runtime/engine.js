@@ -89,7 +89,7 @@ export class Engine {
   async #open(id, asFork) {
     const { lead } = this.pool;
     await lead.ready;
-    const { keeper, name } = await Keeper.open(this.library, id, asFork);
+    const { keeper, name, reached } = await Keeper.open(this.library, id, asFork);
     const isCopy = keeper.id !== id;
     /** @type {Desk | undefined} */
     let desk;
@@ -101,6 +101,7 @@ export class Engine {
       if (isCopy) await desk.call("session.branch", { label: hasNewSeam ? "fork" : "copy" });
       if (isCopy || !hasNewSeam) session = await Session.at(desk, this.library);
       if (session && isCopy && !hasNewSeam && navigator.locks) session.notice = OPEN_ELSEWHERE;
+      else if (reached && !hasNewSeam) await session?.catchUp(reached);
     } finally {
       if (!session) await Promise.all([desk?.close(), keeper.close()]);
     }

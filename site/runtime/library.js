@@ -14,6 +14,7 @@ import { InputError } from "./python.js";
  * @property {number} bytes
  * @property {number} savedAt In ms since 1970, like `deletedAt`.
  * @property {number} [deletedAt]
+ * @property {number} [reached] A generation that was finished after the last save. Opening the run recomputes it.
  */
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
 /** @typedef {import("idb").IDBPTransaction<unknown, string[], "readwrite">} Writing */
@@ -28,6 +29,11 @@ const RUN_STORES = ["runs", "sizes", "parts"];
 export class StorageError extends Error {
   name = "StorageError";
 }
+
+/** Another tab has saved a run since this one read it. */
+export class ConflictError extends StorageError {}
+
+export const CLEARED = "The browser has cleared the earlier part of this run.";
 
 /** @param {any} cause */
 function explained(cause) {
@@ -64,6 +70,7 @@ export class Library extends EventTarget {
     await this.#purge(entries, expiry);
     return entries
       .filter(({ deletedAt = 0 }) => (deleted ? deletedAt >= expiry : !deletedAt))
+      .map((entry) => ({ ...entry, generation: entry.reached ?? entry.generation }))
       .sort((a, b) => b.savedAt - a.savedAt);
   }
 
@@ -141,7 +148,7 @@ export class Library extends EventTarget {
    * A run's entry and the sizes of its parts; with `whole`, the parts too, all as of one save.
    * @param {string} id
    * @param {boolean} whole
-   * @returns {Promise<{entry: Entry, sizes: Record<string, number>, parts: Map<string, Bytes>}>}
+   * @returns {Promise<{entry?: Entry, sizes: Record<string, number>, parts: Map<string, Bytes>}>}
    */
   look(id, whole) {
     return this.#use(async (database) => {
@@ -153,7 +160,6 @@ export class Library extends EventTarget {
         whole ? reading.objectStore("parts").getAll(under(id)) : [],
         reading.done,
       ]);
-      if (!entry || entry.deletedAt) throw new StorageError("That run is no longer stored in this browser.");
       const names = /** @type {string[][]} */ (keys).map(([, name]) => name);
       return { entry, sizes, parts: new Map(names.map((name, place) => [name, contents[place]])) };
     });
@@ -166,7 +172,7 @@ export class Library extends EventTarget {
    */
   async part(id, name) {
     const content = await this.#use((database) => database.get("parts", [id, name]));
-    if (!content) throw new StorageError("The browser has cleared the earlier part of this run.");
+    if (!content) throw new StorageError(CLEARED);
     return content;
   }
 
@@ -175,14 +181,18 @@ export class Library extends EventTarget {
    * @param {Entry} entry
    * @param {Record<string, number>} sizes Of all its parts afterwards.
    * @param {Map<string, Bytes | null>} parts
-   * @param {boolean} isNew
+   * @param {number | null} previous The `savedAt` of the save that this one builds on, if there is one.
    */
-  async append(entry, sizes, parts, isNew) {
+  async append(entry, sizes, parts, previous) {
+    const isNew = previous === null;
     const attempt = () =>
       this.#write(RUN_STORES, async (writing) => {
         const [runs, allSizes, allParts] = RUN_STORES.map((store) => writing.objectStore(store));
-        if (!isNew && !(await runs.getKey(entry.id))) {
-          throw new StorageError("The browser has cleared the earlier part of this run.");
+        if (!isNew) {
+          const stored = await runs.get(entry.id);
+          if (!stored) throw new StorageError(CLEARED);
+          // The lock is not enough: WebKit takes it from a page that goes into the back/forward cache.
+          if (stored.savedAt !== previous) throw new ConflictError("Another tab has saved this run.");
         }
         // Each is awaited, so that a failure leaves no other request to reject unheard.
         for (const [name, content] of parts) {
@@ -199,6 +209,23 @@ export class Library extends EventTarget {
       await this.#purge(await this.#use((database) => database.getAll("runs")), Number.POSITIVE_INFINITY);
       await attempt();
     }
+  }
+
+  /**
+   * Note how far a run has come since a save. It is so small a write that it can follow every generation.
+   * @param {string} id
+   * @param {number} savedAt
+   * @param {number} generation
+   */
+  noteReached(id, savedAt, generation) {
+    return this.#use(async (database) => {
+      const { store, done } = database.transaction("runs", "readwrite", { durability: "relaxed" });
+      /** @param {Entry | undefined} entry */
+      const update = (entry) =>
+        entry?.savedAt === savedAt &&
+        store.put({ ...entry, reached: Math.max(entry.reached ?? 0, generation) }, id);
+      await Promise.all([store.get(id).then(update), done]);
+    });
   }
 
   /**

@@ -1,7 +1,8 @@
 /** One open run, for a page. docs/lab-engine.md describes every member. */
 
 import { Keeper } from "./keeper.js";
-import { StorageError } from "./library.js";
+import { ConflictError, StorageError } from "./library.js";
+import { PythonStopped } from "./python.js";
 
 /**
  * @typedef {{generation: number, digest: string, shares: Record<string, number>} & Record<string, any>} GenerationRecord
@@ -28,6 +29,10 @@ const AUTOSAVE_MS = 3000;
 /** A large run waits longer: this many times as long as a save takes. */
 const WORK_PER_SAVE = 20;
 const SPEED_WINDOW_MS = 2000;
+/** More generations than Python does in one call, however quick they are. */
+const SINGLE_STEPS = 500;
+const TAKEN_OVER =
+  "Another tab has taken over this run. This tab goes on with a fork, which is stored once it has something new.";
 
 /** Fires "change" when any of its properties has changed. */
 export class Session extends EventTarget {
@@ -49,6 +54,8 @@ export class Session extends EventTarget {
   #isDirty = false;
   #nextSave = 0;
   #stopWhenSolved = true;
+  /** Up to this generation, each is asked for by itself. */
+  #singleUntil = 0;
   /** @type {Promise<void> | null} */
   #running = null;
   /** @type {Promise<unknown>} */
@@ -81,6 +88,9 @@ export class Session extends EventTarget {
     document.addEventListener("visibilitychange", () => document.hidden && session.save().catch(() => {}), {
       signal,
     });
+    // A page in the back/forward cache cannot hold a lock.
+    addEventListener("pagehide", () => desk.keeper.close(), { signal });
+    addEventListener("pageshow", ({ persisted }) => persisted && session.#reclaim(), { signal });
     return session;
   }
 
@@ -96,17 +106,40 @@ export class Session extends EventTarget {
     return this.#desk.keeper.savedAt;
   }
 
+  /** Where it is running to, if it is. Plain data, which can outlive the page and be given to `pursue`. */
+  get goal() {
+    if (this.state !== "running" || this.#hasArrived) return undefined;
+    return { target: this.target, stopWhenSolved: this.#stopWhenSolved, promised: this.promised };
+  }
+
+  /** @param {NonNullable<Session["goal"]>} goal */
+  async pursue({ target, stopWhenSolved, promised }) {
+    if (stopWhenSolved && this.info.solved) return;
+    this.promised = promised;
+    await this.run(target - this.info.generation, { stopWhenSolved });
+  }
+
+  /** Recompute the generations that were finished after the last save, and save them at the end. @param {number} generation */
+  catchUp(generation) {
+    this.#nextSave = Number.POSITIVE_INFINITY;
+    return this.run(generation - this.info.generation, { stopWhenSolved: false }).finally(() => {
+      this.#nextSave = 0;
+    });
+  }
+
   /** @returns {Promise<void>} */
   run(count = Number.POSITIVE_INFINITY, { stopWhenSolved = true } = {}) {
     if (this.state === "closed") return Promise.resolve();
     this.target = this.info.generation + count;
     this.#stopWhenSolved = stopWhenSolved && !this.info.solved;
+    if (this.#running) this.#announce();
     this.#running ??= this.#loop();
     return this.#running;
   }
 
   async pause() {
     this.target = this.info.generation;
+    if (this.#running) this.#announce();
     await this.#running;
   }
 
@@ -130,8 +163,8 @@ export class Session extends EventTarget {
         this.speed =
           (1000 * (now.generation - recent[0].generation)) / Math.max(now.time - recent[0].time, 1);
         recent = [...recent.filter(({ time }) => time > now.time - SPEED_WINDOW_MS), now];
-        this.#announce();
         if (this.#hasArrived || now.time > this.#nextSave) await this.save();
+        this.#announce();
       } while (!this.#hasArrived);
     } catch (error) {
       this.error = /** @type {Error} */ (error);
@@ -145,11 +178,20 @@ export class Session extends EventTarget {
 
   async #advance() {
     if (this.#hasArrived) return;
-    const count = Math.ceil(Math.min(this.target - this.info.generation, Number.MAX_SAFE_INTEGER));
-    const { records, stride, standing } = await this.#desk.advance({
-      count,
-      stopWhenSolved: this.#stopWhenSolved,
-    });
+    const most = this.info.generation < this.#singleUntil ? 1 : Number.MAX_SAFE_INTEGER;
+    const count = Math.ceil(Math.min(this.target - this.info.generation, most));
+    let report;
+    try {
+      report = await this.#desk.advance({ count, stopWhenSolved: this.#stopWhenSolved });
+    } catch (error) {
+      // The generations that the call finished before it failed went with it. One at a time, they are kept.
+      this.#singleUntil = this.info.generation + SINGLE_STEPS;
+      if (count === 1 || error instanceof PythonStopped) throw error;
+      return;
+    }
+    const { records, stride, standing } = report;
+    // A closing tab has no time to save. While a save has failed, the stored run may lack a change.
+    if (!this.saveError) await this.#desk.keeper.noteReached(Number(standing.generation));
     this.#desk.info = { ...this.info, ...standing };
     this.#isDirty = true;
     const ends = [1, this.info.generation];
@@ -162,20 +204,34 @@ export class Session extends EventTarget {
     }
   }
 
-  save() {
-    return this.#desk.turn(async () => {
-      if (!this.#isDirty) return;
-      const start = performance.now();
-      await this.#desk.flush();
-      await this.#store();
-      const now = performance.now();
-      this.#nextSave = now + Math.max(AUTOSAVE_MS, WORK_PER_SAVE * (now - start));
-    });
+  async save() {
+    try {
+      await this.#desk.turn(async () => {
+        if (!this.#isDirty) return;
+        const start = performance.now();
+        await this.#desk.flush();
+        await this.#store();
+        const now = performance.now();
+        this.#nextSave = now + Math.max(AUTOSAVE_MS, WORK_PER_SAVE * (now - start));
+      });
+    } catch (error) {
+      // Without a Python nothing can be saved, but how far the run came is noted already.
+      if (!(error instanceof PythonStopped && this.savedAt))
+        this.saveError ||= "The latest generations of this run are not saved.";
+      throw error;
+    }
   }
 
   async #store() {
+    const { keeper } = this.#desk;
     try {
-      if (this.#isDirty && this.info.generation) await this.#desk.keeper.save(this.info);
+      if (this.#isDirty && this.info.generation) {
+        await keeper.save(this.info).catch(async (error) => {
+          if (!(error instanceof ConflictError)) throw error;
+          await this.#branch();
+          await keeper.save(this.info);
+        });
+      }
       this.#isDirty = false;
       this.saveError = "";
     } catch (error) {
@@ -183,6 +239,22 @@ export class Session extends EventTarget {
       this.saveError = `This run is not saved. ${error.message} Export the run to keep it.`;
     }
     this.#announce();
+  }
+
+  async #branch() {
+    await this.#desk.branch();
+    this.notice = TAKEN_OVER;
+  }
+
+  /** If this fails, the next save finds out for itself whether another tab has saved the run. */
+  #reclaim() {
+    const task = async () => {
+      if (await this.#desk.keeper.reclaim()) return;
+      await this.#desk.flush();
+      await this.#branch();
+      await this.#store();
+    };
+    this.#desk.turn(task).catch(() => {});
   }
 
   async close() {

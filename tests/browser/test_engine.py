@@ -207,7 +207,7 @@ def test_a_stored_run_of_another_release_goes_on_as_a_fork_and_is_left_as_it_was
         const { entry: before, sizes, parts } = await library.look(id, true);
         const header = { ...JSON.parse(new TextDecoder().decode(parts.get(name))), release: "0.0.1" };
         parts.set(name, new TextEncoder().encode(JSON.stringify(header)));
-        await library.append(before, sizes, parts, false);
+        await library.append(before, sizes, parts, before.savedAt);
         const session = await engine.open(id);
         const past = await refusal(session.population(5));
         await session.run(3);
@@ -271,7 +271,7 @@ def test_without_storage_the_run_says_so_goes_on_and_exports(tab):
     assert from_bytes(bytes(exported)).history[-1].digest == digest(30)
 
 
-def test_two_tabs_never_overwrite_each_other_and_one_that_closes_in_a_save_loses_only_that_save(tab):
+def test_two_tabs_never_overwrite_each_other_and_one_that_closes_in_a_save_loses_nothing(tab):
     other = tab.beside()
     id = other(
         "window.session = await engine.start(choice); await session.run(4); return session.id;", choice=SMALL
@@ -293,13 +293,13 @@ def test_two_tabs_never_overwrite_each_other_and_one_that_closes_in_a_save_loses
     other(
         """await new Promise((halfway) => {
             IDBObjectStore.prototype.put = function (value, key) {
-                if (this.name !== "runs") return realPut.call(this, value, key);
+                if (this.name !== "runs" || value.reached) return realPut.call(this, value, key);
                 const stall = () => { this.get(key).onsuccess = stall; };
                 stall();
                 halfway();
                 return new Promise(() => {});
             };
-            session.run(30);
+            session.run(1);
         });"""
     )
     other.page.close()
@@ -309,7 +309,7 @@ def test_two_tabs_never_overwrite_each_other_and_one_that_closes_in_a_save_loses
         await session.run(4);
         return [session.id, generation, session.info.digest];""",
         id=id,
-    ) == [id, 6, digest(10)]
+    ) == [id, 7, digest(11)]
 
 
 def test_workers_join_and_die_without_changing_the_run_and_no_timer_or_frame_drives_it(tab):

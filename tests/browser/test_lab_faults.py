@@ -24,7 +24,7 @@ FAIL_WRITES = """(name) => {
 STALL_SAVE = """() => {
     const { put } = IDBObjectStore.prototype;
     IDBObjectStore.prototype.put = function (value, key) {
-        if (this.name !== "runs") return put.call(this, value, key);
+        if (this.name !== "runs" || value.reached) return put.call(this, value, key);
         const stall = () => { this.get(key).onsuccess = stall; };
         stall();
         window.isHalfway = true;
@@ -68,7 +68,7 @@ def test_when_storage_fails_the_page_says_so_keeps_running_and_offers_export(lab
     expect(lab.banners).to_have_text("")
 
 
-def test_a_second_tab_gets_a_copy_and_a_tab_that_closes_in_a_save_loses_only_that_save(lab, site):
+def test_a_second_tab_gets_a_copy_and_a_tab_that_closes_in_a_save_loses_nothing(lab, site):
     page = lab.page.context.new_page()
     page.goto(f"{site.url}lab/{link(generations=4)}")
     other = LabPage(page)
@@ -84,16 +84,16 @@ def test_a_second_tab_gets_a_copy_and_a_tab_that_closes_in_a_save_loses_only_tha
     expect(lab.toast).to_contain_text("That run is open")
 
     page.evaluate(STALL_SAVE)
-    other.press("+10 generations")
+    other.press("+1 generation")
     page.wait_for_function("window.isHalfway")
     id = other.root.evaluate("page => page.lab.session.id")
     page.close()
     lab.page.evaluate("id => navigator.locks.request(`evolarium-lab/${id}`, () => {})", id)
     lab.press("Open", lab.stored("Shared"))
-    lab.rests_at(5)
+    lab.rests_at(6)
     expect(lab.name).to_have_value("Shared")
     lab.advance(1)
-    assert lab.digest == digest(6)
+    assert lab.digest == digest(7)
 
 
 def test_when_the_worker_dies_the_page_says_so_and_the_run_goes_on(lab):

@@ -1,4 +1,4 @@
-/** The address is always a link to the open run. Its stored id is in the tab's history, where a reload finds it. */
+/** The address is always a link to the open run. Its stored id and its goal are in the tab's history, where a reload finds them. */
 import { number } from "../kit/index.js";
 import { latest } from "../kit/latest.js";
 
@@ -17,12 +17,14 @@ export class Address {
 
   /** Open what the address stands for. */
   arrive = latest(async () => {
-    const [id, link] = [history.state?.run, location.hash];
+    const lab = this.#lab;
+    const [{ run: id, goal }, link, before] = [history.state ?? {}, location.hash, lab.session];
     this.#settled = undefined;
-    if (!id || id !== this.#lab.session?.id) await this.#open(id, link);
+    if (!id || id !== before?.id) await this.#open(id, link);
+    if (goal && lab.session !== before) lab.session.pursue(goal);
     this.#settled = link;
     this.#moment = "";
-    if (this.#lab.session) this.keep();
+    if (lab.session) this.keep();
   });
 
   /** @param {string | undefined} id @param {string} link */
@@ -38,12 +40,12 @@ export class Address {
   /** While a run goes on, this writes only once for each save. */
   keep() {
     const { session, running } = this.#lab;
-    const { id, savedAt, info } = session;
-    const moment = JSON.stringify([id, savedAt, running || [info.generation, info.changes]]);
+    const { id, savedAt, info, goal } = session;
+    const moment = JSON.stringify([id, savedAt, goal, running || [info.generation, info.changes]]);
     if (moment === this.#moment) return;
     this.#moment = moment;
     document.title = running ? `Generation ${number(info.generation, 0)} · ${this.#title}` : this.#title;
-    if (savedAt && history.state?.run !== id) this.#write(id, location.hash);
+    this.#write(location.hash);
     // The address is a convenience: Share reports whatever stands in the way of a link.
     this.#writeLink().catch(() => {});
   }
@@ -53,17 +55,20 @@ export class Address {
     const { session } = lab;
     const { fragment } = await session.link();
     const showsGuest = lab.focus.picked?.specimen && !session.info.generation;
-    if (session === lab.session && !showsGuest)
-      this.#write(session.savedAt ? session.id : null, `#${fragment}`);
+    if (session === lab.session && !showsGuest) this.#write(`#${fragment}`);
   });
 
   /**
    * A pasted link, or Back, changes the address some time before the page hears of it. Such an address stays.
-   * @param {string | null} run @param {string} fragment
+   * @param {string} fragment
    */
-  #write(run, fragment) {
-    if (location.hash !== this.#settled) return;
-    history.replaceState({ run }, "", fragment);
+  #write(fragment) {
+    const { id, savedAt, goal } = this.#lab.session;
+    const state = { run: savedAt ? id : null, goal };
+    // Safari refuses a page that rewrites its address many times a second.
+    const isSame = fragment === location.hash && JSON.stringify(state) === JSON.stringify(history.state);
+    if (isSame || location.hash !== this.#settled) return;
+    history.replaceState(state, "", fragment);
     this.#settled = location.hash;
   }
 }
