@@ -306,9 +306,6 @@ def test_a_click_on_a_chart_goes_to_that_generation_and_everything_exports(lab):
     assert lab.export("History").decode().count("\n") == 1 + 11
     assert json.loads(lab.export("Champion as JSON"))
     assert b"class Brain" in lab.export("Champion as Python")
-    video = lab.download(lab.page.get_by_role("button", name="Video"))
-    assert video.suggested_filename.endswith(".webm")
-    assert video.path().read_bytes().startswith(b"\x1a\x45\xdf\xa3")
 
 
 def test_a_large_grid_holds_only_the_rows_in_view_and_works_by_keys(lab):

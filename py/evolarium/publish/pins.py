@@ -51,6 +51,11 @@ NPM_PACKAGES = (
         {"lit-html/": "*.js", "lit-html/directives/": "directives/*.js"},
     ),
     NpmPackage(
+        "mediabunny",
+        "6fd73ff8102b3b8bd0a9521f0a34f3326218a33898419d623c3a39a676ae9be4",
+        {"mediabunny.js": "dist/bundles/mediabunny.min.mjs"},
+    ),
+    NpmPackage(
         "uplot",
         "4c8b2c5ec3ef00878b703c518563d010157b0e7716c9debc5c7fbbd297e6ab12",
         {"uplot.js": "dist/uPlot.esm.js", "uplot.css": "dist/uPlot.min.css"},
@@ -79,5 +84,6 @@ IMPORT_MAP = {
     "idb": "vendor/idb.js",
     "lit-html": "vendor/lit-html/lit-html.js",
     "lit-html/": "vendor/lit-html/",
+    "mediabunny": "vendor/mediabunny.js",
     "uplot": "vendor/uplot.js",
 }

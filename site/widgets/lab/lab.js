@@ -115,6 +115,12 @@ export class Lab {
     this.say(`Deleted “${name}”.`, () => this.#keepBesideOthers(place, name, value));
   }
 
+  /** @param {Uint8Array} specimen @param {string} name */
+  async put(specimen, name) {
+    await this.session.put(specimen);
+    this.say(`“${name}” joins generation ${this.info.interventions.at(-1)?.generation}.`);
+  }
+
   /** Set some fields of a panel, and render. @param {object} panel @param {object} changes */
   set(panel, changes) {
     Object.assign(panel, changes);

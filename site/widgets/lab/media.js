@@ -1,15 +1,11 @@
-/** Files that the page makes itself: a chart as an image, a replay as a video. */
-import { InputError } from "../../runtime/engine.js";
-import { colour, font, frameCount, loadPainter } from "../kit/index.js";
+/** A chart as an image file. */
+import { colour, font } from "../kit/index.js";
 
-const VIDEO_SIZE = { width: 800, height: 500 };
-const VIDEO_SCALE = 1.6;
-const VIDEO_BITS_A_SECOND = 5e6;
 const MARGIN = 16;
 const LINE_PIXELS = 18;
 
-/** @param {number} width @param {number} height @param {number} scale */
-function sheet(width, height, scale) {
+/** A canvas that is not on the page. @param {number} width @param {number} height @param {number} scale */
+export function sheet(width, height, scale) {
   const element = Object.assign(document.createElement("canvas"), {
     width: width * scale,
     height: height * scale,
@@ -43,42 +39,4 @@ export function chartImage(figure, title) {
     context.fillText(key.textContent?.trim() ?? "", MARGIN + 22, y);
   }
   return new Promise((resolve) => context.canvas.toBlob((blob) => resolve(/** @type {Blob} */ (blob))));
-}
-
-/** Films a replay as it plays, since a browser's recorder goes by the clock. */
-export class Recording {
-  context = sheet(VIDEO_SIZE.width, VIDEO_SIZE.height, VIDEO_SCALE);
-  /** How much has been filmed, from 0 to 1. */
-  share = 0;
-  /** Set it to end the film early. */
-  isCut = false;
-
-  /** @param {string} world @param {import("../../views/player.js").Replay} replay @param {number} speed @returns {Promise<Blob>} */
-  async film(world, replay, speed) {
-    if (!globalThis.MediaRecorder) throw new InputError("this browser cannot record video");
-    const { context } = this;
-    const [painter, last] = [await loadPainter(world), frameCount(replay) - 1];
-    const recorder = new MediaRecorder(context.canvas.captureStream(), {
-      videoBitsPerSecond: VIDEO_BITS_A_SECOND,
-    });
-    /** @type {Promise<Blob>} */
-    const video = new Promise((resolve) => {
-      recorder.ondataavailable = ({ data }) => resolve(data);
-    });
-    recorder.start();
-    const began = performance.now();
-    // The last frame is held for a second.
-    for (let frame = 0; frame < last + speed / replay.seconds_per_frame && !this.isCut; ) {
-      context.reset();
-      context.scale(VIDEO_SCALE, VIDEO_SCALE);
-      Object.assign(context, { font: font(), fillStyle: colour("sky") });
-      context.fillRect(0, 0, VIDEO_SIZE.width, VIDEO_SIZE.height);
-      painter.draw(context, VIDEO_SIZE, replay, Math.min(frame, last));
-      this.share = Math.min(1, frame / (last || 1));
-      await new Promise(requestAnimationFrame);
-      frame = (speed * (performance.now() - began)) / 1000 / replay.seconds_per_frame;
-    }
-    recorder.stop();
-    return video;
-  }
 }

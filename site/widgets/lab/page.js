@@ -14,6 +14,7 @@ import { Settings } from "./settings.js";
 import { banners, heading, toolbar } from "./toolbar.js";
 import { Welcome } from "./welcome.js";
 import { inWords } from "./words.js";
+import { Workshop } from "./workshop.js";
 
 const TITLES = {
   settings: "Settings",
@@ -42,6 +43,7 @@ export default class Page extends HTMLElement {
   #settings = new Settings(this.lab);
   #runs = new Runs(this.lab);
   #welcome = new Welcome(this.lab);
+  #workshop = new Workshop(this.lab);
   /** @type {Record<Pane, {view: () => unknown}> | undefined} */
   #panes;
   /** @type {import("./focus.js").Focus | undefined} What the panes were made for. */
@@ -130,7 +132,7 @@ export default class Page extends HTMLElement {
         charts: new Charts(lab),
         family: new Family(lab),
         race: new Race(lab),
-        god: new God(lab),
+        god: new God(lab, this.#workshop),
         runs: this.#runs,
       };
     }

@@ -1,6 +1,6 @@
 /** The dialogs through which things leave the Lab: links, files and videos. */
-import { button, counted, download, html, nothing } from "../kit/index.js";
-import { Recording } from "./media.js";
+import { button, counted, download, html } from "../kit/index.js";
+import { Video } from "./video.js";
 
 /** @typedef {import("./lab.js").Lab} Lab */
 
@@ -75,19 +75,19 @@ export function askToDiscard(lab) {
 
 /** @param {Lab} lab @param {import("./focus.js").Subject} subject @param {number} speed */
 export async function recordVideo(lab, { title, replay }, speed) {
-  const recording = new Recording();
+  const video = new Video();
   let isWanted = true;
   const cut = () => {
-    recording.isCut = true;
+    video.isCut = true;
   };
   const dialog = {
-    title: "Recording",
-    view: () => html`${recording.context.canvas}
+    title: "Making the video",
+    view: () => html`${video.context.canvas}
       <div class="row">
-        <progress aria-label="Recorded so far" value=${recording.share}></progress>
+        <progress aria-label="Encoded so far" value=${video.share}></progress>
         <span class="end">${button("Stop and save", cut)}</span>
       </div>
-      ${speed === 1 ? html`<p class="help">It is filmed as it plays, at the speed chosen under the replay.</p>` : nothing}`,
+      <p class="help">The video will play at the speed chosen under the replay, however long it takes to make.</p>`,
     onClose: () => {
       isWanted = false;
       cut();
@@ -96,8 +96,8 @@ export async function recordVideo(lab, { title, replay }, speed) {
   lab.show(dialog);
   const ticks = setInterval(lab.update, PROGRESS_MS);
   try {
-    const video = await recording.film(replay.world, replay, speed);
-    if (isWanted) download(video, `${lab.info.name} ${title}`, video.type.includes("mp4") ? "mp4" : "webm");
+    const { blob, extension } = await video.encode(replay.world, replay, speed);
+    if (isWanted) download(blob, `${lab.info.name} ${title}`, extension);
   } finally {
     clearInterval(ticks);
     if (lab.dialog === dialog) lab.show();

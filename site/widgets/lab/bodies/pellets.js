@@ -35,9 +35,11 @@ export default class PelletsEditor {
   #part;
   #sketch;
   #lab;
+  #onEdit;
 
-  /** @param {Sketch} sketch @param {import("../lab.js").Lab} lab */
-  constructor(sketch, lab) {
+  /** @param {Sketch} sketch @param {import("../lab.js").Lab} lab @param {import("../workshop.js").OnEdit} onEdit */
+  constructor(sketch, lab, onEdit) {
+    this.#onEdit = onEdit;
     this.#sketch = sketch;
     this.#lab = lab;
     this.drawing = sketch.drawing;
@@ -52,6 +54,12 @@ export default class PelletsEditor {
 
   /** @param {Part} node @param {Partial<Record<Axis, number>>} to */
   #move(node, to) {
+    this.#place(node, to);
+    this.#onEdit(`move ${this.drawing.nodes.indexOf(node)}`);
+  }
+
+  /** @param {Part} node @param {Partial<Record<Axis, number>>} to */
+  #place(node, to) {
     for (const [axis, value] of Object.entries(to)) {
       const { low, high } = this.#sketch.ranges[axis];
       node[axis] = Math.max(low, Math.min(high, Math.round(100 * value) / 100));
@@ -67,7 +75,7 @@ export default class PelletsEditor {
       nodes.reduce((sum, node) => sum + node[axis], 0) / nodes.length,
     ]);
     const node = { ...this.#sketch.node };
-    this.#move(node, { ...Object.fromEntries(middle), ...at });
+    this.#place(node, { ...Object.fromEntries(middle), ...at });
     /** @param {number} place */
     const gap = (place) => Math.hypot(...AXES.map((axis) => nodes[place][axis] - node[axis]));
     const room = this.#limit("body.max_muscles") - muscles.length;
@@ -76,6 +84,7 @@ export default class PelletsEditor {
       .slice(0, Math.max(1, Math.min(BRACES, room)));
     muscles.push(...nearest.map((a) => ({ ...this.#sketch.muscle, a, b: nodes.length })));
     nodes.push(node);
+    this.#onEdit();
   }
 
   #remove() {
@@ -86,6 +95,7 @@ export default class PelletsEditor {
     for (const muscle of gone < 0 ? [] : drawing.muscles)
       for (const end of ["a", "b"]) if (muscle[end] > gone) muscle[end] -= 1;
     this.#select(drawing.nodes[0]);
+    this.#onEdit();
   }
 
   /** @param {string} key @returns {number} */
@@ -110,7 +120,7 @@ export default class PelletsEditor {
         <div class="row">
           <b>${place < 0 ? `The muscle from ${part.a + 1} to ${part.b + 1}` : `Node ${place + 1}`}</b>
           <span class="row end">
-            ${button("Remove", () => this.#remove(), { disabled: nodes.length === 1 })}
+            ${button("Remove", () => this.#remove(), { disabled: nodes.length === 1, once: true })}
             ${button("Add a node", () => this.#addNode({ y: this.#sketch.ranges.y.high / 2 }), { disabled: this.#isFull })}
           </span>
         </div>
@@ -131,7 +141,7 @@ export default class PelletsEditor {
       const flip = () => {
         const others = drawing.muscles.filter((one) => one !== muscle);
         drawing.muscles = muscle ? others : [...others, { ...this.#sketch.muscle, a, b }];
-        this.#lab.update();
+        this.#onEdit();
       };
       return a === b ? nothing : button(String(b + 1), flip, { pressed: Boolean(muscle) });
     };
@@ -144,7 +154,7 @@ export default class PelletsEditor {
     /** @param {unknown} entry */
     const onChange = async (entry) => {
       part[gene] = await this.#lab.call("fields.number", { text: String(entry), low, high });
-      this.#lab.update();
+      this.#onEdit(`${gene} ${[...this.drawing.nodes, ...this.drawing.muscles].indexOf(part)}`);
     };
     const initial = { ...this.#sketch.node, ...this.#sketch.muscle }[gene];
     return field({
