@@ -3,6 +3,9 @@
 Each child takes its topology and its body from one survivor, and mutates as usual. But first its shared
 weights are drawn from a cloud that follows the survivors. So a new link has to spread through the population
 on its own, and once it has, the cloud gains a dimension and tunes it with the rest.
+
+Learning a shape costs the square of the number of weights, so the cloud learns one for the first MAX_GENES.
+Along any others it stays round: it has the same size, and its centre follows the survivors.
 """
 
 from __future__ import annotations
@@ -17,6 +20,7 @@ from ...brains.fixed import FixedKind, Labels
 from ...brains.kind import Kind
 from ...brains.kinds.modular import Modular
 from ...brains.kinds.neat import Neat
+from ...brains.weights import WEIGHT_LIMIT
 from ...kernel import Doubles, Floats, Ints
 from ...randomness import Random
 from ...settings import About, Section, Settings
@@ -25,7 +29,7 @@ from ..gaussian import Cloud, adapt, rank_weights, relabel, round_cloud, sample
 from ..selection import rank, ranking, survivor_count
 from ..strategy import Cohort, Strategy
 
-MAX_GENES = 300  # The cloud's cost goes as the square. Any further weights change by mutation alone.
+MAX_GENES = 300
 
 
 class Adaptation(Section, frozen=True):
@@ -62,10 +66,12 @@ class Adaptation(Section, frozen=True):
 class Search(msgspec.Struct):
     cloud: Cloud | None = None
     labels: Labels = msgspec.field(default_factory=lambda: np.empty(0, np.int64))
-    """(genes,) Ascending."""
+    """(shared weights,) Ascending. The first are the cloud's, and the others those of `round_mean`."""
     drawn: dict[int, Floats] = {}
     """The z of each child, by its id."""
     moves: int = 0
+    round_mean: Doubles = msgspec.field(default_factory=lambda: np.empty(0, np.float64))
+    """The centre along the shared weights past MAX_GENES."""
 
 
 def _weights(kind: Kind[Any], genome: Any) -> tuple[str, Labels]:
@@ -76,7 +82,7 @@ def _weights(kind: Kind[Any], genome: Any) -> tuple[str, Labels]:
         return "weights", genome.innovations.astype(np.int64)
     if isinstance(kind, Modular):
         return "weights", genome.wiring.labels
-    return "", np.empty(0, np.int64)
+    raise TypeError(f"strategy cloud does not know where a {kind.name} genome keeps its weights")
 
 
 class Drifting(Strategy):
@@ -101,6 +107,11 @@ class Drifting(Strategy):
         normals = rng.normals(self.size * genes).reshape(self.size, genes)
         normals[0] = 0
         points = sample(cloud, normals.ravel(), self.size).reshape(self.size, genes)
+        if others := len(self.memory.round_mean):
+            steps = rng.normals(self.size * others).reshape(self.size, others) * cloud.size
+            steps[0] = 0
+            round_points = np.clip(self.memory.round_mean + steps, -WEIGHT_LIMIT, WEIGHT_LIMIT)
+            points = np.concatenate([points, round_points], axis=1, dtype=np.float32)
 
         def redrawn(survivor: int, point: Floats) -> Anyone:
             parent = survivors[survivor]
@@ -124,21 +135,37 @@ class Drifting(Strategy):
             best := [search.drawn[one.id] for one in survivors if one.id in search.drawn]
         ):
             search.moves += 1
-            stride = min(1.0, self.adaptation.settle / search.moves) or 1.0
-            cloud = adapt(cloud, np.concatenate(best), rank_weights(len(best)), self.adaptation.haste, stride)
+            weights = rank_weights(len(best))
+            cloud = adapt(cloud, np.concatenate(best), weights, self.adaptation.haste, self._stride)
             if self.adaptation.steady:
                 cloud = cloud._replace(size=self.adaptation.size)
 
         fields, labels = zip(*(_weights(kind, one.genome) for one in survivors), strict=True)
         layouts = {own.tobytes(): own for own in labels}
-        shared = np.sort(reduce(np.intersect1d, layouts.values()))[:MAX_GENES]
+        shared = np.sort(reduce(np.intersect1d, layouts.values()))
         where = {key: np.intersect1d(own, shared, return_indices=True)[1] for key, own in layouts.items()}
         places = [where[own.tobytes()] for own in labels]
-        if not np.array_equal(shared, search.labels):
-            values = getattr(survivors[0].genome, fields[0])[places[0]]
-            cloud = relabel(cloud, search.labels, shared, values.astype(np.float64))
+        rows = [getattr(one.genome, fields[0])[own] for one, own in zip(survivors, places, strict=True)]
+        had, wanted = search.labels[:MAX_GENES], shared[:MAX_GENES]
+        if not np.array_equal(had, wanted):
+            cloud = relabel(cloud, had, wanted, rows[0][:MAX_GENES].astype(np.float64))
+        search.round_mean = self._round_mean(shared[MAX_GENES:], [row[MAX_GENES:] for row in rows])
         search.cloud, search.labels = cloud, shared
         return cloud, places
+
+    @property
+    def _stride(self) -> float:
+        """The share of a full step that the cloud takes."""
+        return min(1.0, self.adaptation.settle / max(self.memory.moves, 1)) or 1.0
+
+    def _round_mean(self, labels: Labels, rows: list[Floats]) -> Doubles:
+        """Moved toward the survivors' values, the fittest first. A new weight starts at the fittest's."""
+        search, mean = self.memory, rows[0].astype(np.float64)
+        _, old, new = np.intersect1d(search.labels[MAX_GENES:], labels, return_indices=True)
+        if len(new):
+            target = sum(share * row[new] for share, row in zip(rank_weights(len(rows)), rows, strict=True))
+            mean[new] = search.round_mean[old] + self._stride * (target - search.round_mean[old])
+        return mean
 
     def tell(
         self, individuals: list[Anyone], fitness: Doubles, last: Cohort | None, breeder: Breeder, rng: Random
