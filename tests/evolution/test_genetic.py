@@ -98,7 +98,7 @@ def test_more_elites_than_places_still_leave_room_for_a_child():
 def test_sharing_follows_its_formula_and_never_rewards_a_crowd():
     distances = np.array([[0, 1, 0, 5], [1, 0, 1, 5], [0, 1, 0, 5], [5, 5, 5, 0]], np.float64)
     with same_bits("evolarium.evolution.sharing"):
-        shared = share(np.array([-10.0, -10.0, -20.0, -10.0]), distances, 2.0, 2.0)
+        shared = share(np.array([-10.0, -10.0, -20.0, -10.0]), lambda rows: distances[rows], 2.0, 2.0)
     assert shared == pytest.approx([10 / 2.75, 10 / 2.5, 0, 10], rel=1e-5)
 
 

@@ -6,14 +6,23 @@ import numpy as np
 
 from ..kernel import Doubles
 from ..randomness import Random
+from ..scores import HEADROOM
 
 TOURNAMENT_SIZE = 3
+HUGE = 1e300
 
 
 def ranking(fitness: Doubles) -> list[int]:
     """Places from the fittest to the least fit. Equals keep their order."""
     places: list[int] = np.argsort(-fitness, kind="stable").tolist()
     return places
+
+
+def above_least(fitness: Doubles) -> Doubles:
+    """How far each lies above the least. Huge values are scaled down, so that these can be summed."""
+    scaled = fitness * HEADROOM if np.abs(fitness).max() > HUGE else fitness
+    gaps: Doubles = scaled - scaled.min()
+    return gaps
 
 
 def survivor_count(size: int, share: float) -> int:

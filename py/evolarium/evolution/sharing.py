@@ -1,6 +1,13 @@
 """Fitness sharing (Goldberg & Richardson 1987): individuals that are alike split what they earn."""
 
+from collections.abc import Callable
+
+import numpy as np
+
 from ..kernel import Doubles, exp, kernel, log, zeros
+from .selection import above_least
+
+PAIRS_AT_ONCE = 1 << 20  # A table of every pair would grow as the square of the population.
 
 
 def likeness(distance: float, radius: float, alpha: float) -> float:
@@ -11,21 +18,27 @@ def likeness(distance: float, radius: float, alpha: float) -> float:
 
 
 @kernel
-def _crowds(distances: Doubles, size: int, radius: float, alpha: float) -> Doubles:
-    crowds = zeros(Doubles, size)
-    for i in range(size):
+def _crowds(distances: Doubles, first: int, size: int, radius: float, alpha: float) -> Doubles:
+    """For some individuals from the place `first` on, given their distances to all: (some * size,)."""
+    crowds = zeros(Doubles, len(distances) // size)
+    for i in range(len(crowds)):
         for other in range(size):
-            if other != i:
+            if other != first + i:
                 crowds[i] += likeness(distances[i * size + other], radius, alpha)
     return crowds
 
 
-def share(fitness: Doubles, distances: Doubles, radius: float, alpha: float) -> Doubles:
-    """f / (1 + the sum of sh(d) over the others), for distances of shape (individuals, individuals).
+def share(fitness: Doubles, distances: Callable[[slice], Doubles], radius: float, alpha: float) -> Doubles:
+    """f / (1 + the sum of sh(d) over the others).
 
+    `distances` gives those from a slice of the individuals to all of them: (slice, individuals).
     The least fitness is first moved to zero: dividing a negative one would reward crowding.
     """
-    shared: Doubles = (fitness - fitness.min()) / (
-        1.0 + _crowds(distances.ravel(), len(fitness), radius, alpha)
-    )
+    size = len(fitness)
+    rows = max(1, PAIRS_AT_ONCE // size)
+    crowds = [
+        _crowds(distances(slice(first, first + rows)).ravel(), first, size, radius, alpha)
+        for first in range(0, size, rows)
+    ]
+    shared: Doubles = above_least(fitness) / (1.0 + np.concatenate(crowds))
     return shared

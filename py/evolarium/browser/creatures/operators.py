@@ -123,7 +123,8 @@ def climb(radius: float, alpha: float, generations: int, seed: int) -> Climb:
             # `share` counts from the least fit. One far out on the plain keeps that at 0, like the
             # failures that any real generation has.
             places = np.append(genes.astype(np.float64), 10.0)
-            shared = share(np.append(fitness, 0.0), np.abs(places[:, None] - places), radius, alpha)[:-1]
+            gaps = np.abs(places[:, None] - places)
+            shared = share(np.append(fitness, 0.0), gaps.__getitem__, radius, alpha)[:-1]
         survivors = np.array(ranking(shared)[: survivor_count(CLIMBERS, 0.8)], np.int32)
         on_hills = np.bincount(np.digitize(genes, VALLEYS), minlength=len(HILLS)).tolist()
         history.append(Climbers(genes, fitness, shared, survivors, on_hills))

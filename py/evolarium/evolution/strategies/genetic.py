@@ -66,8 +66,12 @@ class Genetic(Strategy):
         """The places of those that may breed, the most favoured first."""
         fitness, selection = last.fitness, self.selection
         if selection.sharing_radius:
-            distances = breeder.distances(last.individuals, last.individuals)
-            fitness = share(fitness, distances, selection.sharing_radius, selection.sharing_alpha)
+            fitness = share(
+                fitness,
+                lambda rows: breeder.distances(last.individuals[rows], last.individuals),
+                selection.sharing_radius,
+                selection.sharing_alpha,
+            )
         return ranking(fitness)[: survivor_count(len(fitness), selection.survival)]
 
     def ask(self, last: Cohort | None, breeder: Breeder, rng: Random) -> list[Anyone]:
