@@ -66,8 +66,8 @@ def test_an_oscillator_follows_its_formula_and_keeps_to_its_ranges():
     of = ports(outputs=(16, 24))
     got = outputs_of(kind_of("oscillator"), Weights(of.inputs, of.outputs, genes), of, 200)
     t = 0.1 * np.arange(200)
-    assert got[16] == pytest.approx(0.25 * np.sin(2 * np.pi * (0.75 * t + 0.1)), abs=1e-4)
-    assert got[24] == pytest.approx(0.2 * np.sin(2 * np.pi * 1.5 * t), abs=1e-4)
+    assert got[16] == pytest.approx(0.5 * np.sin(2 * np.pi * (0.75 * t + 0.1)), abs=1e-4)
+    assert got[24] == pytest.approx(0.4 * np.sin(2 * np.pi * 1.5 * t), abs=1e-4)
 
 
 def test_a_hybrid_is_its_network_times_its_oscillators(rng):
@@ -76,7 +76,7 @@ def test_a_hybrid_is_its_network_times_its_oscillators(rng):
     scales = outputs_of(kind_of("layered"), genome._replace(values=genome.values[:-9]), scaling)
     waves = outputs_of(kind_of("oscillator"), genome._replace(values=genome.values[-9:]), ports())
     for id, values in outputs_of(kind_of("hybrid"), genome, ports()).items():
-        assert values == pytest.approx(2 * np.array(scales[id]) * waves[id], abs=1e-6)
+        assert values == pytest.approx(np.array(scales[id]) * waves[id], abs=1e-6)
 
 
 @pytest.mark.parametrize(("name", "settings"), RECIPES)

@@ -10,19 +10,21 @@ from ..settings import About, Section, when
 
 WEIGHT_LIMIT = 30.0
 Crossover = Literal["uniform", "interpolation", "point", "sbx"]
+MUTATING = when("strategy", "genetic", "species", "cloud")
 
 
 class WeightMutation(Section, frozen=True):
     prefix = "mutation"
     weight_rate: Annotated[
-        float, About("Nudge a weight", "The chance, for each weight, of a nudge.", 0, 1)
+        float, About("Nudge a weight", "The chance, for each weight, of a nudge.", 0, 1, when=MUTATING)
     ] = 0.1
     weight_size: Annotated[
         float,
         About("Size of a nudge", "Its standard deviation.", 0, 5, when=when("mutation.weight_rate")),
     ] = 0.2
     replace_rate: Annotated[
-        float, About("Redraw a weight", "The chance, for each weight, that it is drawn anew.", 0, 1)
+        float,
+        About("Redraw a weight", "The chance, for each weight, that it is drawn anew.", 0, 1, when=MUTATING),
     ] = 0.0
 
 

@@ -6,13 +6,15 @@ picks parents, so it works with any of them.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Annotated
 
 import numpy as np
 
 from ..kernel import Doubles, kernel, sqrt, zeros
-from ..settings import About, Section, when
+from ..settings import About, Range, Section, Settings, when
 from .selection import ranking
+from .strategy import Population
 
 ON = when("novelty.weight")
 
@@ -32,6 +34,14 @@ class Novelty(Section, frozen=True):
         int,
         About("Archive size", "Past this, the oldest are forgotten.", 1, 10_000, "behaviours", when=ON),
     ] = 1000
+
+    def ranges(self, settings: Settings) -> Iterator[Range]:
+        size = settings.section(Population).population
+        reason = f"a generation has {size} and the archive holds {self.archive}; raise the smaller"
+        yield Range("novelty.additions", reason, high=min(size, self.archive))
+        others = size - 1 + (self.archive if self.additions else 0)
+        reason = f"a generation and the archive have only {others} others to compare with; raise population"
+        yield Range("novelty.neighbours", reason, high=others)
 
 
 @kernel

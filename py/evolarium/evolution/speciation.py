@@ -7,10 +7,12 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
 from ..kernel import Doubles
-from .selection import survivor_count
+from ..scores import mean
+from .selection import above_least, survivor_count
 
 T = TypeVar("T")
 BATCH = 32  # Representatives measured at once. More would mostly be measured against those already placed.
+MOVED_AT_ONCE = 1000
 STEERING = 0.05
 LEAST_THRESHOLD = 0.001
 
@@ -62,6 +64,33 @@ def sort_into_species(
     return Sorting(groups + [[] for _ in representatives[len(groups) :]], farthest)
 
 
+def merge_extra_species(
+    sorting: Sorting,
+    population: Sequence[T],
+    distances: Callable[[Sequence[T], Sequence[T]], Doubles],
+    fitness: Doubles,
+    most: int,
+) -> Sorting:
+    """Keep the `most` species with the fittest members. The others' members join the nearest of those.
+
+    Where all genomes are about equally far apart, as founders with many weights are, every threshold gives
+    either one species or one for each individual.
+    """
+    leaders = {n: max(members, key=fitness.item) for n, members in enumerate(sorting.groups) if members}
+    if len(leaders) <= most:
+        return sorting
+    kept = sorted(leaders, key=lambda n: -fitness.item(leaders[n]))[:most]
+    groups = [list(members) if n in kept else [] for n, members in enumerate(sorting.groups)]
+    moving = [place for n in leaders if n not in kept for place in sorting.groups[n]]
+    columns = [population[leaders[n]] for n in kept]
+    for first in range(0, len(moving), MOVED_AT_ONCE):
+        places = moving[first : first + MOVED_AT_ONCE]
+        nearest = distances([population[place] for place in places], columns).argmin(axis=1)
+        for place, column in zip(places, nearest.tolist(), strict=True):
+            groups[kept[column]].append(place)
+    return sorting._replace(groups=[sorted(members) for members in groups])
+
+
 def steer(threshold: float, sorting: Sorting, target: int) -> float:
     """The next threshold: higher if there are too many species, lower if too few."""
     count = sum(1 for group in sorting.groups if group)
@@ -81,7 +110,7 @@ def prune(members: Sequence[int], fitness: Doubles, survival: float) -> list[int
 
 
 def mean_fitness(members: Sequence[int], fitness: Doubles) -> float:
-    return math.fsum(map(fitness.item, members)) / len(members)
+    return mean([fitness.item(member) for member in members])
 
 
 def drop_stale(
@@ -109,7 +138,7 @@ def shared_fitness(groups: Sequence[Sequence[int]], fitness: Doubles) -> list[fl
 
     The least fitness is first moved to zero, since a share cannot be negative.
     """
-    shifted = fitness - fitness.min()
+    shifted = above_least(fitness)
     return [mean_fitness(members, shifted) for members in groups]
 
 

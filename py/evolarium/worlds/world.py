@@ -49,6 +49,12 @@ def episode_seeds(use: int, count: int, rng: Random) -> Ints:
     return np.arange(first, first + count, dtype=np.int32)
 
 
+def fittest(scores: Doubles, among: np.ndarray[Any, Any] | bool = True) -> int | None:
+    """The place of the row with the highest valid fitness, among those flagged. None if there is none."""
+    valid = np.isfinite(scores[:, 0]) & among
+    return int(np.where(valid, scores[:, 0], -np.inf).argmax()) if valid.any() else None
+
+
 class Player(NamedTuple, Generic[B]):
     network: Network
     body: B
@@ -109,6 +115,11 @@ class World(Part, ABC, Generic[B]):
 
     @abstractmethod
     def ports(self, body: B) -> Ports: ...
+
+    def most_ports(self) -> tuple[int, int]:
+        """The most inputs, and the most outputs, that a body can have."""
+        ports = self.ports(self.new_body(Random(0, "ports")))
+        return len(ports.inputs), len(ports.outputs)
 
     def new_body(self, rng: Random) -> Any:
         return None

@@ -14,15 +14,23 @@ from ..fixed import FixedKind, Ids, Labels, Weights
 from ..kind import Ports
 from ..network import Activation, Network, Neuron, assemble
 from .layered import Layered
-from .oscillator import GENES, Oscillator, oscillators
+from .oscillator import GENES, SIGNED, Oscillator, oscillators
 
 GAIN = 2.0  # A logistic output rests at 1/2, which this turns into the oscillator as it is.
+AMPLITUDE = 1.0 / GAIN
 
 
 @lru_cache(maxsize=256)
-def _products(inputs: int, scales: Ids, waves: Ids, first: int) -> Network:
+def _products(inputs: int, scales: Ids, waves: Ids, first: int, signed: bool) -> Network:
     neurons = [Neuron(Activation.PRODUCT, [(a, GAIN), (b, 1.0)]) for a, b in zip(scales, waves, strict=True)]
-    return assemble(inputs, neurons, range(first, first + len(neurons)))
+    if not signed:
+        # A wave about 1/2 times the gain reaches 2, so each y is cut to y - max(0, y - 1).
+        count, bias = len(waves), inputs
+        slots = range(first, first + count)
+        neurons += [Neuron(Activation.RELU, [(y, 1.0), (bias, -1.0)]) for y in slots]
+        neurons += [Neuron(Activation.IDENTITY, [(y, 1.0), (y + count, -1.0)]) for y in slots]
+    end = first + len(neurons)
+    return assemble(inputs, neurons, range(end - len(waves), end))
 
 
 def _joined(parts: list[Network]) -> Network:
@@ -60,6 +68,8 @@ class Hybrid(FixedKind):
         steering = genome._replace(values=genome.values[:split])
         scales = self.layered.express(steering, ports._replace(activation=Activation.LOGISTIC))
         first = scales.inputs + 1 + len(scales.activations)
-        waves = oscillators(genome.values[split:], ports, first)
+        waves = oscillators(genome.values[split:], ports, first, AMPLITUDE)
         slots = tuple(scales.outputs.tolist()), tuple(waves.outputs.tolist())
-        return _joined([scales, waves, _products(scales.inputs, *slots, first + len(waves.activations))])
+        signed = ports.activation in SIGNED
+        products = _products(scales.inputs, *slots, first + len(waves.activations), signed)
+        return _joined([scales, waves, products])

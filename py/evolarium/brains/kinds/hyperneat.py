@@ -7,13 +7,14 @@ knows nothing of how many ports there are, so one genome fits every body.
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 import numpy as np
 
 from ...kernel import LANES, Floats, Ints, LaneArray, Lanes, cos, kernel, sin, sqrt, zeros
 from ...randomness import Random
-from ...settings import About, Section, Settings
+from ...settings import About, Range, Section, Settings
 from ..kind import Port, Ports
 from ..network import Activation, Network, blank_mind, think
 from .neat import Neat
@@ -115,6 +116,10 @@ class HyperNeat(Neat):
         named = [Port(name, ORIGIN) for name in QUESTIONS + answers]
         ids = tuple(range(len(QUESTIONS))), tuple(range(len(answers)))
         self.pattern_ports = Ports(*ids, Activation.TANH, 0.0, named.copy)
+
+    def ranges(self, world: Any) -> Iterator[Range]:
+        """The pattern's size does not depend on the world."""
+        return iter(())
 
     def create(self, ports: Ports, rng: Random) -> Genome:
         return super().create(self.pattern_ports, rng)

@@ -17,6 +17,7 @@ from ...settings import About, Section, Settings
 from ..fixed import INNER, FixedKind, Ids, Labels, Weights, label
 from ..kind import Ports
 from ..network import Activation, Network, Neuron, assemble
+from ..weights import MUTATING
 
 WEIGHTS, SWITCHES = slice(0, None, 2), slice(1, None, 2)
 SWITCH_LABEL = 1 << 31  # Added to the label of a link's weight. No source's id reaches it.
@@ -30,7 +31,8 @@ class Mask(Section, frozen=True):
         float, About("Density at birth", "The share of the links that start switched on.", 0, 1, live=False)
     ] = 0.5
     flip: Annotated[
-        float, About("Flip a switch", "The chance, for each link, that it goes on or off.", 0, 1)
+        float,
+        About("Flip a switch", "The chance, for each link, that it goes on or off.", 0, 1, when=MUTATING),
     ] = 0.01
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolarium.brains.kinds.oscillator import MAX_AMPLITUDE, MAX_HZ, oscillators
+from evolarium.brains.kinds.oscillator import MAX_HZ, oscillators
 from evolarium.browser.creatures.films import with_frequencies
 from evolarium.browser.door import exposed
 from evolarium.kernel import Floats, Lanes
@@ -51,8 +51,8 @@ def _pair(
     ids = FIRST_ID + IDS_A_PART * np.arange(3, dtype=np.int32)
     body = Body(ids[:2], ids[2:], np.array([0, 1], np.int32), np.array(genes, np.float32))
     ports = _world.ports(body)
-    wave_genes = np.array([wave.amplitude / MAX_AMPLITUDE, wave.hertz / MAX_HZ, wave.turns], np.float32)
-    return body, *_world.start(Player(oscillators(wave_genes, ports, len(ports.inputs) + 1), body), 0)
+    wave_genes = np.array([wave.amplitude, wave.hertz / MAX_HZ, wave.turns], np.float32)
+    return body, *_world.start(Player(oscillators(wave_genes, ports, len(ports.inputs) + 1, 1.0), body), 0)
 
 
 def _film(body: Body, creature: Creature, tally: Tally, seconds: int) -> Replay:

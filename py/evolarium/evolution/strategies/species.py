@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -10,12 +11,21 @@ import numpy as np
 
 from ...kernel import Doubles, Ints
 from ...randomness import Random
-from ...settings import About, Section, Settings, when
+from ...settings import About, Range, Section, Settings, when
 from ..breeder import Anyone, Breeder
 from ..breeding import Boldness, Mating, Schedule, breed
-from ..selection import METHODS
-from ..speciation import Species, allot, drop_stale, prune, shared_fitness, sort_into_species, steer
-from ..strategy import MAX_POPULATION, Cohort, Strategy
+from ..selection import METHODS, survivor_count
+from ..speciation import (
+    Species,
+    allot,
+    drop_stale,
+    merge_extra_species,
+    prune,
+    shared_fitness,
+    sort_into_species,
+    steer,
+)
+from ..strategy import MAX_POPULATION, Cohort, Population, Strategy
 
 
 class Niches(Section, frozen=True):
@@ -27,6 +37,14 @@ class Niches(Section, frozen=True):
         int,
         About("Target count", "The threshold is steered toward this many; 0 fixes it.", 0, 1000, "species"),
     ] = 8
+    merge: Annotated[
+        bool,
+        About(
+            "Merge extra species",
+            "Past the target count, the least fit species join the nearest of the others.",
+            when=when("species.target"),
+        ),
+    ] = False
     survival: Annotated[float, About("Survivors", "The share of a species that may breed.", 0, 1)] = 0.2
     selection: Annotated[
         Literal["truncation", "rank", "tournament"],
@@ -78,6 +96,16 @@ class Niches(Section, frozen=True):
             when=when("crossover.rate"),
         ),
     ] = 0.001
+
+    def ranges(self, settings: Settings) -> Iterator[Range]:
+        size = settings.section(Population).population
+        yield Range("species.target", f"there are only {size} individuals; raise population", high=size)
+        survivors = survivor_count(size, self.survival)
+        if survivors < size:
+            reason = f"at most {survivors} of a species survive; raise species.survival or population"
+        else:
+            reason = f"one of the {size} places is for a child; raise population"
+        yield Range("species.elites", reason, high=min(survivors, size - 1))
 
 
 class Census(msgspec.Struct):
@@ -167,6 +195,12 @@ class Speciated(Strategy):
             [last.individuals[rng.pick(group)] for group in members_of(last, census.species)] if last else []
         )
         sorting = sort_into_species(individuals, known, breeder.distances, census.threshold)
+        if self.niches.target:
+            census.threshold = steer(census.threshold, sorting, self.niches.target)
+            if self.niches.merge:
+                sorting = merge_extra_species(
+                    sorting, individuals, breeder.distances, fitness, self.niches.target
+                )
         new = [Species(census.founded + n) for n in range(len(sorting.groups) - len(known))]
         ids, living = np.zeros(len(individuals), np.int32), []
         for one, members in zip(census.species + new, sorting.groups, strict=True):
@@ -174,7 +208,5 @@ class Speciated(Strategy):
                 ids[members] = one.id
                 living.append(one.scored(max(map(fitness.item, members))))
         census.species, census.founded = living, census.founded + len(new)
-        if self.niches.target:
-            census.threshold = steer(census.threshold, sorting, self.niches.target)
         census.boldness.update(float(fitness.max()), self.schedule)
         return ids

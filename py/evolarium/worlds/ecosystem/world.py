@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from ...brains.kind import Ports
 from ...brains.network import Network
 from ...kernel import LANES, Doubles, Ints
 from ...randomness import Random
-from ...settings import Settings
+from ...settings import Settings, Value
 from ..world import SELECTION, Episodes, Player, Replay, Trial, World, episode_seeds
 from . import body as anatomy
 from .arena import Arena, Rules, begin
@@ -41,6 +41,10 @@ class Ecosystem(World[None]):
         super().__init__(settings, memory)
         section = settings.section
         self.rules = Rules(section(Land), section(Energy), section(Motors), section(Senses))
+
+    @classmethod
+    def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:
+        return {"neat.spread": PRESETS["neat"]["neat.spread"]} if given.get("brain.kind") == "neat" else {}
 
     def ports(self, body: None) -> Ports:
         return anatomy.PORTS

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 
 from ...brains.kind import Ports
@@ -12,7 +14,7 @@ from ...brains.network import Network
 from ...errors import InputError
 from ...kernel import LANES, Doubles, Ints, LaneArray, Vectors, kernel, where, zeros
 from ...randomness import Random
-from ...settings import Settings
+from ...settings import Settings, Value
 from ..lanes import collect, deal
 from ..springs import longest_step
 from ..world import Episodes, Player, Replay, Trial, World
@@ -123,8 +125,18 @@ class Pellets(World[Body]):
             reason = f"to be stable with up to {self.limits.max_nodes} nodes"
             raise InputError(f"world.substeps must be at least {least} {reason}", "world.substeps")
 
+    @classmethod
+    def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:
+        # A muscle shortens by at most half, so a larger wave would be cut off.
+        return {"oscillator.amplitude": 0.5} if given.get("brain.kind") == "oscillator" else {}
+
     def ports(self, body: Body) -> Ports:
         return senses.ports(body, self.control)
+
+    def most_ports(self) -> tuple[int, int]:
+        limits = msgspec.structs.replace(self.limits, birth="braced", birth_nodes=self.limits.max_nodes)
+        ports = self.ports(heredity.new_body(limits, Random(0, "ports")))
+        return len(ports.inputs), len(ports.outputs)
 
     def new_body(self, rng: Random) -> Body:
         return heredity.new_body(self.limits, rng)

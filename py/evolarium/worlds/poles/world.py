@@ -8,22 +8,34 @@ from typing import Any
 
 import numpy as np
 
-from ...brains.kind import Port, Ports
+from ...brains.fixed import FixedKind
+from ...brains.kind import KINDS, Port, Ports
 from ...brains.network import Activation, Network
 from ...kernel import Doubles
 from ...settings import Settings, Value
-from ..world import Player, Replay, Trial, World
+from ..world import Player, Replay, Trial, World, fittest
 from .balance import COLUMNS, FILM_COLUMNS, SOLVING_STEPS, film, play, solves_without_velocities
 from .physics import LEAN, LONG_HALF_LENGTH, SHORT_HALF_LENGTH, STEP_SECONDS, STEPS_A_DECISION, TRACK, State
 from .settings import PRESETS, WITHOUT_VELOCITIES, Task
 
 PERIOD = STEP_SECONDS * STEPS_A_DECISION
 MOST_FRAMES = 3000
-SENSES = [
-    Port(name.replace("_", " "), (place // 2 - 1.0, -1.0, float(place % 2)))
-    for place, name in enumerate(State._fields)
-]
+# The cart and each pole have an axis of their own, with the speed halfway along. So a linear HyperNEAT
+# pattern can weigh each differently, and balancing needs the two poles to have opposite signs.
+PLACES = (
+    (1.0, 0.0, 0.0),
+    (0.5, 0.0, 0.0),
+    (0.0, 1.0, 0.0),
+    (0.0, 0.5, 0.0),
+    (0.0, 0.0, 1.0),
+    (0.0, 0.0, 0.5),
+)
+SENSES = [Port(name.replace("_", " "), place) for name, place in zip(State._fields, PLACES, strict=True)]
 PUSH = Port("push", (0.0, 1.0, 0.0))
+OF_KIND: Mapping[Value, Mapping[str, Value]] = {
+    "hyperneat": {"hyperneat.scale": 3.0},
+    "modular": {"brain.max_depth": 1},
+}
 
 
 class Poles(World[None]):
@@ -46,7 +58,12 @@ class Poles(World[None]):
 
     @classmethod
     def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:
-        return {} if given.get("world.velocities", True) else WITHOUT_VELOCITIES
+        kind = given.get("brain.kind", "neat")
+        implied = dict(OF_KIND.get(kind, {}))
+        # The cloud draws every weight of a fixed network, and mutation this large would drown its steps.
+        if given.get("strategy") == "cloud" and issubclass(KINDS[str(kind)], FixedKind):
+            implied["mutation.weight_rate"] = 0.0
+        return implied if given.get("world.velocities", True) else {**WITHOUT_VELOCITIES, **implied}
 
     def ports(self, body: None) -> Ports:
         return self._ports
@@ -57,7 +74,8 @@ class Poles(World[None]):
 
     def solver(self, players: list[Player[None]], scores: Doubles) -> int | None:
         """Only the generation's fittest takes the test."""
-        best = int(scores[:, 0].argmax())
+        if (best := fittest(scores)) is None:
+            return None
         if self.velocities:
             return best if scores[best, 1] >= SOLVING_STEPS else None
         network = players[best].network

@@ -14,7 +14,7 @@ from ...errors import InputError
 from ...kernel import Doubles, Ints
 from ...randomness import Random
 from ...settings import Settings, Value
-from ..world import SEEDS_A_USE, SELECTION, Episodes, Player, Replay, Trial, World, episode_seeds
+from ..world import SEEDS_A_USE, SELECTION, Episodes, Player, Replay, Trial, World, episode_seeds, fittest
 from . import rules
 from .court import MATCH_SIZE, TALLY_SIZE, Court, Pairing, film, play, start
 from .opponents import BUTTONS, OPPONENTS, SENSES
@@ -69,7 +69,9 @@ class Volleyball(World[None]):
 
     @classmethod
     def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:
-        return {} if given.get("strategy", "cloud") == "cloud" else WITHOUT_CLOUD
+        # Modular brains differ in most of their links, and the cloud draws only those that all share.
+        drawn = given.get("strategy", "cloud") == "cloud" and given.get("brain.kind") != "modular"
+        return {} if drawn else WITHOUT_CLOUD
 
     def ports(self, body: None) -> Ports:
         return PORTS
@@ -87,9 +89,8 @@ class Volleyball(World[None]):
 
     def remember(self, players: list[Player[None]], scores: Doubles, rng: Random) -> None:
         club = self.memory
-        if club.generations % self.training.hall_interval == 0:
-            best = players[int(scores[:, 0].argmax())]
-            club.hall = [*club.hall, best.network][-self.training.hall_size :]
+        if club.generations % self.training.hall_interval == 0 and (best := fittest(scores)) is not None:
+            club.hall = [*club.hall, players[best].network][-self.training.hall_size :]
         club.generations += 1
 
     def plan(self, players: list[Player[None]], rng: Random) -> list[Trial[None]]:

@@ -110,6 +110,8 @@ class Walker(World[None]):
 
     @classmethod
     def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:
+        if given.get("brain.kind") == "hyperneat":
+            return {"hyperneat.scale": 3.0}  # With weaker links, it learns only to stand.
         return NEAT_DEFAULTS if given.get("brain.kind") == "neat" else {}
 
     def ports(self, body: None) -> Ports:

@@ -10,7 +10,7 @@ from ...brains.kind import Port, Ports
 from ...brains.network import Activation, Network, blank_mind, think
 from ...kernel import LANES, Doubles, LaneArray, Lanes, kernel, zeros
 from ...settings import Value
-from ..world import Player, Replay, Trial, World
+from ..world import Player, Replay, Trial, World, fittest
 
 MEASURES = ("correct", "error")
 COLUMNS = 1 + len(MEASURES)
@@ -55,6 +55,11 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "species.patience": 15,
     },
 }
+OF_KIND: Mapping[Value, Mapping[str, Value]] = {
+    "hyperneat": {"hyperneat.hidden": 4, "hyperneat.scale": 5.0},
+    "masked": {"masked.hidden": 8, "masked.density": 0.8},
+}
+"""These kinds cannot grow the hidden neurons that XOR needs, so they start with enough."""
 
 
 def answer(network: Network) -> LaneArray:
@@ -95,6 +100,10 @@ class Xor(World[None]):
     measures = MEASURES
     presets = PRESETS
 
+    @classmethod
+    def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:
+        return OF_KIND.get(given.get("brain.kind", "neat"), {})
+
     def ports(self, body: None) -> Ports:
         return PORTS
 
@@ -103,8 +112,7 @@ class Xor(World[None]):
 
     def solver(self, players: list[Player[None]], scores: Doubles) -> int | None:
         """The fittest of those that get all four cases right."""
-        solves = scores[:, 1] == 4
-        return int(np.where(solves, scores[:, 0], -1.0).argmax()) if solves.any() else None
+        return fittest(scores, among=scores[:, 1] == 4)
 
     def replay(self, trial: Trial[None], episode: int = 0) -> Replay:
         network = trial.players[0].network

@@ -18,6 +18,18 @@ def create(ports: Ports, structure: Structure, table: Innovations, rng: Random) 
     return _wire(genome, ports.outputs, structure, table, rng)
 
 
+def links_at_birth(inputs: int, outputs: int, structure: Structure) -> int:
+    sources = inputs + (structure.bias == "node")
+    return outputs * (_read_count(sources, structure) + (structure.bias == "neuron"))
+
+
+def _read_count(sources: int, structure: Structure) -> int:
+    """How many of these an output reads at birth."""
+    return {"none": 0, "sparse": max(1, round(structure.density * sources)), "full": sources}[
+        structure.wiring
+    ]
+
+
 def adapt(genome: Genome, ports: Ports, structure: Structure, table: Innovations, rng: Random) -> Genome:
     """A new output is wired as at birth, and a new input waits for a mutation to link it."""
     if genome[:2] == ports[:2]:
@@ -65,6 +77,6 @@ def _sources(genome: Genome, structure: Structure, rng: Random) -> list[int]:
     """What one output reads at birth."""
     sources = [*genome.inputs, BIAS] if structure.bias == "node" else [*genome.inputs]
     if structure.wiring != "full":
-        count = max(1, round(structure.density * len(sources))) if structure.wiring == "sparse" else 0
+        count = _read_count(len(sources), structure)
         sources = [sources[place] for place in sorted(rng.permutation(len(sources))[:count].tolist())]
     return [*sources, BIAS] if structure.bias == "neuron" else sources

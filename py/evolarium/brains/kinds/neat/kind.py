@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ....kernel import Doubles
 from ....randomness import Random
-from ....settings import Settings
+from ....settings import Range, Settings
 from ...kind import Kind, Ports
 from ...network import Network
-from .birth import adapt, admit, create
+from .birth import adapt, admit, create, links_at_birth
 from .crossover import cross
 from .distance import distances
 from .expression import express
@@ -29,6 +29,14 @@ class Neat(Kind[Genome]):
     def __init__(self, settings: Settings, memory: Any = None) -> None:
         super().__init__(settings, memory)
         self.rules = Rules.of(settings)
+
+    def ranges(self, world: Any) -> Iterator[Range]:
+        structure = self.rules.structure
+        inputs, outputs = world.most_ports()
+        links = links_at_birth(inputs, outputs, structure)
+        remedy = "lower neat.density" if structure.wiring == "sparse" else "set neat.wiring to sparse"
+        reason = f"{structure.wiring} wiring gives a genome that many at birth; for fewer, {remedy}"
+        yield Range("neat.max_links", reason, low=links)
 
     def create(self, ports: Ports, rng: Random) -> Genome:
         return create(ports, self.rules.structure, self.memory, rng)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple
 
-from ....settings import About, Section, Settings, when
-from ...weights import WeightCrossover, WeightMutation
+from ....settings import About, Range, Section, Settings, when
+from ...kind import MAX_LINKS
+from ...weights import WEIGHT_LIMIT, WeightCrossover, WeightMutation
 
-IN_SPECIES = when("strategy", "species")
+# Distances sort genomes into species, and say who shares fitness in the genetic algorithm.
+COMPARED = when("strategy", "species", "genetic")
 # A HyperNEAT pattern has the same outputs whatever the body.
-WITH_PORTS = IN_SPECIES + when("brain.kind", "neat")
+WITH_PORTS = COMPARED + when("brain.kind", "neat")
 
 
 class Structure(Section, frozen=True):
@@ -66,8 +69,13 @@ class Structure(Section, frozen=True):
         About("Most hidden neurons", "No genome has more.", 0, 500, live=False, when=when("neat.split")),
     ] = 50
     max_links: Annotated[
-        int, About("Most links", "No genome has more, on or off.", 1, 10_000, live=False)
+        int, About("Most links", "No genome has more, on or off.", 1, MAX_LINKS, live=False)
     ] = 1000
+
+    def ranges(self, settings: Settings) -> Iterator[Range]:
+        if self.spread:
+            reason = f"no weight is larger than {WEIGHT_LIMIT:g}; lower neat.spread"
+            yield Range("neat.new_link_scale", reason, high=WEIGHT_LIMIT / self.spread)
 
 
 class Rates(Section, frozen=True):
@@ -104,25 +112,23 @@ class Inheritance(Section, frozen=True):
 class Coefficients(Section, frozen=True):
     prefix = "distance"
     excess: Annotated[
-        float, About("Excess genes", "c1: for genes newer than all of the other's.", 0, 100, when=IN_SPECIES)
+        float, About("Excess genes", "c1: for genes newer than all of the other's.", 0, 100, when=COMPARED)
     ] = 1.0
     disjoint: Annotated[
-        float, About("Disjoint genes", "c2: for the other genes that only one has.", 0, 100, when=IN_SPECIES)
+        float, About("Disjoint genes", "c2: for the other genes that only one has.", 0, 100, when=COMPARED)
     ] = 1.0
     weight: Annotated[
-        float, About("Weight gap", "c3: for the mean gap between matching genes.", 0, 100, when=IN_SPECIES)
+        float, About("Weight gap", "c3: for the mean gap between matching genes.", 0, 100, when=COMPARED)
     ] = 0.4
     outputs: Annotated[
         float, About("Output count", "c4: for each output that one has more.", 0, 100, when=WITH_PORTS)
     ] = 0.1
     small: Annotated[
         int,
-        About(
-            "Small genomes", "N is 1 while both have fewer than this.", 0, 10_000, "genes", when=IN_SPECIES
-        ),
+        About("Small genomes", "N is 1 while both have fewer than this.", 0, 10_000, "genes", when=COMPARED),
     ] = 0
     count_disabled: Annotated[
-        bool, About("Count disabled links", "Whether links that are off are compared.", when=IN_SPECIES)
+        bool, About("Count disabled links", "Whether links that are off are compared.", when=COMPARED)
     ] = True
 
 
