@@ -73,13 +73,6 @@ def test_a_comparison_survives_a_lost_worker_and_a_reload_and_equals_the_command
     press(figure, "Start")
     page.wait_for_function("compare.news?.done > 0 && (compare.pause(), true)")
     expect(figure).to_contain_text("The verdict waits")
-    page.evaluate(
-        """async (module) => {
-            const library = new (await import(module)).Library();
-            while (!(await library.kept(`experiment/${compare.result.name}`)).length);
-        }""",
-        f"{open_page.site.assets}runtime/library.js",
-    )
     page.reload()
     expect(figure).to_have_attribute("data-state", "paused")
     assert figure.locator("a.dot").count() > 0
@@ -104,6 +97,7 @@ def test_a_comparison_survives_a_lost_worker_and_a_reload_and_equals_the_command
     box.press("Enter")
     expect(figure.get_by_role("alert")).to_contain_text("<b>populaton</b>")
     expect(figure.locator("a.dot")).to_have_count(60)
+    box.press("Escape")
     press(figure, "Clear")
     expect(figure.locator("a.dot")).to_have_count(0)
     figure.get_by_label("World", exact=True).select_option("poles")

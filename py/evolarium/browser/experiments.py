@@ -6,11 +6,13 @@ Jobs and outcomes cross as bytes too: JavaScript would turn 1.0 into 1, and so m
 
 import shlex
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import msgspec
 
+from evolarium import __version__
 from evolarium.browser.door import exposed
 from evolarium.browser.handles import Handles
 from evolarium.browser.runs import described
@@ -18,13 +20,38 @@ from evolarium.experiments import export, jobs
 from evolarium.experiments.arms import Arm, read_recipe
 from evolarium.experiments.compare import Comparison, check_arms, check_count, seed_range
 from evolarium.experiments.jobs import Job, Outcome, Result, fingerprint, lab_link
-from evolarium.experiments.journal import Journal
+from evolarium.experiments.journal import Journal, read_journal
 from evolarium.experiments.plan import Plan
 from evolarium.experiments.terms import Experiment, Objective, Terms, has_success_test
 from evolarium.runs.catalogue import catalogue, unknown
 from evolarium.worlds.world import WORLDS
 
 SLICE_SECONDS = 0.4
+
+
+def journal_name(jobs: list[Job]) -> str:
+    """For a comparison, from a job of each recipe. Other seeds and objectives share it."""
+    return f"compare-{fingerprint(jobs)[:10]}"
+
+
+def title_of(world: str, subjects: list[str]) -> str:
+    return f"{WORLDS[world].title}: {', '.join(subjects)}"
+
+
+def as_file(journal: bytes) -> Path:
+    with tempfile.NamedTemporaryFile(delete=False) as file:
+        file.write(journal)
+    return Path(file.name)
+
+
+class Outline(NamedTuple):
+    name: str
+    """Of its journal."""
+    title: str
+    keys: list[str]
+    """Experiments that have one of these in common may have runs in common."""
+    arguments: list[str]
+    """Of the command that does the same."""
 
 
 class Question(msgspec.Struct, tag_field="kind"):
@@ -57,14 +84,23 @@ class Compare(Question, tag="compare"):
         check_arms(terms, arms)
         return terms, arms, seed_range(self.seeds)
 
-    def outline(self) -> tuple[str, list[str]]:
-        """A name for its journal, which other seeds and objectives share, and the command's arguments."""
+    def outline(self) -> Outline:
         terms, arms, _ = self.plan()
-        name = f"compare-{fingerprint([terms.job(arm.settings, 0) for arm in arms])[:10]}"
-        return name, ["compare", self.world, *(arm.name for arm in arms), *self.options()]
+        jobs, names = [terms.job(arm.settings, 0) for arm in arms], [arm.name for arm in arms]
+        arguments = ["compare", self.world, *names, *self.options()]
+        return Outline(journal_name(jobs), title_of(self.world, names), [job.key for job in jobs], arguments)
 
-    def begin(self, path: Path) -> Experiment:
-        return Comparison(*self.plan(), Journal(path))
+    def begin(self, path: Path, others: list[bytes]) -> Experiment:
+        """Runs that other comparisons have finished are copied to its journal, and not done again."""
+        comparison = Comparison(*self.plan(), Journal(path))
+        finished: dict[str, Outcome] = {}
+        for other in map(as_file, others):
+            finished |= {result.job.key: result.outcome for result in read_journal(other)[0]}
+            other.unlink()
+        for name, job in comparison.waiting:
+            if outcome := finished.get(job.key):
+                comparison.tell(Result(name, job, outcome))
+        return comparison
 
 
 class Search(Question, tag="search"):
@@ -76,14 +112,16 @@ class Search(Question, tag="search"):
         preset, given = read_recipe(self.world, self.start)
         return Plan(self.world, self.over, preset, given, self.trials, self.seeds, **self.terms())
 
-    def outline(self) -> tuple[str, list[str]]:
+    def outline(self) -> Outline:
         preset, given = read_recipe(self.world, self.start)
         words = [] if preset == "default" else ["--preset", preset]
         words += [word for key, value in given.items() for word in ("--set", f"{key}={value}")]
         words += [word for text in self.over for word in ("--over", text.strip())]
-        return self.plan().name, ["search", self.world, *words, *self.options("trials")]
+        arguments = ["search", self.world, *words, *self.options("trials")]
+        return Outline(self.plan().name, title_of(self.world, self.over), [], arguments)
 
-    def begin(self, path: Path) -> Experiment:
+    def begin(self, path: Path, others: list[bytes]) -> Experiment:
+        """Each trial follows from those before it, so a search has no use for others' runs."""
         from evolarium.experiments import search, storage  # The page has installed Optuna by now.
 
         return search.Search(self.plan(), storage.journal_at(path))
@@ -92,9 +130,10 @@ class Search(Question, tag="search"):
 class Opened(NamedTuple):
     experiment: Experiment
     journal: Path
+    link: Callable[[Result], str] = lab_link
 
 
-_opened: Handles[Opened] = Handles("This experiment has been closed.")
+OPENED: Handles[Opened] = Handles("This experiment has been closed.")
 
 
 @exposed
@@ -102,35 +141,38 @@ def outline(question: Compare | Search) -> dict[str, Any]:
     """Check a question, and give what its form shows."""
     if question.world not in WORLDS:
         raise unknown("world", question.world, WORLDS, "world")
-    name, words = question.outline()
+    name, title, keys, arguments = question.outline()
     known = catalogue(question.world)
     return {
-        "name": name,
-        "command": shlex.join(["evolarium", *words]),
+        "entry": {"question": question, "name": name, "title": title, "keys": keys, "release": __version__},
+        "command": shlex.join(["evolarium", *arguments]),
         "worlds": {
-            name: {"title": world.title, "solvable": has_success_test(name)} for name, world in WORLDS.items()
+            name: {
+                "title": world.title,
+                "solvable": has_success_test(name),
+                "measures": ("fitness", *world.measures),
+            }
+            for name, world in WORLDS.items()
         },
-        "measures": ("fitness", *known.world.measures),
         "presets": list(known.world.presets),
         "settings": described(question.world, known.resolve({})),
     }
 
 
 @exposed
-def begin(question: Compare | Search, saved: bytes | None) -> int:
-    with tempfile.NamedTemporaryFile(delete=False) as file:
-        file.write(saved or b"")
-    return _opened.add(Opened(question.begin(Path(file.name)), Path(file.name)))
+def begin(question: Compare | Search, journal: bytes | None, others: list[bytes]) -> int:
+    path = as_file(journal or b"")
+    return OPENED.add(Opened(question.begin(path, others), path))
 
 
 @exposed
 def close(handle: int) -> None:
-    _opened.pop(handle).journal.unlink()
+    OPENED.pop(handle).journal.unlink()
 
 
 @exposed
 def ask(handle: int) -> bytes | None:
-    task = _opened[handle].experiment.ask()
+    task = OPENED[handle].experiment.ask()
     return msgspec.json.encode(task) if task else None
 
 
@@ -144,24 +186,30 @@ def work(task: bytes) -> bytes | float:
 
 @exposed
 def tell(handle: int, result: bytes) -> None:
-    _opened[handle].experiment.tell(msgspec.json.decode(result, type=Result))
+    OPENED[handle].experiment.tell(msgspec.json.decode(result, type=Result))
 
 
 @exposed
-def look(handle: int) -> dict[str, Any]:
-    experiment, journal = _opened[handle]
+def journal(handle: int) -> dict[str, Any]:
+    experiment, path, _ = OPENED[handle]
     done, total = experiment.progress()
-    return {"done": done, "total": total, "report": experiment.report(), "journal": journal.read_bytes()}
+    return {"done": done, "total": total, "journal": path.read_bytes()}
+
+
+@exposed
+def report(handle: int) -> msgspec.Struct:
+    return OPENED[handle].experiment.report()
 
 
 @exposed
 def links(handle: int, name: str) -> dict[int, str]:
     """For each seed of a trial, the fragment that opens its run in the Lab."""
-    return {one.job.seed: lab_link(one) for one in _opened[handle].experiment.results() if one.name == name}
+    experiment, _, link = OPENED[handle]
+    return {one.job.seed: link(one) for one in experiment.results() if one.name == name}
 
 
 @exposed
 def file(handle: int, form: Literal["csv", "json"]) -> bytes:
-    experiment = _opened[handle].experiment
+    experiment = OPENED[handle].experiment
     results = experiment.results()
     return export.as_csv(results) if form == "csv" else export.as_json(experiment.report(), results)

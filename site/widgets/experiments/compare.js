@@ -12,6 +12,7 @@ export default class extends Experiment {
   };
 
   kind = "compare";
+  listLabel = "Comparisons in this browser";
   /** @type {Map<string, string>} The digests of published runs, by world, budget, recipe and seed. */
   #published = new Map();
 
@@ -38,6 +39,19 @@ export default class extends Experiment {
         ${this.list("recipes", label)}
         <p class="help">A recipe is a preset, some settings, or both: <code>default population=50 crossover.rate=0</code>. Empty a box to drop it.</p>
       </div>`;
+  }
+
+  /** @param {{world: string, objective: string, measure: string}} question @param {(changes: object) => unknown} change */
+  archiveForm(question, change) {
+    const fields = Object.entries(this.judging(question.world)).map(([key, choices]) =>
+      this.control(key, {
+        choices,
+        value: question[/** @type {"objective" | "measure"} */ (key)],
+        initial: undefined,
+        onChange: (value) => change({ [key]: value }),
+      }),
+    );
+    return html`<div class="fields">${fields}</div>`;
   }
 
   /** @param {import("./parts/figures.js").Report} report */

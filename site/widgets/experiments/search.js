@@ -4,7 +4,7 @@ import { comparison, inLab, sentence } from "./parts/figures.js";
 
 /**
  * These follow evolarium.experiments.search.
- * @typedef {{number: number, state: string, recipe: string, seeds: number, value: number, champion: number, population: number}} Tried
+ * @typedef {{number: number, state: string, recipe: string, seeds: number, value: number | null, champion: number | null, population: number | null}} Tried An invalid score is null.
  * @typedef {object} Findings
  * @property {string} label
  * @property {string} measure
@@ -43,6 +43,7 @@ export default class extends Experiment {
   };
 
   kind = "search";
+  listLabel = "Searches in this browser";
   wheels = ["optuna", "colorlog", "packaging", "tqdm"];
   /** @type {{study: string, number: number, links: Record<string, string>} | undefined} */
   #picked;
@@ -65,7 +66,9 @@ export default class extends Experiment {
   results(findings) {
     const tried = findings.trials.filter(({ seeds }) => seeds);
     const { final, label, measure } = findings;
-    const byMean = tried.toSorted((a, b) => a.population - b.population);
+    const byMean = tried
+      .filter(({ population }) => population !== null)
+      .sort((a, b) => Number(a.population) - Number(b.population));
     return html`<div class="columns">
         ${this.#scatter(tried, "number", "value", "Trial", sentence(label))}
         ${this.#scatter(byMean, "population", "champion", `Population's ${measure}`, `Champion's ${measure}`)}
@@ -85,9 +88,9 @@ export default class extends Experiment {
       dots: true,
       values: trials.map((trial) => (trial.state === state ? trial[y] : null)),
     }));
-    const places = trials.map((trial) => trial[x]);
+    const places = trials.map((trial) => Number(trial[x]));
     const [first = 0, last = 0] = [places[0], places.at(-1)];
-    const margin = 0.04 * (last - first) || 1;
+    const margin = 0.04 * (last - first || Math.abs(last)) || 1;
     const picked = this.#pickedAmong(trials);
     return lineChart({
       label: `${yLabel} against ${xLabel.toLowerCase()}, a dot for each trial`,
@@ -97,14 +100,16 @@ export default class extends Experiment {
       xLabel,
       yLabel,
       legend: false,
-      marks: picked ? [{ x: picked[x], label: `Trial ${picked.number}` }] : [],
+      marks: picked ? [{ x: Number(picked[x]), label: `Trial ${picked.number}` }] : [],
       onPick: (place) => this.#pick(trials[places.indexOf(place)].number),
     });
   }
 
   /** @param {Findings} findings @param {Tried[]} tried */
   #table({ label, direction }, tried) {
-    const ranked = tried.toSorted((a, b) => b.seeds - a.seeds || direction * (b.value - a.value));
+    const valid = tried.filter(({ value }) => value !== null);
+    valid.sort((a, b) => b.seeds - a.seeds || direction * (Number(b.value) - Number(a.value)));
+    const ranked = [...valid, ...tried.filter(({ value }) => value === null)];
     const rows = ranked.map(
       (trial) => html`<tr>
         <td><button class="quiet" aria-label="Trial ${trial.number}" @click=${() => this.#pick(trial.number)}>${trial.number}</button></td>
@@ -120,14 +125,14 @@ export default class extends Experiment {
   #pick(number) {
     return this.attempt(async () => {
       const links = await this.ask("links", { name: `trial ${number}` });
-      this.#picked = { study: this.result.name, number, links };
+      this.#picked = { study: this.news?.report.study, number, links };
     });
   }
 
   /** @param {Tried[]} trials */
   #pickedAmong(trials) {
     return trials.find(
-      ({ number }) => this.#picked?.study === this.result.name && number === this.#picked?.number,
+      ({ number }) => this.#picked?.study === this.news?.report.study && number === this.#picked?.number,
     );
   }
 

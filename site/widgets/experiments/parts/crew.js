@@ -90,7 +90,8 @@ export class Crew {
     }
     await this.#call("tell", { result: answer });
     this.#failures = 0;
-    Object.assign(seat, { task: await this.#call("ask"), share: 0 });
+    seat.share = 0;
     this.#onNews(true);
+    seat.task = await this.#call("ask");
   }
 }

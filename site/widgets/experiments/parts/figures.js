@@ -4,13 +4,14 @@ import { html, legend, lineChart, nothing, number, speciesColour } from "../../k
 /**
  * These follow evolarium.experiments.compare.
  * @typedef {{mean: number, low: number, high: number}} Interval
- * @typedef {{seed: number, value: number, digest: string, link: string}} Dot
- * @typedef {{name: string, runs: Dot[], mean: Interval | null, curve: Interval[], effect: Interval | null, verdict: string}} Standing
+ * @typedef {{seed: number, value: number | null, digest: string, link: string}} Dot An invalid value is null.
+ * @typedef {{name: string, runs: Dot[], mean: Interval | null, curve: (Interval | null)[], effect: Interval | null, verdict: string, invalid: number}} Standing
  * @typedef {{terms: any, label: string, curve_label: string, spent: number[], recipes: Standing[], warnings: string[]}} Report
  * @typedef {{at: (value: number) => string, ticks: number[]}} Scale
  */
 
 const TICKS = 4;
+const MOST_DECIMALS = 6;
 /** @type {Record<string, string>} */
 const SIDES = { higher: "positive", sooner: "positive", lower: "negative", later: "negative" };
 const DOT_ROWS = [0, -1, 1];
@@ -27,15 +28,17 @@ export const commandLine = (command) =>
 
 /** An interval, with as many decimals as its width calls for. @param {Interval} interval */
 export function span({ mean, low, high }, { signed = false } = {}) {
-  const digits = high > low ? Math.min(6, Math.max(0, Math.ceil(1.2 - Math.log10(high - low)))) : undefined;
+  const needed = Math.max(0, Math.ceil(1.2 - Math.log10(high - low)));
+  const digits = needed <= MOST_DECIMALS ? needed : undefined;
   const text = (/** @type {number} */ value) => (signed && value > 0 ? "+" : "") + number(value, digits);
   return html`<b>${text(mean)}</b> <span class="muted">(${text(low)} to ${text(high)})</span>`;
 }
 
 /** Places values along a track. @param {number[]} values @returns {Scale} */
 export function scaleOf(values) {
-  const [least, most] = [Math.min(...values), Math.max(...values)];
-  const margin = 0.07 * (most - least) || 1;
+  const finite = values.filter(Number.isFinite);
+  const [least, most] = finite.length ? [Math.min(...finite), Math.max(...finite)] : [0, 0];
+  const margin = 0.07 * (most - least || Math.abs(most)) || 1;
   const [low, high] = [least - margin, most + margin];
   const ten = 10 ** Math.floor(Math.log10((high - low) / TICKS));
   const step = ten * ([1, 2, 5].find((times) => (high - low) / (ten * times) <= TICKS + 1) ?? 10);
@@ -67,7 +70,7 @@ function curves({ spent, recipes, curve_label }) {
     width: 2,
     dashed: place === 0,
     values: spent.map((_, n) => curve[n]?.mean ?? null),
-    band: curve,
+    band: curve.every((point) => point !== null) ? curve : undefined,
   }));
   const yLabel = sentence(curve_label);
   const chart = lineChart({
@@ -88,13 +91,16 @@ function curves({ spent, recipes, curve_label }) {
   return html`<div class="stack">${chart}${legend(keys)}</div>`;
 }
 
+/** @param {Dot[]} runs */
+const valid = (runs) => runs.flatMap(({ value, ...run }) => (value === null ? [] : [{ ...run, value }]));
+
 /** @param {Report} report */
 function dots({ recipes, label }) {
   const ends = recipes.flatMap(({ mean }) => (mean ? [mean.low, mean.high] : []));
-  const scale = scaleOf([...ends, ...recipes.flatMap(({ runs }) => runs.map(({ value }) => value))]);
-  const rows = recipes.map(({ name, runs, mean }, place) => {
+  const scale = scaleOf([...ends, ...recipes.flatMap(({ runs }) => valid(runs).map(({ value }) => value))]);
+  const rows = recipes.map(({ name, runs, mean, invalid }, place) => {
     // Neighbours in value take turns at three heights, so that none hides another.
-    const marks = runs
+    const marks = valid(runs)
       .toSorted((a, b) => a.value - b.value)
       .map(({ seed, value, link }, n) => {
         const title = `Seed ${seed}: ${number(value)}. Open it in the Lab`;
@@ -102,7 +108,7 @@ function dots({ recipes, label }) {
         style="left: ${scale.at(value)}; --row: ${DOT_ROWS[n % DOT_ROWS.length]}"></a>`;
       });
     return html`<div class="strip" style="--key: var(--${speciesColour(place)})">
-      <div class="row"><span class="recipe">${name}</span><span class="end">${mean ? span(mean) : nothing}</span></div>
+      <div class="row"><span class="recipe">${name}</span><span class="end">${mean ? span(mean) : invalid ? "–" : nothing}${invalid ? ` · ${invalid} invalid` : nothing}</span></div>
       <span class="track">${mean ? bar(scale, mean) : nothing}${marks}</span>
     </div>`;
   });
@@ -112,16 +118,17 @@ function dots({ recipes, label }) {
 /** @param {Report} report */
 function verdicts({ terms, recipes: [baseline, ...rivals] }) {
   const effects = rivals.flatMap(({ effect }) => (effect ? [effect] : []));
-  if (!effects.length)
+  if (!rivals.some(({ verdict }) => verdict))
     return html`<p class="muted">The verdict waits for the last run: an early look breeds false claims.</p>`;
   const scale = scaleOf([0, ...effects.flatMap(({ low, high }) => [low, high])]);
-  const rows = rivals.map(({ name, verdict }, n) => {
+  const rows = rivals.map(({ name, verdict, effect }) => {
     const [rival, first] = [name, baseline.name].map((text) => html`<span class="recipe">${text}</span>`);
     const words =
       verdict === "cannot tell"
         ? html`<strong>Cannot tell</strong> ${rival} from ${first}`
         : html`${rival} ${terms.objective === "solving" ? "solves it" : "scores"} <strong>${verdict}</strong> than ${first}`;
-    return html`<div class="verdict" data-verdict=${verdict}><p>${words}</p><p>${span(effects[n], { signed: true })}</p>${effectTrack(scale, effects[n], verdict)}</div>`;
+    return html`<div class="verdict" data-verdict=${verdict}><p>${words}</p>
+      ${effect ? html`<p>${span(effect, { signed: true })}</p>${effectTrack(scale, effect, verdict)}` : html`<p>–</p>`}</div>`;
   });
   return html`<div class="panel verdicts" role="status">${rows}</div>`;
 }
