@@ -1,19 +1,13 @@
 /** <evo-own-editor>: a fitness formula or a whole world, typed in Python. Only the Run button runs it. */
 import { InputError, PythonStopped } from "../../runtime/python.js";
-import { firing } from "../../views/network.js";
-import {
-  button,
-  choice,
-  download,
-  fitnessChart,
-  html,
-  nothing,
-  player,
-  stats,
-  Widget,
-} from "../kit/index.js";
+import { storageProblem, storedList, undoNotice } from "../experiments/parts/stored-list.js";
+import { button, choice, counted, download, html, icon, nothing, Widget } from "../kit/index.js";
 import { codeBox, showFaultyLine } from "./parts/code.js";
+import { Drafts, slotOf } from "./parts/drafts.js";
+import { results } from "./parts/results.js";
 import { Runner } from "./parts/runner.js";
+
+/** @typedef {import("../experiments/parts/store.js").Entry} Entry */
 
 const MODES = { world: "A world", formula: "A fitness formula" };
 /** @type {Record<string, string>} Any other world starts with its own fitness. */
@@ -25,10 +19,13 @@ const FORMULAS = {
 /** As in evolarium.runs.own.script. */
 const MOST_BYTES = 200_000;
 
+/** As a text box gives them. @param {string} text */
+const withPlainLineEnds = (text) => text.replace(/\r\n?/g, "\n");
+
 export default class extends Widget {
   static heading = "A world of your own";
   static sources = ["runs.own.world.OwnWorld", "runs.own.formula.rescored", "evolution.novelty"];
-  static styles = ["own"];
+  static styles = ["own", "stored"];
   /** @type {typeof Widget.inputs} An empty formula or code stands for the example. */
   static inputs = {
     mode: { value: "world", choices: MODES },
@@ -46,9 +43,11 @@ export default class extends Widget {
   /** @type {{name: string, title: string, measures: string[]}[]} */
   #worlds = [];
   #maze = "";
-  /** @type {Record<string, {text: string, from?: string}>} By mode: what stands in place of the example. */
-  #drafts = {};
-  #shelf = "";
+  #drafts = new Drafts();
+  /** @type {{slot: string, draft: import("./parts/drafts.js").Draft} | undefined} What Undo brings back. */
+  #replaced;
+  /** @type {Promise<void> | undefined} */
+  #draftsLoaded;
 
   async setup() {
     this.#worlds = await this.call("session.worlds");
@@ -56,13 +55,15 @@ export default class extends Widget {
     if (!response?.ok)
       throw new PythonStopped("The example did not load. Check the connection and try again.");
     this.#maze = await response.text();
-    // Each link has drafts of its own, so that it neither replaces the person's work nor is hidden by it.
-    const { code, formula } = this.values;
-    this.#shelf = `evolarium-own/${JSON.stringify([this.id, code, formula])}`;
-    const kept = this.#kept();
-    this.#drafts = JSON.parse(kept ?? "{}");
-    for (const [mode, text] of Object.entries({ world: code, formula }))
-      if (text && !kept) this.#take(mode, text, "a link");
+    this.#draftsLoaded ??= this.#loadDrafts();
+    await this.#draftsLoaded;
+  }
+
+  #loadDrafts() {
+    const { code, formula, world } = this.values;
+    const linked = { world: withPlainLineEnds(code), [slotOf("formula", world)]: withPlainLineEnds(formula) };
+    this.#drafts.store.addEventListener("change", () => this.update());
+    return this.#drafts.load(JSON.stringify([this.id, code, formula]), linked, world);
   }
 
   async compute() {
@@ -77,7 +78,7 @@ export default class extends Widget {
 
   embedAttributes() {
     const { code, formula, ...others } = super.embedAttributes();
-    const draft = this.#drafts[this.values.mode];
+    const draft = this.#draft;
     return draft ? { ...others, [this.#isFormula ? "formula" : "code"]: draft.text } : others;
   }
 
@@ -85,38 +86,81 @@ export default class extends Widget {
     return this.values.mode === "formula";
   }
 
+  get #slot() {
+    return slotOf(this.values.mode, this.values.world);
+  }
+
+  get #draft() {
+    return this.#drafts.shown[this.#slot];
+  }
+
   get #text() {
     const example = this.#isFormula ? (FORMULAS[this.values.world] ?? "fitness") : this.#maze;
-    return this.#drafts[this.values.mode]?.text ?? example;
+    return this.#draft?.text ?? example;
   }
 
-  /** Drafts outlast a reload of the tab, where the browser allows it. @param {string} [drafts] To keep. */
-  #kept(drafts) {
-    try {
-      if (drafts) sessionStorage.setItem(this.#shelf, drafts);
-      return sessionStorage.getItem(this.#shelf);
-    } catch {
-      return null;
-    }
+  /** @param {string} text */
+  #edit(text) {
+    this.#drafts.edit(this.#slot, text);
+    this.#runner.fault = this.#replaced = undefined;
+    this.update();
   }
 
-  /** @param {string} mode @param {string | undefined} text None is the example. @param {string} [from] Where, if it was not typed. */
-  #take(mode, text, from) {
-    if (text === undefined) delete this.#drafts[mode];
-    else this.#drafts[mode] = { text: text.replace(/\r\n?/g, "\n"), from };
-    this.#kept(JSON.stringify(this.#drafts));
+  /** Put other code in the box, and offer to undo that. @param {(slot: string) => void} put */
+  #replace(put) {
+    const [slot, draft] = [this.#slot, this.#draft];
+    put(slot);
+    this.#replaced = draft && draft.text !== this.#text ? { slot, draft } : undefined;
     this.#runner.fault = undefined;
     this.update();
   }
 
+  #undo() {
+    if (!this.#replaced) return;
+    const { slot, draft } = this.#replaced;
+    this.#replace(() => this.#drafts.show(slot, draft));
+    this.#replaced = undefined;
+    if (draft.id) this.#drafts.store.restore(draft.id);
+  }
+
+  /** @param {Entry} entry */
+  async #openDraft(entry) {
+    const draft = await this.#drafts.read(entry);
+    if (!draft) throw new InputError("That draft is no longer stored in this browser.");
+    const [mode, world = this.values.world] = entry.slot.split("/");
+    await this.change({ mode, world });
+    this.#replace((slot) => this.#drafts.show(slot, draft));
+  }
+
+  /** @param {Entry} entry */
+  #deleteDraft({ id, slot }) {
+    const draft = this.#drafts.shown[slot];
+    if (draft?.id === id) {
+      this.#drafts.show(slot, undefined);
+      this.#runner.fault = undefined;
+      this.#replaced = { slot, draft };
+    }
+    return this.#drafts.store.remove(id);
+  }
+
+  /** @param {Entry} entry */
+  #restoreDraft({ id }) {
+    return id === this.#replaced?.draft.id ? this.#undo() : this.#drafts.store.restore(id);
+  }
+
+  /** What Run would run now. */
+  get #task() {
+    const { world, seed } = this.values;
+    return { source: this.#text, world: this.#isFormula ? world : null, seed };
+  }
+
   #run() {
-    const { world, seed, generations } = this.values;
-    return this.#runner.run({ source: this.#text, world: this.#isFormula ? world : null, seed }, generations);
+    return this.#runner.run(this.#task, this.values.generations);
   }
 
   /** @param {Record<string, string>} changes */
   #switch(changes) {
-    this.#runner.clear();
+    this.#runner.fault = undefined;
     return this.change(changes);
   }
 
@@ -128,8 +172,9 @@ export default class extends Widget {
     if (file.size > MOST_BYTES) throw new InputError(`${file.name} is over 200,000 bytes, the limit.`);
     const text = await file.text();
     if (/[\0\ufffd]/.test(text)) throw new InputError(`${file.name} is not text in UTF-8.`);
-    this.#runner.clear();
-    this.#take("world", text, "a file");
+    this.#replace((slot) =>
+      this.#drafts.add(slot, { text: withPlainLineEnds(text), from: "a file", file: file.name }),
+    );
   }
 
   #save() {
@@ -138,32 +183,34 @@ export default class extends Widget {
 
   view() {
     return html`${choice("What to write", MODES, this.values.mode, (mode) => this.attempt(() => this.#switch({ mode })))}
-      <div class="own-sides"><div class="stack">${this.#writing()}</div><div class="stack">${this.#results()}</div></div>`;
+      <div class="own-sides"><div class="stack">${this.#writing()}</div><div class="stack">${results(this.#runner, this.#task)}</div></div>
+      ${this.#list()}`;
   }
 
   #writing() {
     const { busy, fault, printed } = this.#runner;
-    const { mode } = this.values;
-    const draft = this.#drafts[mode];
+    const draft = this.#draft;
     const box = codeBox({
       label: this.#isFormula ? "Fitness formula" : "The world, in Python",
       text: this.#text,
       faultyLine: fault?.line,
-      onInput: (text) => this.#take(mode, text, draft?.from),
+      onInput: (text) => this.#edit(text),
       onRun: () => this.#run(),
     });
     const warning = html`<p class="own-warning">This code came from ${draft?.from}. Read it to its end, on line ${this.#text.split("\n").length}, before you press Run:
       it can reach the network, and the runs that you have saved on this site.</p>`;
     return html`${this.#guide()}${draft?.from ? warning : nothing}${box}
-      ${fault ? html`<p class="notice" role="alert">${fault.line ? `Line ${fault.line}: ` : ""}${fault.cause}</p>` : nothing}
+      ${storageProblem(this.#drafts.store, `Your code is not saved. ${this.#isFormula ? "Copy it" : "Press Save to download it"} before you leave.`)}
+      ${fault ? html`<p class="notice" role="alert">${fault.line ? `Line ${fault.line}` : "Fault"}: ${fault.cause}</p>` : nothing}
       <div class="row">
         ${button("Run", () => this.#run(), { icon: "play", primary: true, disabled: busy })}
-        ${button("Stop", () => this.#runner.stop(), { icon: "close", disabled: !busy })}
+        <button type="button" data-ignores-fields ?disabled=${!busy} @click=${() => this.#runner.stop()}>${icon("close")}Stop</button>
         <span class="row end">
           ${this.#isFormula ? nothing : this.#files()}
-          ${button("Example", () => confirm("Replace your code with the example?") && this.#take(mode, undefined), { icon: "reset", disabled: !draft })}
+          ${button("Example", () => this.#replace((slot) => this.#drafts.show(slot, undefined)), { icon: "reset", disabled: !draft })}
         </span>
       </div>
+      ${this.#replaced?.slot === this.#slot ? undoNotice("The code in the box was replaced.", () => this.#undo()) : nothing}
       ${printed ? html`<pre class="own-printed" tabindex="0" aria-label="What the code printed">${printed}</pre>` : nothing}
       ${this.controls("seed", "generations")}`;
   }
@@ -189,32 +236,26 @@ export default class extends Widget {
       ${button("Open", choose)}${button("Save", () => this.#save())}`;
   }
 
-  #status() {
-    const { phase, records } = this.#runner;
-    const ending = records.at(-1)?.solved ? "Solved in" : "Finished after";
-    return {
-      idle: "Nothing runs until you press Run.",
-      starting: "Starting a Python for your code…",
-      running: `Evolving generation ${records.length + 1}…`,
-      stopped: records.length ? `Stopped after generation ${records.length}.` : "Stopped.",
-      failed: "It stopped on a fault.",
-      done: `${ending} generation ${records.length}.`,
-    }[phase];
-  }
-
-  #results() {
-    const { records, champion, busy } = this.#runner;
-    const status = html`<p class=${champion ? "help" : "own-empty"} role="status" aria-busy=${busy}>${this.#status()}</p>`;
-    if (!champion) return status;
-    const { replay, scores } = champion;
-    const picture =
-      replay.scene.shapes?.length === 0
-        ? html`${firing(replay, 0, { height: 260 })}<p class="help">The champion’s brain. Draw with the pen to see it act.</p>`
-        : player(replay.world, replay, { label: "The champion" });
-    const figures = Object.entries(scores).map(([name, value]) => [
-      name[0].toUpperCase() + name.slice(1),
-      value,
-    ]);
-    return html`${status}${picture}${stats(Object.fromEntries(figures))}${fitnessChart(records, { height: 180 })}`;
+  #list() {
+    /** @param {Entry} entry */
+    const facts = ({ slot, lines, from }) => {
+      const world = this.#worlds.find(({ name }) => slot === slotOf("formula", name));
+      return [
+        world ? `A formula for ${world.title}` : "A world",
+        counted(lines, "line"),
+        ...(from ? [`from ${from}`] : []),
+      ];
+    };
+    return storedList({
+      label: "Drafts in this browser",
+      entries: this.#drafts.store.entries,
+      openId: this.#draft?.id,
+      facts,
+      actions: {
+        open: (entry) => this.attempt(() => this.#openDraft(entry)),
+        remove: (entry) => this.#deleteDraft(entry),
+        restore: (entry) => this.#restoreDraft(entry),
+      },
+    });
   }
 }

@@ -2,14 +2,19 @@
 import { Python, PythonStopped } from "../../../runtime/python.js";
 
 /** @typedef {{line: number | null, cause: string}} Fault */
+/** @typedef {{source: string, world: string | null, seed: number}} Task With a world, the source is a formula for it. */
 
 const MOST_PRINTED = 2000;
 
 export class Runner {
+  /** @type {Task | undefined} What the results are of. */
+  task;
   /** @type {any[]} A record a generation. */
   records = [];
-  /** @type {{replay: any, scores: Record<string, number>} | undefined} */
+  /** @type {{replay: any, scores: Record<string, number>} | undefined} It has no replay if the code failed in that. */
   champion;
+  /** @type {Uint8Array<ArrayBuffer> | undefined} The run file with every record, which outlasts the worker. */
+  file;
   /** @type {Fault | undefined} */
   fault;
   printed = "";
@@ -31,21 +36,24 @@ export class Runner {
     return this.phase === "starting" || this.phase === "running";
   }
 
-  /** @param {{source: string, world: string | null, seed: number}} task @param {number} generations */
+  /** @param {Task} task @param {number} generations */
   async run(task, generations) {
     if (this.busy) return;
     if (!this.#python || this.#python.failure) [this.#python, this.#handle] = [new Python(), undefined];
     const python = this.#python;
-    this.clear();
+    [this.task, this.records, this.printed] = [task, [], ""];
+    this.champion = this.file = this.fault = undefined;
     this.#enter("starting");
     try {
       await python.ready;
       this.#enter("running");
-      this.#handle = this.#heard(await python.call("own.start", { ...task, replacing: this.#handle })).run;
-      while (!this.fault && this.records.length < generations && !this.records.at(-1)?.solved) {
-        const reply = this.#heard(await python.call("own.step", { run: this.#handle, until: generations }));
-        this.records = [...this.records, ...(reply.records ?? [])];
+      let reply = this.#heard(await python.call("own.start", { ...task, replacing: this.#handle }));
+      this.#handle = reply.run;
+      while (!reply.fault && this.records.length < generations && !this.records.at(-1)?.solved) {
+        reply = this.#heard(await python.call("own.step", { run: this.#handle, until: generations }));
+        this.records = [...this.records, ...reply.records];
         this.champion = reply.champion ?? this.champion;
+        this.file = reply.file ?? this.file;
         this.#onChange();
       }
     } catch (error) {
@@ -64,12 +72,6 @@ export class Runner {
     this.#python = undefined;
     python?.terminate();
     if (this.busy) this.#enter("stopped");
-  }
-
-  clear() {
-    if (this.busy) this.stop();
-    [this.records, this.champion, this.fault, this.printed] = [[], undefined, undefined, ""];
-    this.#enter("idle");
   }
 
   /** @param {any} reply */
