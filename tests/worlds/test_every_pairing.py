@@ -38,7 +38,9 @@ CHANCES = ("mutation.weight_rate", "mutation.body_rate", "neat.weights", "masked
 LIKELY, BIRTHS = 0.95, 8
 
 
-def on_offer(world, kind, strategy):
+def on_offer(world, kind, strategy="genetic"):
+    if kind == "oscillator" and world in ("poles", "xor"):
+        return False
     return strategy != "cma" or (kind in FIXED_WIRING and world != "pellets")
 
 
@@ -54,8 +56,6 @@ def start(tmp_path_factory):
     def started(world, kind, strategy):
         name, given = (own, {}) if world == "own" else (world, small(world))
         given |= {"brain.kind": kind, "strategy": strategy}
-        if (world, kind) == ("pellets", "oscillator"):
-            given["oscillator.amplitude"] = 1
         if world == "volleyball" and kind in ("hybrid", "layered"):
             given["brain.hidden"] = 32  # More weights than the cloud learns a shape for.
         if kind != "modular":
@@ -133,7 +133,7 @@ def test_every_gene_can_change_and_the_champion_is_valid_if_a_contender_is(start
     assert {name for name, births in inherited.items() if births >= BIRTHS} <= changed
 
 
-@pytest.mark.parametrize(("world", "kind"), list(product(ALL_WORLDS, KINDS)))
+@pytest.mark.parametrize(("world", "kind"), [one for one in product(ALL_WORLDS, KINDS) if on_offer(*one)])
 def test_outputs_span_their_documented_range(start, world, kind):
     run, rng = start(world, kind, "genetic"), Random(1, "test")
     run.step()
@@ -154,5 +154,5 @@ def test_outputs_span_their_documented_range(start, world, kind):
 
 @pytest.mark.parametrize(("world", "kind", "strategy"), [one for one in PAIRINGS if not on_offer(*one)])
 def test_a_pairing_that_cannot_work_is_refused_with_the_reason(start, world, kind, strategy):
-    with pytest.raises(InputError, match=r"needs fixed wiring|cannot evolve bodies"):
+    with pytest.raises(InputError, match=r"needs fixed wiring|cannot evolve bodies|has no senses"):
         start(world, kind, strategy)

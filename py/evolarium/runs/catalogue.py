@@ -26,6 +26,8 @@ LISTED_SHARE = 0.75
 FIRST_RELEASE = "0.1.0"
 FIRST_RELEASE_DEFAULTS: Mapping[str, Mapping[str, Value]] = {"xor": {"crossover.rate": 0.1}}
 """By world, those that have changed since. Its links leave them out, and its listings have them."""
+BEFORE_THEY_WERE_SETTINGS: Mapping[str, Value] = {"oscillator.amplitude": 0.5, "species.merge": False}
+"""What held in the first release, for the newer settings whose defaults differ from it."""
 OWN_ENDING = ".py"
 FORMULA_CODE = "formula "
 """What the `code` of a world with a formula starts with."""
@@ -170,6 +172,9 @@ class Catalogue:
             layers += [self.defaults, FIRST_RELEASE_DEFAULTS.get(self.world.name, {})]
             usual = {pair for layer in layers for pair in self.read(layer).items()}
             chosen = {key: value for key, value in chosen.items() if (key, value) not in usual}
+        if reason := self.world.unfit_kinds.get(chosen.get("brain.kind", "")):
+            refusal = f"brain.kind {chosen['brain.kind']} cannot work in {self.world.name}: {reason}"
+            yield InputError(refusal, "brain.kind")
         for key, value in chosen.items():
             if value != self.defaults[key] and (cause := self.why_unused(key, settings)):
                 yield InputError(f"{key} has no effect {cause}", key)

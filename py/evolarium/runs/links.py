@@ -11,7 +11,14 @@ from .. import __version__
 from ..errors import InputError
 from ..evolution.breeder import IDS_A_GENERATION
 from ..settings import Setting, typed
-from .catalogue import FIRST_RELEASE, FIRST_RELEASE_DEFAULTS, SEED, catalogue, unknown
+from .catalogue import (
+    BEFORE_THEY_WERE_SETTINGS,
+    FIRST_RELEASE,
+    FIRST_RELEASE_DEFAULTS,
+    SEED,
+    catalogue,
+    unknown,
+)
 from .choices import choices_behind
 from .interventions import STRENGTH, Burst, Cull, Intervention, Put
 from .limits import MAX_GENERATIONS, MAX_LINK_LENGTH
@@ -164,7 +171,8 @@ def follow(fragment: str) -> LinkedRun | LinkedSpecimen:
     settings = {**({} if preset == "default" else presets[preset]), **given}
     if release == FIRST_RELEASE and preset == "default":
         # It named every value but the plain defaults, so none is left to follow from the others.
-        settings = {**catalogue(world).defaults, **FIRST_RELEASE_DEFAULTS.get(world, {}), **given}
+        changed = {**BEFORE_THEY_WERE_SETTINGS, **FIRST_RELEASE_DEFAULTS.get(world, {})}
+        settings = {**catalogue(world).defaults, **changed, **given}
     recipe = Recipe(world, int(str(seed)), settings, tuple(changes), tuple(acts))
     recipe, lost = (
         (recipe.checked(), []) if release == __version__ else translated(recipe, same_release=False)

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..evolution.breeder import Breeder
 from ..randomness import Random
 from ..settings import Settings
-from .catalogue import SEED, catalogue, find_world
+from .catalogue import BEFORE_THEY_WERE_SETTINGS, SEED, catalogue, find_world
 from .choices import choose
 from .codec import encode
 from .interventions import STRENGTH, Burst, Intervention, Put
@@ -151,8 +151,8 @@ class Recipe(msgspec.Struct, frozen=True):
 def translated(stored: Recipe, same_release: bool) -> tuple[Recipe, list[str]]:
     """A stored recipe in the settings that there are now, checked; and the keys that did not carry over.
 
-    A setting that has been removed is dropped, and a new one takes its default. So does one whose value
-    another release allowed and this one does not.
+    A setting that has been removed is dropped, and a new one takes the value that held before it. One whose
+    value another release allowed and this one does not takes its default.
     """
     known, lost = catalogue(stored.world).settings, set()
 
@@ -171,5 +171,6 @@ def translated(stored: Recipe, same_release: bool) -> tuple[Recipe, list[str]]:
         return known[key].live or not mid_run
 
     changes = tuple(Change(change.generation, carried(change.values, True)) for change in stored.changes)
-    recipe = replace(stored, settings=carried(stored.settings, False), changes=changes).checked()
+    settings = stored.settings if same_release else {**BEFORE_THEY_WERE_SETTINGS, **stored.settings}
+    recipe = replace(stored, settings=carried(settings, False), changes=changes).checked()
     return recipe, sorted(key[:60] for key in lost)

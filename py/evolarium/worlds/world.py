@@ -98,6 +98,8 @@ class World(Part, ABC, Generic[B]):
     """The measures that novelty search tells individuals apart by. None stands for all."""
     presets: ClassVar[Mapping[str, Mapping[str, Value]]] = {"default": {}}
     """Settings by preset. Each of the others is laid over `default`."""
+    unfit_kinds: ClassVar[Mapping[str, str]] = {}
+    """The genome kinds that can never pass its success test, each with the reason. They are refused."""
     body_type: ClassVar[Any] = None
     code: ClassVar[str] = ""
     """A hash of the code of a person's own world or formula."""

@@ -159,6 +159,7 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
     },
     "oscillator": {
         "brain.kind": "oscillator",
+        "oscillator.amplitude": 0.5,  # A muscle shortens by at most half, so a larger wave is cut off.
         "world.clock": "none",
         "world.strain": False,
         "world.dead_zone": 0.0,

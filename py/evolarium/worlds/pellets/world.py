@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import msgspec
@@ -14,7 +13,7 @@ from ...brains.network import Network
 from ...errors import InputError
 from ...kernel import LANES, Doubles, Ints, LaneArray, Vectors, kernel, where, zeros
 from ...randomness import Random
-from ...settings import Settings, Value
+from ...settings import Settings
 from ..lanes import collect, deal
 from ..springs import longest_step
 from ..world import Episodes, Player, Replay, Trial, World
@@ -124,11 +123,6 @@ class Pellets(World[Body]):
         if self.task.substeps < (least := least_substeps(self.limits)):
             reason = f"to be stable with up to {self.limits.max_nodes} nodes"
             raise InputError(f"world.substeps must be at least {least} {reason}", "world.substeps")
-
-    @classmethod
-    def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:
-        # A muscle shortens by at most half, so a larger wave would be cut off.
-        return {"oscillator.amplitude": 0.5} if given.get("brain.kind") == "oscillator" else {}
 
     def ports(self, body: Body) -> Ports:
         return senses.ports(body, self.control)

@@ -32,6 +32,7 @@ PLACES = (
 )
 SENSES = [Port(name.replace("_", " "), place) for name, place in zip(State._fields, PLACES, strict=True)]
 PUSH = Port("push", (0.0, 1.0, 0.0))
+UNFIT_KINDS = {"oscillator": "it has no senses, so it cannot tell which way a pole falls; choose another"}
 OF_KIND: Mapping[Value, Mapping[str, Value]] = {
     "hyperneat": {"hyperneat.scale": 3.0},
     "modular": {"brain.max_depth": 1},
@@ -45,6 +46,7 @@ class Poles(World[None]):
     sections = (Task,)
     measures = ("steps",)
     presets = PRESETS
+    unfit_kinds = UNFIT_KINDS
 
     def __init__(self, settings: Settings, memory: Any = None) -> None:
         super().__init__(settings, memory)

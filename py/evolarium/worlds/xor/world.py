@@ -55,6 +55,7 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "species.patience": 15,
     },
 }
+UNFIT_KINDS = {"oscillator": "it has no senses, so it gives one answer to all four cases; choose another"}
 OF_KIND: Mapping[Value, Mapping[str, Value]] = {
     "hyperneat": {"hyperneat.hidden": 4, "hyperneat.scale": 5.0},
     "masked": {"masked.hidden": 8, "masked.density": 0.8},
@@ -99,6 +100,7 @@ class Xor(World[None]):
     summary = "Say whether two inputs differ. No network can until it has grown a hidden neuron."
     measures = MEASURES
     presets = PRESETS
+    unfit_kinds = UNFIT_KINDS
 
     @classmethod
     def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:
