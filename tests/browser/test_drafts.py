@@ -162,6 +162,12 @@ def test_invalid_scores_are_counted_and_never_shown_as_numbers(page):
     expect(page.get_by_text("29 of 32 scores were invalid")).to_be_visible()
 
 
+@pytest.mark.parametrize(("score", "shown"), [("8e307", "8e307"), ("2.5e-12", "2.5e\N{MINUS SIGN}12")])
+def test_a_score_can_be_read_at_any_scale(page, score, shown):
+    run(page, world(score), "Finished")
+    expect(fitness(page)).to_have_text(shown)
+
+
 def test_results_are_never_taken_for_those_of_edited_code(page):
     run(page, world(11), "Finished")
     expect(fitness(page)).to_have_text("11")

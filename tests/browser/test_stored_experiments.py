@@ -140,8 +140,19 @@ def test_a_search_is_listed_goes_on_with_more_trials_and_survives_clear(open_pag
     expect_runs(page, 2, 43)
 
 
+def released_journals():
+    return {path.stem.removeprefix("0.1.0-"): path.read_text() for path in JOURNALS.iterdir()}
+
+
+def page_with(open_page, journals):
+    page = opened(open_page, "blank.html")
+    page.evaluate(STORE_AS_0_1_0, journals)
+    page.goto("experiments/")
+    return page
+
+
 def test_a_comparison_and_a_search_that_0_1_0_stored_are_still_there_to_be_seen(open_page):
-    journals = {path.stem.removeprefix("0.1.0-"): path.read_text() for path in JOURNALS.iterdir()}
+    journals = released_journals()
     # With several workers, the baseline's run need not be the first to finish.
     lines = journals["compare-99ac0ff155"].splitlines()
     journals["compare-99ac0ff155"] = "\n".join(reversed(lines))
@@ -150,9 +161,7 @@ def test_a_comparison_and_a_search_that_0_1_0_stored_are_still_there_to_be_seen(
         '"settings":{', '"settings":{"brain.hidden":[3],'
     )
     journals["compare-0"] = "\n".join(journals["compare-0"].splitlines()[:2])
-    page = opened(open_page, "blank.html")
-    page.evaluate(STORE_AS_0_1_0, journals)
-    page.goto("experiments/")
+    page = page_with(open_page, journals)
 
     compare = page.get_by_role("group", name="Compare recipes")
     compare.scroll_into_view_if_needed()
@@ -182,3 +191,30 @@ def test_a_comparison_and_a_search_that_0_1_0_stored_are_still_there_to_be_seen(
     expect(search).to_contain_text("4.94 (4.61 to 5.27)")
     expect(dots(search)).to_have_count(20)
     expect(stored(compare)).to_have_count(2)
+
+
+def test_an_invalid_score_is_a_dash_with_a_count(open_page):
+    # No built-in world gives one, so the journals are edited: a recipe's runs, a trial and a final run.
+    score = re.compile(r'("population":\{"fitness":)[^,]+')
+    journals = released_journals()
+    runs = journals["compare-99ac0ff155"].splitlines()
+    spoilt = [score.sub(r"\1null", run) if '"name":"default' in run else run for run in runs]
+    journals["compare-99ac0ff155"] = "\n".join(spoilt)
+    journals["search-d8cdeaaa01"] = score.sub(r"\1null", journals["search-d8cdeaaa01"], count=2)
+    page = page_with(open_page, journals)
+
+    compare = page.get_by_role("group", name="Compare recipes")
+    compare.scroll_into_view_if_needed()
+    press(stored(compare), "Open")
+    expect(dots(compare)).to_have_count(6)
+    compare.get_by_label("Judge").select_option("population")
+    expect(compare).to_contain_text("\N{EN DASH} · 3 invalid")
+    expect(compare).to_contain_text("Cannot tell")
+    expect(dots(compare)).to_have_count(3)
+
+    search = page.get_by_role("group", name="Search for better settings")
+    search.scroll_into_view_if_needed()
+    press(stored(search), "Open")
+    expect(search.get_by_role("row").last.get_by_role("cell").nth(1)).to_have_text("\N{EN DASH}")
+    expect(search).to_contain_text("1 invalid")
+    expect(dots(search)).to_have_count(19)

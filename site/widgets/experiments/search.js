@@ -107,9 +107,10 @@ export default class extends Experiment {
 
   /** @param {Findings} findings @param {Tried[]} tried */
   #table({ label, direction }, tried) {
-    const valid = tried.filter(({ value }) => value !== null);
-    valid.sort((a, b) => b.seeds - a.seeds || direction * (Number(b.value) - Number(a.value)));
-    const ranked = [...valid, ...tried.filter(({ value }) => value === null)];
+    const seedsOf = (/** @type {Tried} */ { value, seeds }) => (value === null ? 0 : seeds);
+    const ranked = tried.toSorted(
+      (a, b) => seedsOf(b) - seedsOf(a) || direction * (Number(b.value) - Number(a.value)),
+    );
     const rows = ranked.map(
       (trial) => html`<tr>
         <td><button class="quiet" aria-label="Trial ${trial.number}" @click=${() => this.#pick(trial.number)}>${trial.number}</button></td>

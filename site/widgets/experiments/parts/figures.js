@@ -1,4 +1,5 @@
 /** How a comparison is drawn: curves with bands, a dot for each seed, and effects with their intervals. */
+import { significant } from "../../../views/text.js";
 import { html, legend, lineChart, nothing, number, speciesColour } from "../../kit/index.js";
 
 /**
@@ -11,6 +12,8 @@ import { html, legend, lineChart, nothing, number, speciesColour } from "../../k
  */
 
 const TICKS = 4;
+/** Ticks are round numbers, so this only hides the last bits of a binary fraction. */
+const TICK_FIGURES = 12;
 const MOST_DECIMALS = 6;
 /** @type {Record<string, string>} */
 const SIDES = { higher: "positive", sooner: "positive", lower: "negative", later: "negative" };
@@ -49,7 +52,7 @@ export function scaleOf(values) {
 
 /** @param {Scale} scale */
 export const axis = ({ at, ticks }) =>
-  html`<span class="axis" aria-hidden="true">${ticks.map((tick) => html`<i style="left: ${at(tick)}">${number(tick)}</i>`)}</span>`;
+  html`<span class="axis" aria-hidden="true">${ticks.map((tick) => html`<i style="left: ${at(tick)}">${significant(tick, TICK_FIGURES)}</i>`)}</span>`;
 
 /** @param {Scale} scale @param {Interval} interval */
 const bar = ({ at }, { mean, low, high }) =>
@@ -69,7 +72,7 @@ function curves({ spent, recipes, curve_label }) {
     colour: speciesColour(place),
     width: 2,
     dashed: place === 0,
-    values: spent.map((_, n) => curve[n]?.mean ?? null),
+    values: spent.map((_, n) => curve[n]?.mean ?? Number.NaN),
     band: curve.every((point) => point !== null) ? curve : undefined,
   }));
   const yLabel = sentence(curve_label);

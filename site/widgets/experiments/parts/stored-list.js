@@ -27,7 +27,7 @@ export function storedList({ label, entries, openId, facts, actions }) {
       <button type="button" class=${deletedAt ? "" : "quiet"} data-once data-ignores-fields @click=${toggle}>${deletedAt ? "Undo" : "Delete"}</button>
     </li>`;
   });
-  return html`<details class="stored" open><summary>${label}</summary>
+  return html`<details class="stored optional" open><summary>${label}</summary>
     <ul aria-label=${label} tabindex="0">${rows}</ul></details>`;
 }
 
