@@ -159,7 +159,7 @@ export class FieldElement extends HTMLElement {
 
   #slider() {
     const { label, min, max, step, log, disabled, value } = this.#field;
-    if (min == null || max == null || typeof value !== "number") return nothing;
+    if (min == null || max == null || min === max || typeof value !== "number") return nothing;
     const shown = typeof this.#draft === "number" ? this.#draft : value;
     const share = log ? Math.log(shown / min) / Math.log(max / min) : (shown - min) / (max - min);
     /** @param {number} stop */
