@@ -162,7 +162,7 @@ def test_a_settings_file_from_windows_reads_like_a_clean_one_or_names_the_cause(
     lab.start(generations=1)
     lab.unfold("Presets and files")
     text = "# Mine\r\n[mutation]\r\nweight_rate = 0.25 \r\n"
-    lab.upload("Load a file", "mine.toml", text.encode("utf-16"))
+    lab.upload("Load a file", "mine.toml", f"# 30\N{DEGREE SIGN}\r\n{text}".encode("cp1252"))
     expect(lab.toast).to_contain_text("mine.toml is not UTF-8")
     lab.upload("Load a file", "mine.toml", codecs.BOM_UTF8 + text.encode())
     expect(lab.toast).to_contain_text("Applied the settings")
