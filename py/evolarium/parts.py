@@ -25,6 +25,8 @@ class Part:
 
     name: ClassVar[str]
     sections: ClassVar[tuple[type[Section], ...]] = ()
+    ignores: ClassVar[tuple[str, ...]] = ()
+    """The beginnings of keys of other parts that have no effect with this one."""
     memory_type: ClassVar[type[msgspec.Struct]] = NoMemory
 
     def __init__(self, settings: Settings, memory: Any = None) -> None:

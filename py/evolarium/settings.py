@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from typing import Any, ClassVar, Literal, NoReturn, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, Literal, NamedTuple, NoReturn, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 
@@ -37,6 +37,14 @@ def typed(value: Value) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+class Condition(NamedTuple):
+    """The key has one of these values or, given none, is neither 0 nor false. Or else `otherwise` holds."""
+
+    key: str
+    values: tuple[Value, ...]
+    otherwise: tuple[Condition, ...] = ()
+
+
 class About(msgspec.Struct, frozen=True):
     """What a field of a Section says of itself: `rate: Annotated[float, About("Rate", "...", 0, 1)] = 0.1`.
 
@@ -51,12 +59,12 @@ class About(msgspec.Struct, frozen=True):
     unit: str = ""
     live: bool = True
     training_only: bool = False
-    when: tuple[tuple[str, tuple[Value, ...]], ...] = ()
+    when: tuple[Condition, ...] = ()
 
 
-def when(key: str, *values: Value) -> tuple[tuple[str, tuple[Value, ...]], ...]:
-    """A condition for `About`: the key has one of these values or, given none, is neither 0 nor false."""
-    return ((key, values),)
+def when(key: str, *values: Value, otherwise: tuple[Condition, ...] = ()) -> tuple[Condition, ...]:
+    """A condition for `About`. Adding two gives both."""
+    return (Condition(key, values, otherwise),)
 
 
 class Range(msgspec.Struct, frozen=True):

@@ -37,6 +37,7 @@ WITHOUT_EFFECT = [
     ("walker", {"species.target": 5}, "no effect while strategy is genetic; set that to species"),
     ("walker", {"neat.split": 0.5}, "no effect while brain.kind is layered; set that to .*neat"),
     ("xor", {"strategy": "cloud", "crossover.stay_off": 0.1}, "no effect while strategy is cloud"),
+    ("xor", {"brain.kind": "layered", "strategy": "cma", "mutation.weight_size": 1}, "while strategy is cma"),
     ("ecosystem", {"world.sight": False, "world.sight_range": 3}, "while world.sight is false"),
 ]
 
@@ -66,6 +67,7 @@ def test_a_value_that_cannot_take_effect_is_refused_with_the_cause(evolarium, wo
         ("pellets", "default", {"population": 10}, {ELITES: 1}),
         ("walker", "original", {"population": 8}, {ELITES: 2}),
         ("pellets", "default", {"body.max_nodes": 4}, {"body.birth_nodes": 4, "body.max_muscles": 6}),
+        ("pellets", "default", {"body.max_nodes": 20}, {"body.max_muscles": 19, "world.substeps": 5}),
         ("ecosystem", "default", {"world.plants": 3}, {"world.patches": 3}),
     ],
 )
@@ -90,6 +92,15 @@ def test_as_many_elites_go_on_as_the_settings_say_before_and_after_a_change(tmp_
     assert (kept(), run.settings[ELITES]) == (2, 2)
     save(run, tmp_path / "a.evo")
     assert load(tmp_path / "a.evo").recipe == follow(link_to_run(run).fragment).recipe == run.recipe
+
+
+def test_a_genetic_distance_can_be_set_for_sharing():
+    def digest(values):
+        sharing = {"population": 20, "strategy": "genetic", "selection.sharing_radius": 2}
+        run = Run.start("xor", overrides=sharing | {"selection.survival": 0.5, "neat.split": 0.5} | values)
+        return [run.step().digest for _ in range(4)]
+
+    assert digest({"distance.excess": 5}) != digest({})
 
 
 def test_a_link_names_no_value_that_never_had_an_effect():

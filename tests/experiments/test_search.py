@@ -109,11 +109,6 @@ def test_settings_that_cannot_run_are_reported_and_the_search_goes_on(tmp_path):
     assert "takes 500 episodes, and the budget is 20" in findings.warnings[0]
 
 
-def test_a_setting_is_called_idle_only_if_no_other_can_wake_it():
-    assert "neat.density" in Plan("xor", ["neat.density"]).idle[0]
-    assert Plan("xor", ["neat.density", "neat.wiring"]).idle == []
-
-
 @pytest.mark.parametrize(
     ("typed", "dimension"),
     [
@@ -124,7 +119,7 @@ def test_a_setting_is_called_idle_only_if_no_other_can_wake_it():
     ],
 )
 def test_what_to_vary_is_read_as_people_type_it(typed, dimension):
-    assert read_space("xor", [typed]) == (dimension,)
+    assert read_space("pellets" if "brain" in typed else "xor", [typed]) == (dimension,)
 
 
 @pytest.mark.parametrize(

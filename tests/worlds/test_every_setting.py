@@ -56,7 +56,7 @@ def lively(world):
 def enabling(world, setting):
     """Values under which a setting is in use."""
     values = {}
-    for key, wanted in setting.when:
+    for key, wanted, _ in setting.when:
         other = catalogue(world).settings[key]
         on = LIVELY.get(key) or other.default or (True if other.type == "bool" else 1)
         values |= enabling(world, other) | {key: wanted[0] if wanted else on}

@@ -106,7 +106,7 @@ class StoredPlan(Plan):
             if one.name == "start"
         )
         self.start = next(starts, Arm("start", {}, 0))
-        self.idle = ["Each trial shows only the settings that were varied. The JSON has them all."]
+        self.notes = ["Each trial shows only the settings that were varied. The JSON has them all."]
 
     def recipe(self, values: Mapping[str, object]) -> str:
         return " ".join(f"{key}={value}" for key, value in values.items())

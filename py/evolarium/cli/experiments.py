@@ -71,8 +71,6 @@ def compare(
     chosen, path = seed_range(seeds, first_seed), journal or Path(f"{Path(world).stem}-compare.journal")
     _check_csv(csv, path)
     comparison = Comparison(terms, arms, chosen, Journal(path))
-    for warning in comparison.idle:
-        remark(f"Warning: {warning}")
     _carry_out(comparison, workers, str(path))
     report = comparison.report()
     _deliver(comparison, report, csv, None if as_json else lambda: print_comparison(report))
@@ -125,8 +123,6 @@ def search(
     _check_csv(csv, Path(place))
     with opened(place) as held:
         searching = Search(plan, held)
-        for warning in plan.idle:
-            remark(f"Warning: {warning}")
         remark(f"The study is {plan.name}, in {describe(place)}.")
         _carry_out(searching, workers, describe(place))
         findings = searching.report()
@@ -135,7 +131,7 @@ def search(
 
 def _arm(world: str, text: str, common: dict[str, object]) -> Arm:
     if text.lower().endswith((".toml", ".json")):
-        return Arm.of(world, text, "default", common | overrides(None, Path(text)))
+        return Arm.of(world, text, "default", common, overrides(None, Path(text)))
     return Arm.read(world, text, common)
 
 

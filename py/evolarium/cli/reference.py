@@ -2,7 +2,7 @@
 
 import json
 import textwrap
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +13,7 @@ from evolarium.cli.output import write_output
 from evolarium.errors import InputError
 from evolarium.runs.catalogue import Catalogue, catalogue
 from evolarium.runs.choices import choices_behind
-from evolarium.settings import Setting, Value
+from evolarium.settings import Condition, Setting, typed
 
 WIDTH = 100
 
@@ -63,14 +63,20 @@ def limits_of(setting: Setting) -> str:
         start = "Each from" if setting.type == "ints" else "From"
         facts.append(f"{start} {setting.low:.10g} to {setting.high:.10g} {setting.unit}".strip() + ".")
     if setting.when:
-        facts.append(f"Used when {' and '.join(_condition(*condition) for condition in setting.when)}.")
+        facts.append(f"Used when {_all_of(setting.when)}.")
     if not setting.live:
         facts.append("Fixed once a run has begun.")
     return " ".join(facts)
 
 
-def _condition(key: str, values: tuple[Value, ...]) -> str:
-    return f"{key} is {' or '.join(str(value).lower() for value in values) or 'on'}"
+def _all_of(conditions: Iterable[Condition]) -> str:
+    return ", and ".join(map(_condition, conditions))
+
+
+def _condition(condition: Condition) -> str:
+    key, values, otherwise = condition
+    text = f"{key} is {' or '.join(map(typed, values)) or 'on'}"
+    return f"{text} or {_all_of(otherwise)}" if otherwise else text
 
 
 def _toml_key(key: str, keys: Collection[str]) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..runs.catalogue import MAX_SEED
-from .arms import Arm
+from .arms import Arm, require_shared_effect
 from .inference import Interval, difference, mean_of
 from .jobs import CURVE_POINTS, Job, Outcome, Result, fingerprint, lab_link
 from .terms import Terms, whole
@@ -73,6 +73,7 @@ def check_count(recipes: int) -> None:
 
 
 def check_arms(terms: Terms, arms: Sequence[Arm]) -> None:
+    require_shared_effect(arms)
     names: dict[str, str] = {}
     for arm in arms:
         terms.check(arm)
@@ -96,7 +97,6 @@ class Comparison:
         self.terms, self.arms, self._memory = terms, arms, memory
         self._jobs = [(arm.name, terms.job(arm.settings, seed)) for seed in seeds for arm in arms]
         self.waiting = [(name, job) for name, job in self._jobs if memory.find(job) is None]
-        self.idle = [f"{key} has no effect in {arm.name}." for arm in arms for key in arm.idle]
         self._links: dict[tuple[str, int], str] = {}
 
     def ask(self) -> tuple[str, Job] | None:
@@ -157,7 +157,7 @@ class Comparison:
         return [float(y) for y in np.interp(spent, [point.spent for point in outcome.curve], heights)]
 
     def _warnings(self, groups: list[list[Result]]) -> list[str]:
-        warnings = list(self.idle)
+        warnings = []
         for group in filter(None, groups):
             outcomes, runs = [result.outcome for result in group], f"{len(group)} runs of {group[0].name}"
             if self.terms.objective == "solving" and (unsolved := sum(not one.solved for one in outcomes)):

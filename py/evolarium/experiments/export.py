@@ -8,8 +8,8 @@ import msgspec
 
 from ..errors import InputError
 from ..runs.table import rows_as_csv
+from ..settings import typed
 from .jobs import Result
-from .space import typed
 
 CSV_OPENING = "recipe,seed,".encode("utf-8-sig")
 

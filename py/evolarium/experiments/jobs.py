@@ -45,7 +45,7 @@ class Job(msgspec.Struct, frozen=True):
         return find_world(self.world, self.code).name
 
     def recipe(self) -> Recipe:
-        return Recipe.of(self.world_name, self.seed, overrides=self.settings)
+        return Recipe(self.world_name, self.seed, self.settings).checked()
 
 
 class Point(msgspec.Struct, frozen=True):

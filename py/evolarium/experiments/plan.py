@@ -8,16 +8,20 @@ from typing import Any
 
 from ..errors import InputError
 from ..runs.catalogue import MAX_SEED, catalogue, find_world
+from ..settings import typed
 from .arms import Arm
 from .compare import FIRST_SEED, MOST_RECIPES, seed_range
 from .jobs import fingerprint
-from .space import read_space, typed
+from .space import read_space
 from .terms import Terms, whole
 
 MOST_TRIALS = 10_000
 
 
 class Plan:
+    notes: Sequence[str] = ()
+    """For the reader of the report."""
+
     def __init__(
         self,
         world: str,
@@ -33,7 +37,7 @@ class Plan:
     ) -> None:
         """`terms` are those of `Terms.of`. Each trial runs on seeds 1 to `seeds`; `seed` is the sampler's."""
         self._world = find_world(world).name
-        self.space = read_space(world, over)
+        self.space = read_space(world, over, preset, given)
         self.trials = whole("trials", trials, 1, MOST_TRIALS)
         self.seeds = whole("seeds", seeds, 1, FIRST_SEED - 1)
         self.winners = whole("winners", winners, 1, MOST_RECIPES - 1)
@@ -43,7 +47,6 @@ class Plan:
         self.start = Arm.of(world, "start", preset, self._given)
         self.terms = Terms.of(world, self.start, **terms)
         self.terms.check(self.start)
-        self.idle = [f"{key} has no effect with the other settings as they are." for key in self._idle()]
         question = (self.terms, self.start.settings, self.space, self.seeds, self.seed)
         self.name = f"search-{fingerprint(question)[:10]}"
         """Of its study. More trials, winners or fresh seeds go on with the same one."""
@@ -54,17 +57,10 @@ class Plan:
         return arm
 
     def recipe(self, values: Mapping[str, object]) -> str:
-        """The start with these values, as a person would type it."""
-        known = catalogue(self._world).read({**self._given, **values})
-        words = [f"{key}={typed(value)}" for key, value in known.items()]
+        """The start with these values, as a person would type it: without any that have no effect."""
+        known, given = catalogue(self._world), {**self._given, **values}
+        unused: set[str] = set()
+        with contextlib.suppress(InputError):  # A trial that could not run is shown as it was proposed.
+            unused = given.keys() - known.in_use(known.resolve(given, self._preset))
+        words = [f"{key}={typed(value)}" for key, value in known.read(given).items() if key not in unused]
         return " ".join(words if self._preset == "default" else [self._preset, *words])
-
-    def _idle(self) -> list[str]:
-        """The searched settings that have no effect at the start, nor after a change in any one other."""
-        known = catalogue(self._world)
-        changes = [{one.key: value} for one in self.space for value in one.choices or (one.high,)]
-        used = set()
-        for change in [{}, *changes]:
-            with contextlib.suppress(InputError):
-                used.update(known.in_use(known.resolve({**self._given, **change}, self._preset)))
-        return [dimension.key for dimension in self.space if dimension.key not in used]

@@ -230,7 +230,7 @@ class Search:
             if one.effect and one.effect.sign == self.terms.direction
         ]
         refusals = [trial.refusal for trial in trials.values() if trial.refusal]
-        notes = list(plan.idle)
+        notes = list(plan.notes)
         if refusals:
             notes.append(f"{len(refusals)} of the trials have no score. In the first, {refusals[0]}.")
         return Findings(

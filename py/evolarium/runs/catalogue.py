@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import msgspec
@@ -13,7 +13,8 @@ from ..brains.kind import KINDS
 from ..errors import InputError
 from ..evolution.novelty import Novelty
 from ..evolution.strategy import STRATEGIES, Population
-from ..settings import Range, Section, Setting, Settings, Value, settings_of, typed
+from ..parts import Part
+from ..settings import Condition, Range, Section, Setting, Settings, Value, settings_of, typed
 from ..worlds.world import WORLDS, World
 from .defaults import implied_defaults
 from .own_name import OwnName
@@ -72,6 +73,23 @@ def find_world(name: str, code: str = "") -> type[World[Any]]:
     return WORLDS[name]
 
 
+@cache
+def _of_parts(key: str) -> list[Condition]:
+    """Which kinds and strategies have a use for a key, if only some do."""
+    registries: dict[str, Mapping[str, type[Part]]] = {"brain.kind": KINDS, "strategy": STRATEGIES}
+    conditions = []
+    for chooser, parts in registries.items():
+        owners = [name for name, part in parts.items() if key in _keys(part.sections)]
+        users = [name for name in owners or parts if not key.startswith(parts[name].ignores)]
+        if len(users) < len(parts):
+            conditions.append(Condition(chooser, tuple(users)))
+    return conditions
+
+
+def _keys(sections: Iterable[type[Section]]) -> list[str]:
+    return [setting.key for section in sections for setting in settings_of(section).values()]
+
+
 class Catalogue:
     def __init__(self, world: type[World[Any]]) -> None:
         self.world = world
@@ -97,12 +115,7 @@ class Catalogue:
             for key, setting in by_key.items()
         }
         self.defaults = {key: setting.default for key, setting in self.settings.items()}
-        self._owners: dict[str, dict[str, Any]] = {}
-        """For a key of some kinds or strategies, their names: `{"cma.sigma": {"strategy": ["cma"]}}`."""
-        for chooser, registry in ((kind, KINDS), (strategy, STRATEGIES)):
-            for name, part in registry.items():
-                for key in (s.key for section in part.sections for s in settings_of(section).values()):
-                    self._owners.setdefault(key, {}).setdefault(chooser.key, []).append(name)
+        self._conditions = {key: (*_of_parts(key), *setting.when) for key, setting in self.settings.items()}
 
     def read(self, given: Mapping[str, object]) -> dict[str, Value]:
         """Each value as its setting reads it, whether it is typed text or already a number."""
@@ -224,13 +237,18 @@ class Catalogue:
 
     def why_unused(self, key: str, settings: Settings) -> str:
         """Which setting switches this one off, and the way out. It is empty if none does."""
-        for other, wanted in (*self._owners.get(key, {}).items(), *self.settings[key].when):
-            if cause := self.why_unused(other, settings):
+        return self._unmet(self._conditions[key], settings)
+
+    def _unmet(self, conditions: Iterable[Condition], settings: Settings) -> str:
+        for key, wanted, otherwise in conditions:
+            if otherwise and not self._unmet(otherwise, settings):
+                continue
+            if cause := self.why_unused(key, settings):
                 return cause
-            if not (settings[other] in wanted if wanted else settings[other]):
-                on = "true" if self.settings[other].type == "bool" else "more than 0"
+            if not (settings[key] in wanted if wanted else settings[key]):
+                on = "true" if self.settings[key].type == "bool" else "more than 0"
                 way_out = " or ".join(map(typed, wanted)) or on
-                return f"while {other} is {typed(settings[other])}; set that to {way_out}, or leave this out"
+                return f"while {key} is {typed(settings[key])}; set that to {way_out}, or leave this out"
         return ""
 
 

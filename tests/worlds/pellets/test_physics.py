@@ -5,6 +5,7 @@ from evolarium.brains.network import Activation, Neuron, assemble
 from evolarium.kernel import Doubles, Lanes, Vec3, kernel, sqrt, zeros
 from evolarium.randomness import Random
 from evolarium.runs.catalogue import catalogue
+from evolarium.runs.run import Run
 from evolarium.worlds.pellets import Pellets
 from evolarium.worlds.pellets.episode import advance, begin
 from evolarium.worlds.pellets.settings import Control, Task
@@ -94,7 +95,7 @@ def test_no_body_at_the_ends_of_its_gene_ranges_blows_up_under_the_wildest_brain
 def test_larger_bodies_need_more_steps():
     assert least_substeps(world_of({}).limits) == 4
     with pytest.raises(ValueError, match="at least 5"):
-        world_of(LARGEST | {"world.substeps": 4})
+        Run.start("pellets", overrides=LARGEST | {"world.substeps": 4})
 
 
 @kernel

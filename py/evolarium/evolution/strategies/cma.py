@@ -100,6 +100,7 @@ def updated(state: State, points: Doubles, fitness: Doubles) -> State:
 class Cma(Strategy):
     name = "cma"
     sections = (Sampling,)
+    ignores = ("mutation.", "masked.flip")
     memory_type = Search
     memory: Search
     portable = False

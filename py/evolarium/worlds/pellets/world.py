@@ -10,10 +10,9 @@ import numpy as np
 
 from ...brains.kind import Ports
 from ...brains.network import Network
-from ...errors import InputError
 from ...kernel import LANES, Doubles, Ints, LaneArray, Vectors, kernel, where, zeros
 from ...randomness import Random
-from ...settings import Settings
+from ...settings import Range, Settings
 from ..lanes import collect, deal
 from ..springs import longest_step
 from ..world import Episodes, Player, Replay, Trial, World
@@ -120,9 +119,10 @@ class Pellets(World[Body]):
         self.control = settings.section(Control)
         self.limits = settings.section(Bodies)
         self.mutation = settings.section(BodyMutation)
-        if self.task.substeps < (least := least_substeps(self.limits)):
-            reason = f"to be stable with up to {self.limits.max_nodes} nodes"
-            raise InputError(f"world.substeps must be at least {least} {reason}", "world.substeps")
+
+    def ranges(self, world: Any) -> list[Range]:
+        reason = f"fewer are not stable with up to {self.limits.max_nodes} nodes; lower body.max_nodes"
+        return [Range("world.substeps", reason, low=least_substeps(self.limits))]
 
     def ports(self, body: Body) -> Ports:
         return senses.ports(body, self.control)

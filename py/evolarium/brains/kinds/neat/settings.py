@@ -10,7 +10,7 @@ from ...kind import MAX_LINKS
 from ...weights import WEIGHT_LIMIT, WeightCrossover, WeightMutation
 
 # Distances sort genomes into species, and say who shares fitness in the genetic algorithm.
-COMPARED = when("strategy", "species", "genetic")
+COMPARED = when("strategy", "species", otherwise=when("selection.sharing_radius"))
 # A HyperNEAT pattern has the same outputs whatever the body.
 WITH_PORTS = COMPARED + when("brain.kind", "neat")
 
