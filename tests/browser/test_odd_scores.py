@@ -7,14 +7,14 @@ from playwright.sync_api import expect
 
 from support.lab import WIDE, LabPage, link
 
-SPOIL_A_QUARTER = """
+SPOIL = """
     from evolarium.worlds.world import WORLDS
     world = WORLDS["xor"]
     play = world.play
     def spoiling(self, trials):
         rows = play(self, trials)
         if len(trials) == 20:
-            rows[:3], rows[3:5] = float("inf"), float("nan")
+            rows[:3], rows[3:{count}] = float("inf"), float("nan")
         return rows
     PATCH = world, "play", spoiling
 """
@@ -75,7 +75,10 @@ def test_a_line_breaks_at_an_invalid_score_but_not_at_one_that_was_not_taken(cha
 
 def test_the_lab_ranks_invalid_scores_last_and_counts_them(open_page, site):
     lab = LabPage(open_page(f"lab/{link('xor')}", **WIDE))
-    with lab.patched(site, SPOIL_A_QUARTER):
+    with lab.patched(site, SPOIL.format(count=20)):
+        lab.press("Run")
+        expect(lab.banners).to_contain_text(re.compile("The run has stopped.*number"))
+    with lab.patched(site, SPOIL.format(count=5)):
         lab.advance(1)
     expect(lab.page.get_by_text("5 with an invalid score")).to_be_visible()
     for rank in (1, 15, 16, 20):

@@ -24,6 +24,8 @@ export class Video {
     const [media, painter] = await Promise.all([import("mediabunny"), loadPainter(world)]);
     const { context } = this;
     const { width, height } = context.canvas;
+    // WebKitGTK 2.50 crashes if it is asked about encoders before its media library has started, which this does.
+    document.createElement("video").canPlayType("video/webm");
     const quality = new media.Quality({ bitrate: BITS_A_SECOND });
     const codec = await media.getFirstEncodableVideoCodec([...CODECS], {
       width,
