@@ -13,6 +13,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from evolarium import __version__
 from evolarium.runs import family
 from evolarium.runs.file import from_bytes, load, save, to_bytes
+from evolarium.runs.own import load_world
 from evolarium.runs.past import Recall
 from evolarium.worlds.world import WORLDS
 from support.meddled import VARIETIES, meddled_run
@@ -30,6 +31,13 @@ def test_a_released_file_opens_shows_what_it_stores_and_goes_on(path):
     assert run.replay().world == run.recipe.world
     record = run.step()
     assert from_bytes(to_bytes(run)).history[-1] == record
+
+
+def test_a_run_whose_wiring_was_cut_short_opens_though_it_would_now_be_too_large(tmp_path):
+    source = "INPUTS = [*map(str, range(600))]\nOUTPUTS = INPUTS[:200]\ndef episode(brain, *_): return 1"
+    (tmp_path / "wide.py").write_text(source)
+    run = load(FOLDER / "own/0.1.0-wide.evo", load_world(tmp_path / "wide.py"))
+    assert (run.generation, run.history[0].links, run.step().links) == (1, 1000, pytest.approx(1000, abs=10))
 
 
 def test_this_release_has_a_file_of_every_world():

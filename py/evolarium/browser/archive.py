@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from itertools import islice, permutations
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
 
 import msgspec
 from msgspec.structs import replace
@@ -21,30 +20,10 @@ from evolarium.experiments.journal import Journal, read_journal
 from evolarium.experiments.plan import Plan
 from evolarium.experiments.space import Dimension
 from evolarium.experiments.terms import Experiment, Terms, has_success_test
-from evolarium.settings import typed
 
 MOST_ORDERS = 720
 WINNERS, FRESH_SEEDS = 3, 10
 """Those of every search on a page."""
-
-
-def _link(result: Result) -> str:
-    """It names the run's release, so that the Lab reads its settings by that one's rules, and says so."""
-    job, outcome = result.job, result.outcome
-    pairs = {
-        "world": job.world,
-        "release": job.release,
-        "digest": outcome.digest,
-        "generations": outcome.generations,
-    }
-    pairs |= {key: typed(tuple(one) if isinstance(one, list) else one) for key, one in job.settings.items()}
-    return urlencode(pairs | {"seed": job.seed}, safe=":,")
-
-
-def _linked(comparison: Comparison) -> Comparison:
-    """It would make its links by today's rules, which may refuse these settings."""
-    comparison._links |= {(one.name, one.job.seed): _link(one) for one in comparison.results()}
-    return comparison
 
 
 def _a_run_of_each_recipe(results: list[Result]) -> list[Result]:
@@ -60,7 +39,7 @@ def _comparison(question: Compare, path: Path) -> Comparison:
         job.world, job.budget, job.episodes, question.objective, question.measure, release=job.release
     )
     arms = [Arm(run.name, run.job.settings, run.outcome.curve[0].spent) for run in runs]
-    return _linked(Comparison(terms, arms, seed_range(question.seeds), Journal(path)))
+    return Comparison(terms, arms, seed_range(question.seeds), Journal(path))
 
 
 def _compare_question(name: str, path: Path) -> Compare:
@@ -118,10 +97,7 @@ def _search(path: Path, question: Search | None) -> tuple[Experiment, StoredPlan
     plan = StoredPlan(path)
     if question:
         plan.trials, plan.seeds = question.trials, question.seeds
-    found = search.Search(plan, plan.storage)
-    if final := found.final():
-        _linked(final)
-    return found, plan
+    return search.Search(plan, plan.storage), plan
 
 
 @exposed
@@ -145,4 +121,4 @@ def begin(question: Compare | Search | None, journal: bytes) -> int:
     """Open one for `experiments.report` and the exports. Only a search of 0.1.0 has no question."""
     path = as_file(journal)
     experiment = _comparison(question, path) if isinstance(question, Compare) else _search(path, question)[0]
-    return OPENED.add(Opened(experiment, path, _link))
+    return OPENED.add(Opened(experiment, path))

@@ -6,7 +6,6 @@ Jobs and outcomes cross as bytes too: JavaScript would turn 1.0 into 1, and so m
 
 import shlex
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -130,7 +129,6 @@ class Search(Question, tag="search"):
 class Opened(NamedTuple):
     experiment: Experiment
     journal: Path
-    link: Callable[[Result], str] = lab_link
 
 
 OPENED: Handles[Opened] = Handles("This experiment has been closed.")
@@ -204,8 +202,8 @@ def report(handle: int) -> msgspec.Struct:
 @exposed
 def links(handle: int, name: str) -> dict[int, str]:
     """For each seed of a trial, the fragment that opens its run in the Lab."""
-    experiment, _, link = OPENED[handle]
-    return {one.job.seed: link(one) for one in experiment.results() if one.name == name}
+    experiment = OPENED[handle].experiment
+    return {one.job.seed: lab_link(one) for one in experiment.results() if one.name == name}
 
 
 @exposed

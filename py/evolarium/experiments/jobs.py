@@ -10,8 +10,8 @@ import msgspec
 
 from .. import __version__
 from ..runs.catalogue import find_world
-from ..runs.links import link_to_recipe
-from ..runs.recipe import Recipe
+from ..runs.links import as_fragment, link_to_recipe
+from ..runs.recipe import Recipe, translated
 from ..runs.run import Run
 from ..runs.score import score
 from ..scores import valid_or_none
@@ -45,7 +45,7 @@ class Job(msgspec.Struct, frozen=True):
         return find_world(self.world, self.code).name
 
     def recipe(self) -> Recipe:
-        return Recipe(self.world_name, self.seed, self.settings).checked()
+        return translated(Recipe(self.world_name, self.seed, self.settings), self.release == __version__)[0]
 
 
 class Point(msgspec.Struct, frozen=True):
@@ -81,9 +81,19 @@ def fingerprint(value: object) -> str:
 
 def lab_link(result: Result) -> str:
     """The fragment that has the Lab evolve this run again, and check its digest. A link holds no code."""
-    if result.job.code:
+    job, outcome = result.job, result.outcome
+    if job.code:
         return ""
-    return link_to_recipe(result.job.recipe(), result.outcome.generations, result.outcome.digest).fragment
+    if job.release == __version__:
+        return link_to_recipe(job.recipe(), outcome.generations, outcome.digest).fragment
+    # The Lab reads such a link by the rules of its release, and says that it may not repeat.
+    pairs = {"world": job.world, "release": job.release, "digest": outcome.digest}
+    settings = {
+        key: tuple(value) if isinstance(value, list) else value for key, value in job.settings.items()
+    }
+    return as_fragment(
+        [*pairs.items(), ("generations", outcome.generations), *settings.items(), ("seed", job.seed)]
+    )
 
 
 def _stored(scores: dict[str, float]) -> Scores:

@@ -56,7 +56,7 @@ class LinkedSpecimen(NamedTuple):
     caveat: str
 
 
-def _fragment(pairs: list[tuple[str, Any]]) -> str:
+def as_fragment(pairs: list[tuple[str, Any]]) -> str:
     fragment = urlencode([(key, typed(value)) for key, value in pairs], safe=":,")
     if len(fragment) > MAX_LINK_LENGTH:
         raise InputError(f"{TOO_LONG}, and this would have {len(fragment):,}; share a file instead")
@@ -88,11 +88,11 @@ def link_to_recipe(recipe: Recipe, generations: int, digest: str, has_seam: bool
             pairs.append((f"{act.generation}:cull", act.id))
         elif isinstance(act, Burst):
             pairs.append((f"{act.generation}:burst", act.strength))
-    return Link(_fragment([*pairs, ("seed", recipe.seed)]), NEEDS_FILE.get(obstacle, ""))
+    return Link(as_fragment([*pairs, ("seed", recipe.seed)]), NEEDS_FILE.get(obstacle, ""))
 
 
 def link_to_specimen(specimen: Specimen) -> str:
-    return _fragment([("individual", base64.urlsafe_b64encode(specimen.to_bytes()).decode().rstrip("="))])
+    return as_fragment([("individual", base64.urlsafe_b64encode(specimen.to_bytes()).decode().rstrip("="))])
 
 
 def _release_caveat(release: str) -> str:

@@ -8,6 +8,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from ..brains.kinds.neat.birth import links_at_birth
+from ..brains.kinds.neat.settings import Structure
 from ..errors import InputError
 from ..evolution.breeder import Breeder
 from ..randomness import Random
@@ -172,5 +174,19 @@ def translated(stored: Recipe, same_release: bool) -> tuple[Recipe, list[str]]:
 
     changes = tuple(Change(change.generation, carried(change.values, True)) for change in stored.changes)
     settings = stored.settings if same_release else {**BEFORE_THEY_WERE_SETTINGS, **stored.settings}
-    recipe = replace(stored, settings=carried(settings, False), changes=changes).checked()
-    return recipe, sorted(key[:60] for key in lost)
+    settings = carried(settings, False)
+    if not same_release:
+        settings |= _wiring_as_cut(stored.world, settings)
+    return replace(stored, settings=settings, changes=changes).checked(), sorted(key[:60] for key in lost)
+
+
+def _wiring_as_cut(name: str, stored: dict[str, Any]) -> dict[str, Any]:
+    """0.1.0 cut NEAT's first links to `neat.max_links` at random. Uncut, they may be too many to open."""
+    known = catalogue(name)
+    settings = Settings(known.defaults | known.read(stored))
+    if settings["brain.kind"] != "neat" or "neat.max_links" not in stored or known.world.body_type:
+        return {}
+    structure, (inputs, outputs) = settings.section(Structure), known.world(settings).most_ports()
+    if links_at_birth(inputs, outputs, structure) <= structure.max_links:
+        return {}
+    return {"neat.wiring": "sparse", "neat.density": min(1, structure.max_links // outputs / (inputs + 1))}

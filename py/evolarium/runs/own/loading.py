@@ -40,7 +40,8 @@ def load_script(script: Script) -> OwnName:
     except InputError as error:
         raise script.fault("SETTINGS", error.message) from None
     # Modules are looked for again, since the script may have added to the path.
-    code = _digest(script.source, sorted(module_digests(script).items()))
+    source = script.source.encode(errors="replace") if isinstance(script.source, str) else script.source
+    code = _digest(source, sorted(module_digests(script).items()))
     return _named(world, code, partial(load_script, script))
 
 
