@@ -189,7 +189,7 @@ def tell(handle: int, result: bytes) -> None:
 
 @exposed
 def journal(handle: int) -> dict[str, Any]:
-    experiment, path, _ = OPENED[handle]
+    experiment, path = OPENED[handle]
     done, total = experiment.progress()
     return {"done": done, "total": total, "journal": path.read_bytes()}
 
