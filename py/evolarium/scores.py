@@ -37,5 +37,5 @@ def to_text(score: float | None, sign: str = "") -> str:
     if score is None or not math.isfinite(score):
         return "invalid"
     size = abs(score)
-    form = ".3f" if size == 0 or 0.1 <= size < 1000 else ",.0f" if 1000 <= size < 1e9 else "#.3g"
+    form = ".3f" if size == 0 or 0.1 <= size < 1000 else ",.0f" if 1000 <= size < 1e15 else "#.3g"
     return format(score + 0.0, sign + form)

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from evolarium.runs.file import from_bytes
 from support.lab import LabPage, link
 from support.widgets import press, ready
 
@@ -28,9 +29,32 @@ def test_the_lab_refuses_too_many_elites_and_their_slider_spans_what_can_be_kept
     expect(field.get_by_role("slider")).to_have_attribute("max", "4")
     expect(lab.set("selection.elites", "3").get_by_role("alert")).to_have_count(0)
     lab.set("population", "10")
+    expect(lab.toast).to_contain_text("Elites is now 2")
     find(lab, "elites")
     expect(lab.page.get_by_role("textbox", name="Elites")).to_have_value("2")
     expect(lab.page.get_by_role("slider", name="Elites")).to_have_attribute("max", "2")
+
+
+def test_a_refused_value_is_taken_once_another_setting_makes_room_for_it(lab):
+    lab.start("walker", population=20, **{"selection.survival": 0.2})
+    find(lab, "selection.")
+    elites = lab.page.get_by_role("textbox", name="Elites")
+    lab.enter(elites, "9")
+    expect(lab.page.get_by_role("alert")).to_contain_text("at most 4")
+    lab.enter(lab.page.get_by_role("textbox", name="Survivors"), "0.5")
+    expect(lab.page.get_by_role("alert")).to_have_count(0)
+    expect(lab.page.get_by_role("slider", name="Elites")).to_have_value("9")
+
+
+def test_a_fork_takes_the_setting_that_was_changed_just_before(lab):
+    lab.start("walker", 4)
+    lab.go_to(2)
+    expect(lab.page.get_by_text("These are the settings for generation 5")).to_be_visible()
+    lab.set("population", "11")
+    lab.press("Fork")
+    expect(lab.toast).to_contain_text("apply to both")
+    lab.advance(1)
+    assert [record.population for record in from_bytes(lab.export()).history] == [8, 8, 11]
 
 
 def test_the_strategy_can_change_after_one_of_its_fields_and_a_saved_file_holds_only_choices(lab):

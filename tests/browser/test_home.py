@@ -167,7 +167,8 @@ def test_typing_a_setting_and_clicking_start_does_both(run):
 
 
 def test_a_number_typed_into_an_input_is_read_by_python(run):
-    type_in(run, "seed", "1,000")
+    expect(type_in(run, "seed", "1,000")).to_have_value("1000")
+    type_in(run, "seed", "1.000")
     expect(run.get_by_role("alert")).to_contain_text("must be written as 1000 or as 1")
     expect(type_in(run, "seed", " 1 ")).to_have_value("1")
     expect(run.get_by_role("alert")).to_have_count(0)

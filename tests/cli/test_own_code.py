@@ -75,6 +75,24 @@ def test_two_worlds_of_one_name_each_import_the_module_beside_them(tmp_path):
     assert [Run.start(world).step().best for world in worlds] == [1, 2]
 
 
+def test_a_fault_in_an_imported_module_is_reported_at_its_line_there(evolarium):
+    Path("game").mkdir()
+    Path("game/rules.py").write_text("import random\ndef bonus():\n    return random.choice([])")
+    write_world("game/w.py", "return rules.bonus()", "import rules")
+    message = evolarium("run game/w.py").err.splitlines()[-1]
+    assert message.startswith(f"evolarium: {Path('game/rules.py')}, line 3: IndexError")
+    assert message.endswith("(reached from game/w.py, line 6)")
+
+
+def test_a_settings_file_can_be_shared_by_the_recipes_of_a_comparison(evolarium):
+    Path("mine.toml").write_text("population = 7\nneat.split = 0.5")
+    line = "compare xor default {} --seeds 3 --generations 1 --workers 1 --json"
+    runs = evolarium(line.format("neat.split=0.1 --settings mine.toml")).records[0]["runs"]
+    settings = {(run["job"]["settings"]["population"], run["job"]["settings"]["neat.split"]) for run in runs}
+    assert settings == {(7, 0.5), (7, 0.1)}
+    assert "--settings" in evolarium(line.format("'mine.toml neat.split=0.1'")).err
+
+
 def test_workers_import_the_module_beside_a_world_in_another_folder(evolarium):
     Path("game").mkdir()
     Path("game/rules.py").write_text("SCORE = 5")

@@ -41,6 +41,7 @@ def test_score_and_export_give_null_for_an_invalid_score_and_count_them(evolariu
     assert "the champion has none" in ran.err
     invalid = {"fitness": None, "invalid": 1}
     scores = strict_json(evolarium("score w-1.evo --world w.py --json").out)
+    assert 0 < scores["champion"].pop("invalid episodes") < 15
     assert scores == {"champion": invalid, "population": invalid | {"invalid": 8}}
     assert "leave out 8 of 8" in evolarium("score w-1.evo --world w.py").out
     assert strict_json(evolarium("export w-1.evo --world w.py --as json").out)["scores"] == {"fitness": None}
@@ -77,6 +78,22 @@ def test_a_run_with_no_valid_score_is_an_error(evolarium, line, score):
     status, out, err = evolarium(line)
     assert (status, "no score was a number" in err, "0.000" in out) == (2, True, False)
     assert len(out.splitlines()) < 20
+
+
+def test_a_world_with_measures_may_return_an_invalid_score_alone_but_not_a_valid_one(evolarium):
+    body = "return {} if brain([1, 1])[0] > 0 else {{'fitness': 1, 'coins': 2}}"
+    write_world("w.py", body.format("float('-inf')"), "MEASURES = ['coins']")
+    (line,) = evolarium("run w.py --generations 1 --json").records
+    assert (line["mean"], line["coins"], line["invalid"] > 0) == (1, 2, True)
+    write_world("w.py", body.format(0), "MEASURES = ['coins']")
+    assert "must return a dict of fitness, coins" in evolarium("run w.py").err
+
+
+def test_an_export_scores_the_champion_again_if_its_world_was_edited(evolarium):
+    evolarium(f"run {write_world('w.py', 'return 1e9 + 1')} --generations 1")
+    write_world("w.py", "return 1e9 + 2")
+    assert evolarium("export w-1.evo --world w.py --as json").records[0]["scores"] == {"fitness": 1e9 + 2}
+    assert "1,000,000,002" in evolarium("score w-1.evo --world w.py").out
 
 
 def test_an_invalid_measure_does_not_take_a_valid_fitness_out_of_the_mean(evolarium):

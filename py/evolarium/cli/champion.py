@@ -58,14 +58,19 @@ def score(
         f"mean of {episodes} episodes", *(Column(who, justify="right") for who in scores), box=box.SIMPLE_HEAD
     )
     invalid = {who: figures.pop("invalid", 0) for who, figures in scores.items()}
+    failures = scores["champion"].pop("invalid episodes", 0)
     for measure in scores["champion"]:
         table.add_row(Text(measure), *(to_text(figures[measure]) for figures in scores.values()))
     rich.print(table)
     if invalid["champion"]:
-        print("The champion's fitness was not a number in at least one episode, so it has no mean.")
+        print(
+            f"The champion's fitness was not a number in {failures} of {episodes} episodes, so has no mean."
+        )
     if invalid["population"]:
         count = f"{invalid['population']} of {len(run.individuals)}"
         print(f"The population's means leave out {count}, whose fitness was not a number in some episode.")
+    if any(invalid.values()):
+        print("For means that count every episode, give a failure a low number instead.")
 
 
 def export(

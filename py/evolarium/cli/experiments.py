@@ -48,6 +48,7 @@ def compare(
             help="Each is a settings file, or a preset and any KEY=VALUE. The first is the baseline.",
         ),
     ],
+    settings: SettingsFile = None,
     assignments: Assignments = None,
     seeds: Annotated[int, Option(metavar="N", help="Runs of each recipe.")] = 10,
     first_seed: Annotated[int, Option(metavar="N", help="Searches tune on those below 1001.")] = FIRST_SEED,
@@ -65,7 +66,8 @@ def compare(
 ) -> None:
     """Run recipes on many seeds at an equal budget, and say whether they differ."""
     check_count(len(recipes))
-    arms = [_arm(world, text, overrides(assignments)) for text in recipes]
+    shared = overrides(assignments, settings)
+    arms = [_arm(world, text, shared) for text in recipes]
     terms = Terms.of(world, arms[0], generations, budget, episodes, objective, measure)
     check_arms(terms, arms)
     chosen, path = seed_range(seeds, first_seed), journal or Path(f"{Path(world).stem}-compare.journal")
@@ -130,7 +132,10 @@ def search(
 
 
 def _arm(world: str, text: str, common: dict[str, object]) -> Arm:
-    if text.lower().endswith((".toml", ".json")):
+    endings, words = (".toml", ".json"), text.lower().split()
+    if words[1:] and any(word.endswith(endings) for word in words) and not Path(text).is_file():
+        raise InputError(f"a file is a whole recipe; for {text[:60]!r}, give the file to all with --settings")
+    if text.lower().endswith(endings):
         return Arm.of(world, text, "default", common, overrides(None, Path(text)))
     return Arm.read(world, text, common)
 
@@ -147,7 +152,7 @@ def _check_csv(path: Path | None, journal: Path) -> None:
 def _carry_out(experiment: Experiment, workers: int | None, place: str) -> None:
     with noting_signals(patience=0) as signals:
         bar = progress_bar(MofNCompleteColumn())
-        task = bar.add_task("runs")
+        task = bar.add_task("runs", total=experiment.progress()[1])
         try:
             with bar:
                 carry_out(

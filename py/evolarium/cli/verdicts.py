@@ -33,6 +33,8 @@ def _table(*headings: str) -> Table:
 def span(interval: Interval | None, sign: str = "") -> str:
     if interval is None:
         return ""
+    if interval.low == interval.high:  # Such as that of a single run.
+        return to_text(interval.mean, sign)
     return f"{to_text(interval.mean, sign)} ({to_text(interval.low, sign)} to {to_text(interval.high, sign)})"
 
 

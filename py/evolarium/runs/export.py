@@ -15,6 +15,7 @@ from ..brains import network as brains
 from ..evolution.breeder import Anyone
 from ..scores import to_json
 from .run import Run
+from .statistics import column_means
 
 MODULE = '''\
 """The brain of a champion of the {world} world, evolved by Evolarium {release} from seed {seed}.
@@ -117,9 +118,17 @@ def _describe(run: Run, individual: Anyone) -> dict[str, Any]:
     }
 
 
+def _champion_scores(run: Run) -> dict[str, float]:
+    """Those that were stored no longer hold if the release or the world's code has changed since."""
+    if not run.at_seam and run.code == run.stage.world.code:
+        return run.champion.scores
+    scores = run.stage.examine([run.champion.individual], run.unseen_seeds)
+    return run.stage.world.named(column_means(scores))
+
+
 def as_json(run: Run, individual: Anyone | None = None) -> str:
     """The champion, or another individual of the run."""
-    scores = {} if individual else {"scores": run.champion.scores}
+    scores = {} if individual else {"scores": _champion_scores(run)}
     one = individual or run.champion.individual
     genes = {"settings": dict(run.stage.settings), "genome": plain(one.genome), "body": plain(one.body)}
     return to_json(_describe(run, one) | scores | genes) + "\n"

@@ -33,7 +33,7 @@ def score(
     """The mean fitness and measures of the champion and of the last population.
 
     The means leave out those whose fitness was not finite, and are NaN if that leaves none. If there are
-    such, `invalid` counts them.
+    such, `invalid` counts them, and for the champion `invalid episodes` counts its failures.
 
     `overrides` may change what could change mid-run, such as `world.substeps`.
     `progress` is told the share that is done. `share` may share trials out among workers.
@@ -52,10 +52,11 @@ def score(
         if progress:
             progress(min(1.0, (first + batch) / len(trials)))
     population = scores_by_player(trials, np.concatenate(rows), len(run.individuals))
-    return {
-        "champion": _means(stage, stage.examine([champion], seeds)),
-        "population": _means(stage, population),
-    }
+    of_champion = _means(stage, stage.examine([champion], seeds))
+    if "invalid" in of_champion:
+        each = (stage.examine([champion], seeds[n : n + 1])[0, 0] for n in range(episodes))
+        of_champion["invalid episodes"] = sum(not np.isfinite(fitness) for fitness in each)
+    return {"champion": of_champion, "population": _means(stage, population)}
 
 
 def _means(stage: Stage, scores: Doubles) -> dict[str, float]:

@@ -44,7 +44,10 @@ export class FieldElement extends HTMLElement {
   set field(field) {
     // An error is about one attempt, and goes when the value is changed some other way.
     if (this.#problem && typed(field.value) !== typed(this.#field.value)) this.#forget();
+    const hasNewRange = field.min !== this.#field.min || field.max !== this.#field.max;
     this.#field = field;
+    // Another setting may have made room for a refused value, or changed the reason.
+    if (this.#problem && hasNewRange && !this.#committing) this.#commit(this.#draft);
     this.#render();
   }
 

@@ -51,10 +51,10 @@ export class Asking {
         this.#share = share;
         this.#update();
       };
-      /** @type {{value: any, problem: string, isRefusal?: boolean}} */
+      /** @type {{value: any, problem: string, isRefusal: boolean}} */
       let outcome;
       try {
-        outcome = { value: await fetch({ signal, onProgress }), problem: "" };
+        outcome = { value: await fetch({ signal, onProgress }), problem: "", isRefusal: false };
       } catch (error) {
         outcome = {
           value: undefined,

@@ -86,7 +86,7 @@ export class Inspector {
     return facts([
       html`Fitness <b>${score(scores?.fitness)}</b>`,
       member && `rank ${number(member.rank, 0)} of ${number(member.among, 0)}`,
-      `${member ? "in" : "crowned in"} generation ${number(generation, 0)}`,
+      `${member ? "in" : "scored in"} generation ${number(generation, 0)}`,
       `age ${generation - detail.born}`,
       member && speciated && `species ${member.species}`,
     ]);

@@ -208,9 +208,13 @@ export class Lab {
     const { session, info } = this;
     if (this.#isForking) return;
     this.#isForking = true;
+    // What was just typed into the settings has not yet been run, and is meant for the fork too.
+    const due = info.changes.find((change) => change.generation === info.generation + 1)?.values;
     try {
-      if (await this.#replace(() => session.fork(generation)))
-        this.say(`This is now a fork of “${info.name}” from generation ${generation}.`);
+      if (!(await this.#replace(() => session.fork(generation)))) return;
+      if (due) await this.session.change(due);
+      const carried = due ? " The settings that you just changed apply to both." : "";
+      this.say(`This is now a fork of “${info.name}” from generation ${generation}.${carried}`);
     } finally {
       this.#isForking = false;
     }

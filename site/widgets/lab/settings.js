@@ -51,10 +51,12 @@ export class Settings {
     const lab = this.#lab;
     const { settings, generation } = lab.info;
     const begun = generation > 0 || lab.running;
+    const isPast = lab.focus.pinned < generation;
     /** @param {{target: HTMLInputElement}} event */
     const search = ({ target }) => lab.set(this, { search: target.value });
     return html`${subheading("Settings")}
       ${begun ? html`<p class="help">A change applies from the next generation and is recorded, so the run still repeats. What is greyed out takes a new run.</p>` : this.#start()}
+      ${isPast ? html`<p class="notice lab-note">These are the settings for generation ${generation + 1}. To change them from generation ${lab.focus.pinned} and leave this run alone, press Fork first.</p>` : nothing}
       <input type="search" aria-label="Find a setting" placeholder="Find a setting" .value=${this.search} @input=${search}>
       <div>
         ${guard([settings, begun, this.search, this.#open.size], () => this.#groups(begun))}
@@ -85,6 +87,7 @@ export class Settings {
   /** Before a run begins, what was chosen earlier gives way to these values. @param {Record<string, unknown>} values */
   async #change(values) {
     const lab = this.#lab;
+    const before = lab.info.settings;
     try {
       await lab.change(values);
     } catch (error) {
@@ -93,6 +96,11 @@ export class Settings {
       const settings = await lab.call("runs.choices", { world, preset, earlier, settings: values });
       await lab.redraft(() => ({ settings }));
     }
+    const moved = lab.info.settings.filter(({ key, value, used }, place) => {
+      const was = String(before[place].value);
+      return used && !(key in values) && was !== String(before[place].default) && was !== String(value);
+    });
+    if (moved.length) lab.say(moved.map(({ label, value }) => `${label} is now ${value}, to fit.`).join(" "));
   }
 
   /** Of the values of a whole run, those that do not follow from the defaults. @param {Record<string, unknown>} values */

@@ -5,13 +5,12 @@ from __future__ import annotations
 import ast
 import contextlib
 import hashlib
-import site
 import sys
 from collections.abc import Iterator
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-from .script import Script
+from .script import Script, is_installed
 
 _digests: dict[str, str] = {}
 """What each module's files held when a world last imported it."""
@@ -37,8 +36,7 @@ def _files_of(name: str, folder: str) -> list[Path]:
     if spec is None:
         return []
     places = [Path(place) for place in spec.submodule_search_locations or [spec.origin or ""]]
-    installed = [*site.getsitepackages(), site.getusersitepackages()]
-    own = [place for place in places if not any(map(place.is_relative_to, installed))]
+    own = [place for place in places if not is_installed(place)]
     return [file for place in own for file in (sorted(place.rglob("*.py")) if place.is_dir() else [place])]
 
 

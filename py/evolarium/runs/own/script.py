@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import ast
+import site
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -14,6 +16,12 @@ from ...errors import InputError
 from .global_random import keeping_global_random, seed_global_random
 
 MAX_SOURCE_BYTES = 200_000
+PACKAGE = Path(__file__).parents[2]
+
+
+def is_installed(path: Path) -> bool:
+    folders = [*site.getsitepackages(), site.getusersitepackages(), str(Path(site.__file__).parent)]
+    return any(map(path.is_relative_to, folders))
 
 
 class ScriptError(InputError):
@@ -31,7 +39,7 @@ class Script(NamedTuple):
 
     @contextmanager
     def running(self, function: str = "") -> Iterator[None]:
-        """A failure is put down to the script's innermost line, or else to the function that was called.
+        """A failure is put down to the person's innermost line, or else to the function that was called.
 
         What the script prints goes to standard error, to keep it apart from results.
         """
@@ -44,16 +52,30 @@ class Script(NamedTuple):
             # A page has no Ctrl-C, so there even that is the script's doing.
             if isinstance(error, KeyboardInterrupt) and sys.platform != "emscripten":
                 raise
-            frames = traceback.walk_tb(error.__traceback__)
-            lines: list[int | None] = [line for at, line in frames if at.f_code.co_filename == self.file]
+            frames = [(at.f_code.co_filename, line) for at, line in traceback.walk_tb(error.__traceback__)]
+            lines: list[int | None] = [line for file, line in frames if file == self.file]
             text = str(error)
             if isinstance(error, SyntaxError) and not lines:
                 lines, text = [error.lineno], error.msg
             cause = text if isinstance(error, InputError) else f"{type(error).__name__}: {text}"
             cause = cause[:300].rstrip(": ")
+            own = [(file, line) for file, line in frames if file == self.file or self._is_beside(file)]
+            if lines and own and own[-1][0] != self.file:
+                file, line = own[-1]
+                shown = Path(self.file).parent / Path(file).relative_to(self.folder)
+                cause += f" (reached from {self.file}, line {lines[-1]})"
+                raise ScriptError(str(shown), line, cause) from error
             if function and not lines:
                 raise self.fault(function, cause) from error
             raise ScriptError(self.file, lines[-1] if lines else None, cause) from error
+
+    def _is_beside(self, file: str) -> bool:
+        """Whether it is another of the person's files. Their folder may also hold installed packages."""
+        if not self.folder:
+            return False
+        path = Path(file)
+        is_theirs = not is_installed(path) and not path.is_relative_to(PACKAGE)
+        return path.is_relative_to(self.folder) and is_theirs
 
     @contextmanager
     def _importing_from_its_folder(self) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 import warnings
 from collections.abc import Mapping
@@ -52,6 +53,11 @@ class OwnWorld(World[None]):
         seed_global_random(seed)
         with self.script.running("episode"):
             result = self.declared.episode(brain, random.Random(seed), pen)
+            if is_number(result) and not math.isfinite(result):
+                return [float(result), *[math.nan] * len(self.measures)]
+            if is_number(result) and self.measures:
+                cause = f"with MEASURES, episode must return a dict of {', '.join(names)}, not a number"
+                raise self.script.fault("episode", cause)
             scores: Mapping[Any, Any] = result if isinstance(result, Mapping) else {"fitness": result}
             for name in names:
                 if not is_number(scores.get(name)):

@@ -17,9 +17,10 @@ const SHOWN_PREFIX = "evolarium-drafts/";
 /** @param {string} mode @param {string} world */
 export const slotOf = (mode, world) => (mode === "formula" ? `formula/${world}` : "world");
 
-/** The first line that has words, without the marks of a comment or a docstring. @param {string} text */
+/** The first line that has words and is no import, without the marks of a comment or a docstring. @param {string} text */
 const titleOf = (text) =>
   text
+    .replace(/^(import|from) .*/gm, "")
     .match(/[^\s"'#].*/)?.[0]
     .replace(/"""\s*$/, "")
     .slice(0, TITLE_LENGTH) ?? "Empty";
