@@ -51,7 +51,7 @@ export class Settings {
     const lab = this.#lab;
     const { settings, generation } = lab.info;
     const begun = generation > 0 || lab.running;
-    const isPast = lab.focus.pinned < generation;
+    const isPast = (lab.focus.pinned ?? generation) < generation;
     /** @param {{target: HTMLInputElement}} event */
     const search = ({ target }) => lab.set(this, { search: target.value });
     return html`${subheading("Settings")}
