@@ -145,6 +145,21 @@ def test_a_snippet_on_another_origin_runs_python_and_sizes_its_frame(open_page, 
     assert int(page.locator("iframe").get_attribute("height")) > 400
 
 
+def test_in_a_tall_frame_a_dialog_opens_in_view_and_a_tap_closes_it(open_page, site):
+    page = open_page("glossary/", viewport={"width": 680, "height": 700}, has_touch=True)
+    frame = f'<iframe src="{site.url}embed/?widget=evo-neat-mating" width="660" height="2000"></iframe>'
+    page.set_content(f'<link rel="icon" href="data:,">{frame}')
+    inside = page.frame_locator("iframe")
+    for name in ("Embed", "Show the Python"):
+        inside.get_by_role("button", name=name).tap()
+        dialog = inside.get_by_role("dialog")
+        expect(dialog.locator("pre, textarea").first).to_be_visible()
+        box = dialog.bounding_box()
+        assert 0 <= box["y"] < box["y"] + box["height"] <= 700
+        dialog.get_by_role("button", name="Close").tap()
+        expect(dialog).to_have_count(0)
+
+
 def test_embed_passes_only_declared_inputs(open_page):
     page = open_page("embed/?widget=evo-sample-two-words&side-length=2&title=stray", before=serve_sample)
     expect(page.locator("output")).to_have_text("4")
