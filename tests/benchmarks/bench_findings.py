@@ -1,4 +1,4 @@
-"""Ten questions about the pellet world, from 10 seeds each. It rewrites site/data/findings.json.
+"""Ten questions about the pellet world, from 20 seeds each. It rewrites site/data/findings.json.
 
 Finished runs are kept in pellets-compare.journal, in the checkout's root, and are never computed again.
 Delete that file after a change to the world's rules.
@@ -18,10 +18,10 @@ from evolarium.experiments.crew import all_cores, carry_out
 from evolarium.experiments.journal import Journal
 from evolarium.experiments.terms import Terms
 
-SECONDS = 1300
+SECONDS = 2900
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "site/data/findings.json"
-WORLD, MEASURE, GENERATIONS, SEEDS = "pellets", "pellets", 100, seed_range(10)
+WORLD, MEASURE, GENERATIONS, SEEDS = "pellets", "pellets", 100, seed_range(20)
 OBJECTIVES = ("population", "champion")
 
 
@@ -132,7 +132,7 @@ def answer(question, journal, workers):
         reports[objective] = msgspec.to_builtins(comparison.report())
     # A test repeats the start of each recipe, to notice when the figures have gone stale.
     openings = {one.name: one.outcome.curve[1] for one in comparison.results() if one.job.seed == SEEDS[0]}
-    options = ["--measure", MEASURE, "--generations", str(GENERATIONS)]
+    options = ["--measure", MEASURE, "--generations", str(GENERATIONS), "--seeds", str(len(SEEDS))]
     return {
         **{name: getattr(question, name) for name in ("id", "question", "method", "claim")},
         "subjects": list(question.rivals),

@@ -14,14 +14,14 @@ OPENINGS = {recipe: opening for finding in FINDINGS for recipe, opening in findi
 
 
 @pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.id)
-def test_each_question_has_effects_that_follow_from_ten_seeds_a_recipe(question):
+def test_each_question_has_effects_that_follow_from_twenty_seeds_a_recipe(question):
     (finding,) = (one for one in FINDINGS if one["id"] == question.id)
     for report in finding["reports"].values():
         assert [one["name"] for one in report["recipes"]] == [question.baseline, *question.rivals.values()]
         baseline, *others = ([dot["value"] for dot in one["runs"]] for one in report["recipes"])
         for rival, values in zip(report["recipes"][1:], others, strict=True):
             effect = difference(baseline, values, len(others))
-            assert len(baseline) == len(values) == 10
+            assert len(baseline) == len(values) == 20
             assert rival["effect"]["low"] == pytest.approx(effect.low, abs=2e-3)
             assert rival["verdict"] == ("lower", "cannot tell", "higher")[effect.sign + 1]
 
