@@ -14,6 +14,7 @@ from rich.markup import escape
 from rich.table import Table
 
 from benchmarks.harness import Bench
+from benchmarks.seeds import JOURNAL
 
 QUICK_SECONDS = 60
 
@@ -61,6 +62,7 @@ def main():
     parser = argparse.ArgumentParser(prog="python build.py bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(known))
     parser.add_argument("--all", action="store_true", help="run every benchmark, the long ones too")
+    parser.add_argument("--resume", action="store_true", help="keep the runs that the last command finished")
     arguments = parser.parse_args()
     for name in arguments.names:
         if name not in known:
@@ -69,6 +71,8 @@ def main():
     if not names:
         print_catalogue(known)
         names = [name for name in known if load(name).SECONDS <= QUICK_SECONDS]
+    if not arguments.resume:
+        JOURNAL.unlink(missing_ok=True)
     results = [run(name) for name in names]
     return 0 if all(results) else 1
 

@@ -1,34 +1,41 @@
 """Does a whole population learn to eat, on every seed, with gaits that survive a finer time step?"""
 
-import numpy as np
-
 from benchmarks.harness import Row
+from benchmarks.seeds import each_seed, untuned_seeds
 from evolarium.runs.run import Run
 from evolarium.runs.score import score
 
-SECONDS = 330
-SEEDS = range(1001, 1011)
+SECONDS = 750
+SEEDS = untuned_seeds("pellets")
 GENERATIONS = 150
 EPISODES = 16
 
 
+def evolved(seed, preset, settings=None):
+    """The run, and its population's pellets in each generation."""
+    run = Run.start("pellets", seed, preset, settings)
+    return run, [run.step().measures["pellets"] for _ in range(GENERATIONS)]
+
+
 def pellets(seed, preset):
     """On unseen episodes: the population, the champion, and the population at half the time step."""
-    run = Run.start("pellets", seed, preset)
-    for _ in range(GENERATIONS):
-        run.step()
+    run, curve = evolved(seed, preset)
     usual, finer = score(run, EPISODES), score(run, EPISODES, 0, {"world.substeps": 8})
-    return usual["population"]["pellets"], usual["champion"]["pellets"], finer["population"]["pellets"]
+    return {
+        "population": usual["population"]["pellets"],
+        "champion": usual["champion"]["pellets"],
+        "finer": finer["population"]["pellets"],
+        "curve": curve,
+    }
 
 
 def measure(bench):
-    for preset, seeds_needed, mean_needed in (("default", 10, 2.0), ("neat", 8, None)):
-        population, champion, finer = np.transpose(bench.map(pellets, SEEDS, [preset] * len(SEEDS)))
-        yield Row(
-            f"{preset}: seeds whose population averages 1 pellet", sum(population >= 1), "of 10", seeds_needed
-        )
-        yield Row(f"{preset}: population, mean of the seeds", population.mean(), "pellets", mean_needed)
-        yield Row(f"{preset}: population, worst seed", population.min(), "pellets")
-        yield Row(f"{preset}: population, best seed", population.max(), "pellets")
-        yield Row(f"{preset}: champion, mean of the seeds", champion.mean(), "pellets")
-        yield Row(f"{preset}: kept with substeps doubled, worst seed", 100 * min(finer / population), "%", 80)
+    for preset, percent_needed, mean_needed in (("default", 100, 2.0), ("neat", 80, None)):
+        found = each_seed(pellets, SEEDS, preset)
+        population = found["population"]
+        kept = [100 * finer / usual for finer, usual in zip(found["finer"], population, strict=True)]
+        yield Row.over_seeds(f"{preset}: the population", population, "pellets", at_least=mean_needed)
+        yield Row.seeds_that(f"{preset}: it averages 1 pellet", [one >= 1 for one in population], percent_needed)
+        yield Row.over_seeds(f"{preset}: the champion", found["champion"], "pellets")
+        yield Row.over_seeds(f"{preset}: kept with substeps doubled", kept, "%")
+        yield Row(f"{preset}: kept with substeps doubled, worst seed", min(kept), "%", at_least=80)

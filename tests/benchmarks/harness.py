@@ -2,10 +2,9 @@
 
 import contextlib
 import functools
-import multiprocessing
 import operator
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 from support.chromium import chromium
@@ -20,6 +19,19 @@ class Row(NamedTuple):
     unit: str = ""
     at_least: float | None = None
     at_most: float | None = None
+    seeds: tuple[float, ...] = ()
+    """Each seed's value, when `value` is their mean."""
+
+    @classmethod
+    def over_seeds(cls, name, values, unit="", **target):
+        """A learning figure: the mean of every seed, shown with the range and the count."""
+        return cls(name, fmean(values), unit, seeds=tuple(values), **target)
+
+    @classmethod
+    def seeds_that(cls, name, passes, at_least=None, at_most=None):
+        """How many seeds pass a test. The target is in percent of the seeds."""
+        bounds = (None if percent is None else percent * len(passes) / 100 for percent in (at_least, at_most))
+        return cls(name, sum(passes), f"of {len(passes)} seeds", *bounds)
 
     def _bounds(self):
         bounds = (("at least", operator.ge, self.at_least), ("at most", operator.le, self.at_most))
@@ -33,7 +45,10 @@ class Row(NamedTuple):
 
     @property
     def figure(self):
-        return f"{_rounded(self.value)} {self.unit}".strip()
+        figure = f"{_rounded(self.value)} {self.unit}".strip()
+        if self.seeds:
+            figure += f" ({_rounded(min(self.seeds))} to {_rounded(max(self.seeds))}, {len(self.seeds)} seeds)"
+        return figure
 
     @property
     def target(self):
@@ -87,9 +102,3 @@ class Bench(contextlib.ExitStack):
             worker.postMessage(keywords);
         })"""
         return self._blank_page.evaluate(script, [module.read_text("utf-8"), function, keywords])
-
-    def map(self, function, *arguments):
-        """Like `list(map(...))`, with a process for each core. `function` must be at a module's top level."""
-        # A forked child would inherit the threads of the server, the browser's driver and wasmtime.
-        with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
-            return list(pool.map(function, *arguments))
