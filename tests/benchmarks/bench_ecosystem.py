@@ -2,7 +2,10 @@
 
 from statistics import fmean
 
+import numpy as np
+
 from benchmarks.harness import Row
+from benchmarks.seeds import SLOW_COUNT, each_seed, untuned_seeds
 from evolarium.randomness import Random
 from evolarium.runs.run import Run
 from evolarium.runs.score import score
@@ -10,50 +13,51 @@ from evolarium.runs.statistics import column_means
 from evolarium.worlds.world import SCORING, Player, episode_seeds
 from support.hexagons import robot
 
-SECONDS = 200
-SEEDS = range(1001, 1006)
+SECONDS = 400
+SEEDS = untuned_seeds("ecosystem", SLOW_COUNT)
 GENERATIONS, EPISODES = 100, 32
 
 
-def widths(run):
-    return [one.genome.blueprint.widths for one in run.individuals]
+def population(run, **overrides):
+    """Its mean scores on unseen episodes, and its brains' mean number of layers."""
+    depth = fmean(len(one.genome.blueprint.widths) for one in run.individuals)
+    return score(run, EPISODES, **overrides)["population"] | {"depth": depth}
 
 
 def outcome(seed):
     run = Run.start("ecosystem", seed)
     run.step()
-    first, first_widths = score(run, EPISODES)["population"], widths(run)
+    first = population(run)
     while run.generation < GENERATIONS:
         run.step()
     world, seeds = run.stage.world, episode_seeds(SCORING, EPISODES, Random(0, "score"))
     return {
         "first": first,
-        "last": score(run, EPISODES)["population"],
-        "blind": score(run, EPISODES, overrides={"world.sight": False})["population"],
+        "last": population(run),
+        "blind": population(run, overrides={"world.sight": False}),
         "still": world.named(column_means(world.play(world.examine([Player(robot(), None)], seeds)))),
-        "widths": (first_widths, widths(run)),
     }
 
 
 def measure(bench):
-    passes = {"eaten": 0, "plants": 0}
-    for seed, found in zip(SEEDS, bench.map(outcome, SEEDS), strict=True):
-        first, last, blind, still = (found[key] for key in ("first", "last", "blind", "still"))
-        # Two creatures that bite each other both eat and neither gains, so plants are judged alone too.
-        for food in passes:
-            lost = (last[food] - blind[food]) / (last[food] - first[food])
-            passes[food] += (
-                last[food] >= 3 * first[food] and lost >= 0.5 and last["fitness"] > still["fitness"]
-            )
-            yield Row(f"Seed {seed}, {food}: generation 1", first[food], "J")
-            yield Row(f"Seed {seed}, {food}: generation {GENERATIONS}", last[food], "J")
-            yield Row(f"Seed {seed}, {food}: gain lost when blinded", 100 * lost, "%")
-        yield Row(f"Seed {seed}: energy left", last["fitness"], "J")
-        yield Row(f"Seed {seed}: energy left by standing still", still["fitness"], "J")
-        before, after = found["widths"]
-        usual = max(after, key=after.count)
-        yield Row(f"Seed {seed}: mean depth in generation 1", fmean(map(len, before)), "layers")
-        yield Row(f"Seed {seed}: mean depth at the end (mostly {usual})", fmean(map(len, after)), "layers")
-    for food, count in passes.items():
-        name = f"Seeds that triple `{food}`, beat standing still, and lose half the gain blind"
-        yield Row(name, count, f"of {len(SEEDS)}", at_least=4)
+    found = each_seed(outcome, SEEDS)
+
+    def column(when, name):
+        return np.array([scores[name] for scores in found[when]])
+
+    beats_still = column("last", "fitness") > column("still", "fitness")
+    # Two creatures that bite each other both eat and neither gains, so plants are judged alone too.
+    for food in ("eaten", "plants"):
+        first, last, blind = (column(when, food) for when in ("first", "last", "blind"))
+        lost = (last - blind) / (last - first)
+        yield Row.over_seeds(f"{food}: generation 1", first, "J")
+        yield Row.over_seeds(f"{food}: generation {GENERATIONS}", last, "J")
+        yield Row.over_seeds(f"{food}: growth", last / first, "times")
+        yield Row.over_seeds(f"{food}: blinded", blind, "J")
+        yield Row.over_seeds(f"{food}: gain lost when blinded", 100 * lost, "%")
+        passes = (last >= 3 * first) & beats_still & (lost >= 0.5)
+        yield Row.seeds_that(f"{food}: triples, beats standing still, loses half blind", passes, 80)
+    yield Row.over_seeds("Energy left", column("last", "fitness"), "J")
+    yield Row("Energy left by standing still", column("still", "fitness").mean(), "J")
+    yield Row.over_seeds("Depth in generation 1", column("first", "depth"), "layers")
+    yield Row.over_seeds(f"Depth in generation {GENERATIONS}", column("last", "depth"), "layers")

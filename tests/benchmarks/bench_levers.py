@@ -5,15 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.bench_pellets import EPISODES, GENERATIONS, SEEDS, evolved, pellets
 from benchmarks.harness import Row
+from benchmarks.seeds import each_seed
 from evolarium.runs.catalogue import catalogue
-from evolarium.runs.run import Run
 from evolarium.runs.score import score
 
-SECONDS = 300
-SEEDS = range(1001, 1006)
-GENERATIONS = 150
-EPISODES = 16
+SECONDS = 1400
 DATA = Path(__file__).parents[2] / "site/data/levers.json"
 # Each lever sets these keys to their defaults, on top of the levers before it.
 LEVERS = [
@@ -63,10 +61,9 @@ LEVERS = [
 ]
 
 
-def evolve(seed, settings):
-    run = Run.start("pellets", seed, "original", settings)
-    curve = [run.step().measures["pellets"] for _ in range(GENERATIONS)]
-    return score(run, EPISODES)["population"]["pellets"], curve
+def population(seed, settings):
+    run, curve = evolved(seed, "original", settings)
+    return {"population": score(run, EPISODES)["population"]["pellets"], "curve": curve}
 
 
 def measure(bench):
@@ -78,13 +75,13 @@ def measure(bench):
     for name, note, keys in LEVERS:
         own = {key: defaults[key] for key in keys}
         settings |= own
-        pellets, curves = zip(*bench.map(evolve, SEEDS, [settings] * len(SEEDS)), strict=True)
+        # The last step is the default, whose runs the pellets benchmark may have made already.
+        is_last = name == LEVERS[-1][0]
+        found = each_seed(pellets, SEEDS, "default") if is_last else each_seed(population, SEEDS, settings)
         figures = {
-            "pellets": np.round(pellets, 3).tolist(),
-            "curve": np.mean(curves, axis=0).round(3).tolist(),
+            "pellets": np.round(found["population"], 3).tolist(),
+            "curve": np.mean(found["curve"], axis=0).round(3).tolist(),
         }
         steps.append({"name": name, "note": note, "settings": own} | figures)
-        yield Row(
-            f"{name} (seeds from {min(pellets):.2f} to {max(pellets):.2f})", np.mean(pellets), "pellets"
-        )
+        yield Row.over_seeds(name, found["population"], "pellets")
     DATA.write_text(json.dumps({"generations": GENERATIONS, "seeds": list(SEEDS), "steps": steps}) + "\n")

@@ -6,7 +6,7 @@ from time import process_time
 
 from benchmarks.harness import Row
 from benchmarks.neat_python import TheirRun
-from benchmarks.neat_runs import xor_seeds
+from benchmarks.seeds import untuned_seeds
 from evolarium.runs.run import Run
 
 SECONDS = 50
@@ -28,7 +28,7 @@ def timed_step(run):
 
 def ms_a_generation(population, runs):
     """Ours and theirs, over the first generations. They take turns, so that both meet the same load."""
-    pairs = ((our_run(seed, population), TheirRun(seed, population)) for seed in xor_seeds(runs))
+    pairs = ((our_run(seed, population), TheirRun(seed, population)) for seed in untuned_seeds("xor", runs))
     seconds = [timed_step(run) for pair in pairs for run in pair * GENERATIONS]
     return [1000 * sum(seconds[side::2]) / runs / GENERATIONS for side in (0, 1)]
 
@@ -51,7 +51,7 @@ def against_neat_python():
     yield from side_by_side(f"A generation of 1,500, in the first {GENERATIONS}", *large, "ms", 1)
     yield Row("Our cost of ten times the population", large[0] / small[0], "times", at_most=13)
     ours, theirs = [], []
-    for seed in xor_seeds(RUNS):
+    for seed in untuned_seeds("xor", RUNS):
         ours += steps_to_solve(our_run(seed))
         theirs += steps_to_solve(TheirRun(seed))
     yield from side_by_side(

@@ -1,9 +1,8 @@
 """Snake on side 10: the hand design, and champions evolved from no links."""
 
-import statistics
-
 from benchmarks.harness import Row
-from benchmarks.neat_runs import seeds, solve
+from benchmarks.neat_runs import solve
+from benchmarks.seeds import each_seed, untuned_seeds
 from evolarium.brains.kinds.neat.expression import express
 from evolarium.brains.kinds.neat.innovations import Innovations
 from evolarium.randomness import Random
@@ -12,7 +11,8 @@ from evolarium.worlds.snake import Snake
 from evolarium.worlds.snake.design import hand_design
 from evolarium.worlds.world import SCORING, episode_seeds
 
-SECONDS = 200
+SECONDS = 400
+SEEDS = untuned_seeds("snake")
 GENERATIONS = 75
 
 
@@ -24,15 +24,12 @@ def mean_length(network, games):
 
 def evolved(seed):
     run = solve("snake", seed, generations=GENERATIONS)
-    return mean_length(run.stage.player(run.champion.individual).network, 1000)
+    return {"length": mean_length(run.stage.player(run.champion.individual).network, 1000)}
 
 
 def measure(bench):
     design = express(hand_design(10, Innovations()))
     yield Row("Hand design, 5,000 games", mean_length(design, 5000), "cells", at_least=27.1, at_most=27.6)
-    lengths, to_beat = bench.map(evolved, seeds(10)), mean_length(design, 1000)
-    wins = sum(length > to_beat for length in lengths)
-    yield Row(f"Champions that beat it after {GENERATIONS} generations", wins, "of 10", at_least=8)
-    yield Row("Their mean length, 1,000 games", statistics.mean(lengths), "cells", at_least=40)
-    yield Row("The worst", min(lengths), "cells")
-    yield Row("The best", max(lengths), "cells")
+    lengths, to_beat = each_seed(evolved, SEEDS)["length"], mean_length(design, 1000)
+    yield Row.over_seeds(f"Champions of generation {GENERATIONS}, 1,000 games", lengths, "cells", at_least=40)
+    yield Row.seeds_that("They beat the hand design", [length > to_beat for length in lengths], 80)

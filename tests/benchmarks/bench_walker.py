@@ -1,27 +1,34 @@
 """The walker: how far champions of generation 100 go on unseen episodes, and how they walk."""
 
-from statistics import median
+import numpy as np
 
 from benchmarks.harness import Row
+from benchmarks.seeds import each_seed, untuned_seeds
 from evolarium.runs.run import Run
 from evolarium.runs.showcase import Showcase
 from evolarium.runs.stage import Stage
 from evolarium.settings import Settings
 from evolarium.worlds.walker.gait import gait_of
 
-SECONDS = 90
-SEEDS = range(2001, 2011)
+SECONDS = 180
+SEEDS = untuned_seeds("walker")
 LEG_METRES = 1.0
 RECIPES = {
-    "original": ("original", {}),
     "default": ("default", {}),
+    "original": ("original", {}),
     "NEAT": ("default", {"brain.kind": "neat"}),
+}
+SHARES = {
+    "upright": "episodes upright",
+    "alternation": "footfalls in turn",
+    "slide": "sliding",
+    "flight": "time in the air",
 }
 
 
-def champion(recipe, seed):
+def champion(seed, preset, settings):
     """Its scores over 100 unseen episodes, its distance with twice the substeps, and its gait."""
-    run = Run.start("walker", seed, *RECIPES[recipe])
+    run = Run.start("walker", seed, preset, settings)
     for _ in range(100):
         run.step()
     doubled = Settings({**run.settings, "world.substeps": 2 * run.settings["world.substeps"]})
@@ -31,23 +38,16 @@ def champion(recipe, seed):
 
 
 def measure(bench):
-    for recipe in RECIPES:
-        champions = bench.map(champion, [recipe] * len(SEEDS), SEEDS)
-        column = {name: [one[name] for one in champions] for name in champions[0]}
-        walkers = [one for one in champions if one["steps"] == 520 and one["distance"] >= 10 * LEG_METRES]
-        keepers = [one for one in walkers if one["finer"] >= 0.8 * one["distance"]]
-        target = 9 if recipe == "original" else None
-        yield Row(f"{recipe}: never falls, and covers 10 legs", len(walkers), "of 10 seeds", at_least=target)
-        yield Row(f"{recipe}: and keeps 80% at double substeps", len(keepers), "of 10 seeds", at_least=target)
-        kept = min(one["finer"] / one["distance"] for one in champions)
-        yield Row(f"{recipe}: least kept at double substeps", 100 * kept, "%")
-        yield Row(f"{recipe}: least share of episodes upright", 100 * min(column["upright"]), "%")
-        yield Row(f"{recipe}: least distance", min(column["distance"]), "m")
-        yield Row(f"{recipe}: median distance", median(column["distance"]), "m")
-        yield Row(f"{recipe}: median footfalls", median(column["footfalls_a_second"]), "a second")
-        yield Row(f"{recipe}: median lift of the lower foot", 100 * median(column["lift"]), "cm")
-        for share in ("alternation", "slide", "flight"):
-            yield Row(f"{recipe}: median {share}", 100 * median(column[share]), "%")
-        yield Row(
-            f"{recipe}: 80% of footfalls in turn", sum(a >= 0.8 for a in column["alternation"]), "of 10 seeds"
-        )
+    for name, recipe in RECIPES.items():
+        found = each_seed(champion, SEEDS, *recipe)
+        steps, distance, finer = (np.array(found[key]) for key in ("steps", "distance", "finer"))
+        walks, kept = (steps == 520) & (distance >= 10 * LEG_METRES), finer / distance
+        target = 90 if name == "original" else None
+        yield Row.over_seeds(f"{name}: distance", distance, "m")
+        yield Row.seeds_that(f"{name}: never falls, and covers 10 legs", walks, target)
+        yield Row.seeds_that(f"{name}: and keeps 80% at double substeps", walks & (kept >= 0.8), target)
+        yield Row.over_seeds(f"{name}: kept at double substeps", 100 * kept, "%")
+        yield Row.over_seeds(f"{name}: footfalls", found["footfalls_a_second"], "a second")
+        yield Row.over_seeds(f"{name}: lift of the lower foot", 100 * np.array(found["lift"]), "cm")
+        for key, words in SHARES.items():
+            yield Row.over_seeds(f"{name}: {words}", 100 * np.array(found[key]), "%")

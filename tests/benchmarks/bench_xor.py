@@ -1,11 +1,12 @@
-"""Evaluations until XOR is solved, beside the NEAT paper's."""
+"""Evaluations until XOR is solved, on our tuned defaults and on the NEAT paper's settings."""
 
-from functools import partial
+from benchmarks.neat_runs import against_paper, outcome
+from benchmarks.seeds import each_seed, untuned_seeds
 
-from benchmarks.neat_runs import against_paper, outcome, xor_seeds
-
-SECONDS = 30
+SECONDS = 60
+SEEDS = untuned_seeds("xor", 100)
 
 
 def measure(bench):
-    yield from against_paper("XOR", bench.map(partial(outcome, "xor", {}), xor_seeds(100)), 100, 4755)
+    for preset in ("default", "paper"):
+        yield from against_paper(preset, each_seed(outcome, SEEDS, "xor", preset, {}), 100, 4755)
