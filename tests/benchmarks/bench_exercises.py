@@ -1,31 +1,24 @@
-"""What the exercises of the walker and volleyball chapters lead to."""
+"""Checks what the exercises of the walker, volleyball and ecosystem chapters say to expect."""
 
-import html
-import json
-import re
-from urllib.parse import parse_qsl
+from benchmarks.chapters import Quote, Recipe, evolved, exercises, history
+from benchmarks.seeds import each_run
+from evolarium.worlds.walker.gait import gait_of
 
-from benchmarks.harness import Row
-from evolarium.runs.run import Run
-from support.pages import SITE
-
-SECONDS = 70
-# The figure that the links set up, its preset, and the generations that the chapter asks for.
-CHAPTERS = {"walker": ("race", "original", 100), "volleyball": ("evolve", "default", 150)}
+SECONDS = 150
 
 
-def outcome(world, link):
-    figure, preset, generations = CHAPTERS[world]
-    given = {key.removeprefix(f"{figure}."): value for key, value in parse_qsl(link)}
-    run = Run.start(world, 1, given.get("preset", preset), json.loads(given.get("settings", "{}")))
-    last = [run.step() for _ in range(generations)][-1]
-    if world == "walker":
-        return Row(f"walker {given}: the champion", run.champion.scores["distance"], "m")
-    return Row(f"volleyball {given}: the population", last.measures["returns"], "returns a match")
+def walk(recipe):
+    """The champion's distance in each of 100 generations, and the last one's gait."""
+    run = evolved(recipe, 100)
+    distances = [run.champion_at(generation).scores["distance"] for generation in range(1, 101)]
+    return {"distances": distances} | gait_of(run.replay())._asdict()
 
 
 def measure(bench):
-    for world, (figure, *_) in CHAPTERS.items():
-        page = html.unescape((SITE / "pages" / f"{world}.html").read_text("utf-8"))
-        links = ["", *re.findall(rf'"\?([^"]*(?:preset|settings)[^"]*)#{figure}"', page)]
-        yield from bench.map(outcome, [world] * len(links), links)
+    opening = Recipe("walker", 1, "original", {})
+    each_run(walk, [(opening,)] + [(task.in_figure(opening),) for task in exercises("walker")])
+    opening = Recipe("ecosystem", 1, "default", {})
+    each_run(history, [(opening, 30)] + [(task.in_figure(opening), 30) for task in exercises("ecosystem")[1:]])
+    opening = Recipe("volleyball", 1, "default", {})
+    each_run(history, [(task.in_figure(opening), 150) for task in exercises("volleyball")])
+    yield from ()

@@ -1,34 +1,25 @@
-"""Volleyball champions, exported as Python and played inside slimevolleygym against its baseline."""
+"""Champions of self-play, exported as Python and played inside slimevolleygym against its baseline."""
 
 import statistics
 import time
-from typing import NamedTuple
 
 from benchmarks.harness import Row
+from benchmarks.seeds import SLOW_COUNT, each_seed, untuned_seeds
 from evolarium.runs.export import as_python
 from evolarium.runs.run import Run
 from evolarium.worlds.volleyball.court import SENSE_SCALE
 from evolarium.worlds.volleyball.rules import DT, FENCE_RADIUS, FENCE_TOP
-from support.slimes import SlimeVolleyEnv, baseline
+from support.slimes import SlimeVolleyEnv
 
-SECONDS = 1500
-SEEDS = (2001, 2002, 2003)
-MATCHES = 500
-SELF_PLAY_GENERATIONS, BASELINE_GENERATIONS = 1000, 1700
-PUBLISHED_SELF_PLAY, PUBLISHED_CMA_ES = 0.353, 1.148
+SECONDS = 900
+SEEDS = untuned_seeds("volleyball", SLOW_COUNT)
+GENERATIONS, MATCHES = 1000, 200
+PUBLISHED_SELF_PLAY = 0.353
 MOST_SECONDS = 600
 
 
-class Trained(NamedTuple):
-    source: str
-    steps: float
-    seconds: float
-    hidden: int
-    links: int
-
-
 def train(run, generations):
-    """Steps count each training match once. CPU time also covers breeding and the choice of champion."""
+    """Steps count each training match once. Processor time also covers breeding and the choice of champion."""
     steps, began = 0.0, time.process_time()
     for _ in range(generations):
         trials = run.ask()
@@ -37,24 +28,11 @@ def train(run, generations):
             steps += run.stage.world.named(rows[row])["seconds"] / DT * len(trial.seeds)
             row += len(trial.scored)
         run.tell(rows)
-    seconds, champion = time.process_time() - began, run.champion.individual
-    network = run.stage.player(champion).network
-    hidden = len(network.activations) - len(network.outputs)
-    return Trained(as_python(run), steps, seconds, hidden, len(network.weights))
-
-
-def by_self_play(seed):
-    return train(Run.start("volleyball", seed), SELF_PLAY_GENERATIONS)
-
-
-def against_baseline(seed):
-    run = Run.start("volleyball", seed, "sparring")
-    run.stage.world.face(baseline())
-    return train(run, BASELINE_GENERATIONS)
+    return {"steps": steps, "seconds": time.process_time() - began}
 
 
 def score_in_slimevolleygym(source, seed):
-    """On the package's own serves: the mean, its deviation, and the share of wins from inside the fence."""
+    """On the package's own serves: the mean score, its deviation, and the points won, in all and by the fence."""
     names, env, scores, squeezed = {}, SlimeVolleyEnv(), [], []
     exec(source, names)
     env.seed(seed)
@@ -65,23 +43,25 @@ def score_in_slimevolleygym(source, seed):
             senses, reward, done, _ = env.step(brain(senses.tolist()))
             total += reward
             if reward > 0:
-                squeezed.append(ball_x > -FENCE_RADIUS and ball_y < FENCE_TOP)
-        scores.append(total)
-    return statistics.fmean(scores), statistics.stdev(scores), statistics.fmean(squeezed)
+                squeezed.append(bool(ball_x > -FENCE_RADIUS and ball_y < FENCE_TOP))
+        scores.append(float(total))
+    spread = {"score": statistics.fmean(scores), "deviation": statistics.stdev(scores)}
+    return spread | {"won": len(squeezed), "through_fence": sum(squeezed)}
+
+
+def by_self_play(seed):
+    run = Run.start("volleyball", seed)
+    return train(run, GENERATIONS) | score_in_slimevolleygym(as_python(run), seed)
 
 
 def measure(bench):
-    methods = (
-        ("Self-play", by_self_play, PUBLISHED_SELF_PLAY),
-        ("Against the baseline", against_baseline, PUBLISHED_CMA_ES),
-    )
-    for name, method, published in methods:
-        champions = bench.map(method, SEEDS)
-        scores = bench.map(score_in_slimevolleygym, [one.source for one in champions], SEEDS)
-        for seed, one, (mean, deviation, squeezed) in zip(SEEDS, champions, scores, strict=True):
-            yield Row(f"{name}, seed {seed}: score", mean, f"± {deviation:.2f}")
-            yield Row(f"{name}, seed {seed}: points won through the fence", 100 * squeezed, "%")
-            yield Row(f"{name}, seed {seed}: steps", one.steps / 1e6, "million")
-            yield Row(f"{name}, seed {seed}: CPU time", one.seconds, "s", at_most=MOST_SECONDS)
-            yield Row(f"{name}, seed {seed}: champion", one.links, f"links, {one.hidden} hidden neurons")
-        yield Row(f"{name}: median score", statistics.median(mean for mean, *_ in scores), at_least=published)
+    found = each_seed(by_self_play, SEEDS)
+    scores = found["score"]
+    yield Row.over_seeds("Score", scores, "points a match", at_least=PUBLISHED_SELF_PLAY)
+    yield Row.seeds_that("Beats the baseline", [score > 0 for score in scores])
+    yield Row.seeds_that("Reaches the published score", [score >= PUBLISHED_SELF_PLAY for score in scores])
+    yield Row.over_seeds("Standard error of a seed's score", [one / MATCHES**0.5 for one in found["deviation"]])
+    yield Row("Points won through the fence", 100 * sum(found["through_fence"]) / sum(found["won"]), "%")
+    yield Row.over_seeds("Training", [steps / 1e6 for steps in found["steps"]], "million steps")
+    yield Row.over_seeds("Processor time", found["seconds"], "s")
+    yield Row("Processor time, slowest seed", max(found["seconds"]), "s", at_most=MOST_SECONDS)

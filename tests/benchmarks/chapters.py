@@ -1,0 +1,92 @@
+"""Reads a chapter's exercises and prose, so that a benchmark can check the numbers that they quote."""
+
+import html
+import json
+import re
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlsplit
+
+from evolarium.runs.run import Run
+from support.pages import SITE
+
+
+class Recipe(NamedTuple):
+    world: str
+    seed: int
+    preset: str
+    settings: dict
+
+
+class Exercise(NamedTuple):
+    title: str
+    link: str
+    answer: str
+
+    def in_lab(self):
+        """The run of a link to the Lab."""
+        given = dict(parse_qsl(urlsplit(self.link).fragment))
+        return Recipe(given.pop("world"), int(given.pop("seed")), given.pop("preset", "default"), given)
+
+    def in_figure(self, opening):
+        """The run of a link to a figure that opens with the recipe `opening`."""
+        given = {key.partition(".")[2]: value for key, value in parse_qsl(urlsplit(self.link).query)}
+        seed, preset = int(given.get("seed", opening.seed)), given.get("preset", opening.preset)
+        return Recipe(opening.world, seed, preset, json.loads(given.get("settings", "{}")))
+
+
+def _markup(chapter):
+    return (SITE / "pages" / f"{chapter}.html").read_text("utf-8")
+
+
+def _text(markup):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
+
+
+def section(chapter, heading_id):
+    """The text from that heading to the next."""
+    return _text(re.search(rf'<h2 id="{heading_id}">(.*?)(<h2|</article>)', _markup(chapter), re.S)[1])
+
+
+def exercises(chapter):
+    pattern = r'<li>\s*<a href="([^"]*)">(.*?)</a>.*?</summary>(.*?)</details>'
+    found = re.findall(pattern, _markup(chapter).partition('<ol class="exercises">')[2], re.S)
+    return [Exercise(_text(title), html.unescape(link), _text(answer)) for link, title, answer in found]
+
+
+class Quote(NamedTuple):
+    """A row whose target is that a passage has its numbers, in order, rounded to `decimals` places."""
+
+    name: str
+    values: list[float]
+    passage: str
+    decimals: int = 0
+    target = "in the chapter"
+
+    @property
+    def _numbers(self):
+        return [f"{value:,.{self.decimals}f}".replace("-", "\N{MINUS SIGN}") for value in self.values]
+
+    @property
+    def figure(self):
+        return ", ".join(self._numbers)
+
+    @property
+    def met(self):
+        written = iter(re.findall("\N{MINUS SIGN}?\\d+(?:[.,]\\d+)*", self.passage))
+        return all(number in written for number in self._numbers)
+
+
+def mean_and_range(values):
+    return [sum(values) / len(values), min(values), max(values)]
+
+
+def evolved(recipe, generations):
+    run = Run.start(*recipe)
+    while run.generation < generations and not run.solved:
+        run.step()
+    return run
+
+
+def history(recipe, generations):
+    """The figures of each generation of one run, as its charts show them."""
+    return [record.flat() for record in evolved(recipe, generations).history]
