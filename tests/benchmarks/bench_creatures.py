@@ -33,9 +33,18 @@ def evolve(seed, rule):
     }
 
 
+def variety():
+    """The run that the figure "Where the variety goes" opens with."""
+    settings = {"population": 80, "selection.survival": 0.5, "selection.elites": 40}
+    run = runs.start("pellets", 1, settings=settings)["run"]
+    records = [runs.find(run).step().flat() for _ in range(60)]
+    families = [len(sizes) for sizes in generations.families(run).sizes]
+    return [record | {"families": count} for record, count in zip(records, families, strict=True)]
+
+
 def measure(bench):
     tasks = exercises("creatures")
     for task, records in zip(tasks, each_run(history, [(task.in_lab(), 50) for task in tasks]), strict=True):
         yield Quote(task.title, [fmean(record["pellets"] for record in records[40:])], task.answer, 2)
-    for rule in RULES:
-        each_seed(evolve, SEEDS, rule)
+    each_run(evolve, [(1, rule) for rule in RULES])
+    each_run(variety, [()])

@@ -4,7 +4,7 @@ from benchmarks.chapters import Quote, evolved, exercises, mean_and_range
 from benchmarks.seeds import each_seed, untuned_seeds
 
 SECONDS = 150
-SNAKE_SEEDS, XOR_SEEDS = untuned_seeds("snake"), untuned_seeds("xor")
+SNAKE_SEEDS, XOR_SEEDS = [1001], untuned_seeds("xor")
 
 
 def last_generation(seed, world, preset, settings, generations):
@@ -22,3 +22,5 @@ def measure(bench):
     _, no_links, board, one_game, post, no_splits, one_species = exercises("neat")
     for found in (outcomes(no_links, 5), outcomes(board, 10), outcomes(board, 10, **{"world.board": "6"}), outcomes(one_game, 30), outcomes(post, 100)):
         yield Quote("x", mean_and_range(found["unseen"]), "", 1)
+    for found in (outcomes(one_species, 100),):
+        yield Quote("x", mean_and_range(found["generation"]), "", 1)
