@@ -1,50 +1,60 @@
-"""Checks what the creatures chapter quotes: four exploits, diversity, the exercises and the champion's rhythm."""
+"""Checks what the creatures chapter quotes: the runs that its figures and exercises open with, and its champion."""
 
 from statistics import fmean
 
-from benchmarks.chapters import Quote, exercises, history, mean_and_range, section
-from benchmarks.seeds import each_run, each_seed, untuned_seeds
+from benchmarks.chapters import Quote, exercises, history, section
+from benchmarks.seeds import each_run
 from evolarium.browser import runs
 from evolarium.browser.creatures import champions, exploits, generations
 from support.pages import SITE
 
-SECONDS = 250
-SEEDS = untuned_seeds("pellets")
-POPULATION, GENERATIONS = 80, 40  # As the figure "Break a rule" opens.
-RULES = {
-    "none": "The real rules",
-    "meal": "No pay for eating",
-    "travel": "No cap on travel",
-    "distance": "Pellets close by",
-    "step": "Coarse physics",
-}
+SECONDS = 50
+SEED = 1
+RULES = ("none", "meal", "travel", "distance", "step")
 
 
 def evolve(seed, rule):
-    """The winner's pellets under the broken rule and under the real ones, and how the population changed."""
-    run = runs.start("pellets", seed, settings={"population": POPULATION})["run"]
-    records = exploits.step(run, rule, GENERATIONS)
+    """As the figure "Break a rule" opens: the winner's pellets under the broken rule, and under the real ones."""
+    run = runs.start("pellets", seed, settings={"population": 80})["run"]
+    exploits.step(run, rule, 40)
     there, real = (exploits.judge(run, under).scores for under in (rule, "none"))
-    return {
-        "there": there["pellets"],
-        "real": real["pellets"],
-        "families": [len(sizes) for sizes in generations.families(run).sizes],
-        **{name: [record[name] for record in records] for name in ("diversity", "pellets", "mean")},
-    }
+    return {"there": there["pellets"], "real": real["pellets"]}
 
 
 def variety():
-    """The run that the figure "Where the variety goes" opens with."""
+    """As the figure "Where the variety goes" opens: each generation's figures, and its count of families."""
     settings = {"population": 80, "selection.survival": 0.5, "selection.elites": 40}
-    run = runs.start("pellets", 1, settings=settings)["run"]
+    run = runs.start("pellets", SEED, settings=settings)["run"]
     records = [runs.find(run).step().flat() for _ in range(60)]
     families = [len(sizes) for sizes in generations.families(run).sizes]
     return [record | {"families": count} for record, count in zip(records, families, strict=True)]
 
 
+def cheating():
+    winners = each_run(evolve, [(SEED, rule) for rule in RULES])
+    for rule, winner in zip(RULES, winners, strict=True):
+        changes_physics = rule in ("distance", "step")
+        pellets = [winner["there"], winner["real"]] if changes_physics else [winner["real"]]
+        yield Quote(f"The winner's pellets, with rule {rule} broken", pellets, section("creatures", "cheating"), 2)
+
+
+def stalling():
+    (records,), passage = each_run(variety, [()]), section("creatures", "stalling")
+    takeover = next(record for record in records if record["families"] == 1)
+    yield Quote("The first generation with one family", [takeover["generation"]], passage)
+    for name in ("diversity", "pellets"):
+        yield Quote(f"{name} in generations 30 and 60", [records[29][name], records[59][name]], passage, 2)
+
+
 def measure(bench):
+    yield from cheating()
+    yield from stalling()
     tasks = exercises("creatures")
-    for task, records in zip(tasks, each_run(history, [(task.in_lab(), 50) for task in tasks]), strict=True):
+    histories = each_run(history, [(task.in_lab(), 50) for task in tasks])
+    for task, records in zip(tasks, histories, strict=True):
         yield Quote(task.title, [fmean(record["pellets"] for record in records[40:])], task.answer, 2)
-    each_run(evolve, [(1, rule) for rule in RULES])
-    each_run(variety, [()])
+        if task.in_lab().preset == "oscillator":
+            yield Quote("Newborn oscillators' travel", [records[0]["travel"]], section("creatures", "no-brain"), 1)
+    rhythm = champions.rhythm(champions.Choice((SITE / "data" / "pellets.showcase").read_bytes()), 0)
+    figures = [rhythm.dominant, 100 * rhythm.resting]
+    yield Quote("The shipped champion's beat in Hz, and % at rest", figures, section("creatures", "claims"))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from benchmarks.chapters import Quote, mean_and_range, section
 from benchmarks.harness import Row
 from benchmarks.seeds import each_seed, untuned_seeds
 from evolarium.runs.run import Run
@@ -44,6 +45,8 @@ def measure(bench):
         walks, kept = (steps == 520) & (distance >= 10 * LEG_METRES), finer / distance
         target = 90 if name == "original" else None
         yield Row.over_seeds(f"{name}: distance", distance, "m")
+        if name == "original":
+            yield Quote("original: distance", mean_and_range(distance), section("walker", "evolve"), 1)
         yield Row.seeds_that(f"{name}: never falls, and covers 10 legs", walks, target)
         yield Row.seeds_that(f"{name}: and keeps 80% at double substeps", walks & (kept >= 0.8), target)
         yield Row.over_seeds(f"{name}: kept at double substeps", 100 * kept, "%")
