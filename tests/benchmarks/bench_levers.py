@@ -5,13 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.bench_pellets import EPISODES, GENERATIONS, SEEDS, evolved, pellets
+from benchmarks.bench_pellets import EPISODES, GENERATIONS, evolved, pellets
+from benchmarks.bench_pellets import SEEDS as DEFAULT_SEEDS
+from benchmarks.chapters import Quote, mean_and_range, section
 from benchmarks.harness import Row
-from benchmarks.seeds import each_seed
+from benchmarks.seeds import SLOW_COUNT, each_seed, untuned_seeds
 from evolarium.runs.catalogue import catalogue
 from evolarium.runs.score import score
 
-SECONDS = 1400
+SECONDS = 900
+SEEDS = untuned_seeds("pellets", SLOW_COUNT)  # One seed's runs of all the steps take two minutes.
 DATA = Path(__file__).parents[2] / "site/data/levers.json"
 # Each lever sets these keys to their defaults, on top of the levers before it.
 LEVERS = [
@@ -75,13 +78,18 @@ def measure(bench):
     for name, note, keys in LEVERS:
         own = {key: defaults[key] for key in keys}
         settings |= own
-        # The last step is the default, whose runs the pellets benchmark may have made already.
-        is_last = name == LEVERS[-1][0]
-        found = each_seed(pellets, SEEDS, "default") if is_last else each_seed(population, SEEDS, settings)
+        # The last step is the default, so it has the runs of the pellets benchmark.
+        if name == LEVERS[-1][0]:
+            seeds, found = DEFAULT_SEEDS, each_seed(pellets, DEFAULT_SEEDS, "default")
+        else:
+            seeds, found = SEEDS, each_seed(population, SEEDS, settings)
         figures = {
+            "seeds": list(seeds),
             "pellets": np.round(found["population"], 3).tolist(),
             "curve": np.mean(found["curve"], axis=0).round(3).tolist(),
         }
         steps.append({"name": name, "note": note, "settings": own} | figures)
         yield Row.over_seeds(name, found["population"], "pellets")
-    DATA.write_text(json.dumps({"generations": GENERATIONS, "seeds": list(SEEDS), "steps": steps}) + "\n")
+    DATA.write_text(json.dumps({"generations": GENERATIONS, "steps": steps}) + "\n")
+    for step in (steps[0], steps[3], steps[4], steps[-1]):
+        yield Quote(step["name"], mean_and_range(step["pellets"]), section("creatures", "recipe"), 2)
