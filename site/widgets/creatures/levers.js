@@ -39,7 +39,7 @@ export default class extends ShortRuns {
   }
 
   view() {
-    const { steps, seeds, generations } = this.levers;
+    const { steps, generations } = this.levers;
     const place = this.#place;
     const most = Math.ceil(Math.max(...steps.flatMap(({ pellets }) => pellets)));
     /** @param {number} i */
@@ -56,7 +56,7 @@ export default class extends ShortRuns {
         <b>${number(meanOf(pellets), 2)}</b>
       </button>`,
     );
-    const { name, note, settings, curve } = steps[place];
+    const { name, note, settings, seeds, pellets, curve } = steps[place];
     const { records } = this.runs[0];
     const chart = lineChart({
       label: `Mean pellets by generation: ${name}`,
@@ -81,15 +81,17 @@ export default class extends ShortRuns {
           : []),
       ],
     });
+    const [least, greatest] = [Math.min(...pellets), Math.max(...pellets)].map((one) => number(one, 2));
+    const outcome = `Its ${seeds.length} seeds end at ${least} to ${greatest} pellets.`;
     const changes = Object.entries(settings).map(
       ([key, value]) => html`<code>${key} = ${String(value)}</code> `,
     );
     return html`<div class="columns">
         ${titled(
-          `Pellets after ${generations} generations: a dot for each of ${seeds.length} seeds`,
+          `Pellets after ${generations} generations: the mean, and a dot for each seed`,
           html`<div class="levers" role="group" aria-label="Steps">${rows}</div>`,
         )}
-        ${titled(name, html`<p role="status">${note}</p>${changes.length ? html`<p class="changes">${changes}</p>` : nothing}${chart}`)}
+        ${titled(name, html`<p role="status">${note} ${outcome}</p>${changes.length ? html`<p class="changes">${changes}</p>` : nothing}${chart}`)}
       </div>
       <div class="optional">
         ${this.toolbar([this.dice("Another seed"), html`<a class="button" target="_top" href=${this.#labLink()}>Open in the Lab</a>`], "Run this step")}

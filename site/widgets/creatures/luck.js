@@ -1,7 +1,7 @@
 /** <evo-creatures-luck>: one recipe on several seeds, and each one's best creature scored again. */
 import { barChart, html, number, speciesColour, stats } from "../kit/index.js";
 import { SEED, titled } from "./parts/base.js";
-import { fetchLevers, seedDots } from "./parts/levers.js";
+import { fetchLevers, meanOf, seedDots } from "./parts/levers.js";
 import { ShortRuns } from "./parts/short-runs.js";
 
 const SEEDS = 6;
@@ -76,8 +76,8 @@ export default class extends ShortRuns {
         { label: "On unseen episodes", colour: "unseen", values: column("rescored") },
       ],
     });
-    const { steps, generations, seeds } = /** @type {import("./parts/levers.js").Levers} */ (this.#levers);
-    const { pellets } = steps[steps.length - 1];
+    const { steps, generations } = /** @type {import("./parts/levers.js").Levers} */ (this.#levers);
+    const { pellets, seeds } = steps[steps.length - 1];
     const more = html`<button @click=${() => this.set({ seed: seed + SEEDS })}>Six other seeds</button>`;
     return html`${this.toolbar(more)}
       <div class="columns">
@@ -87,7 +87,7 @@ export default class extends ShortRuns {
       ${stats({ "Best score seen, mean of the runs": number(mean("seen"), 0), "The same creatures, rescored": number(mean("rescored"), 0) })}
       <div class="panel optional">${this.controls()}</div>
       ${titled(
-        `At full size too: our default on ${seeds.length} seeds ends at ${number(Math.min(...pellets), 1)} to ${number(Math.max(...pellets), 1)} pellets after ${generations} generations`,
+        `At full size too: our default on ${seeds.length} seeds averages ${number(meanOf(pellets), 1)} pellets, from ${number(Math.min(...pellets), 1)} to ${number(Math.max(...pellets), 1)}, after ${generations} generations`,
         seedDots(pellets, Math.ceil(Math.max(...pellets)), { axis: true }),
       )}`;
   }

@@ -7,10 +7,11 @@ import { html, nothing, number } from "../../kit/index.js";
  * @property {string} name
  * @property {string} note
  * @property {Record<string, unknown>} settings What it lays over the step before. The first lies over `original`.
+ * @property {number[]} seeds
  * @property {number[]} pellets The population's mean on unseen episodes, for each seed.
  * @property {number[]} curve The population's mean pellets by generation, as a mean of the seeds.
  *
- * @typedef {{generations: number, seeds: number[], steps: Step[]}} Levers
+ * @typedef {{generations: number, steps: Step[]}} Levers
  */
 
 /** @returns {Promise<Levers>} */
