@@ -3,6 +3,7 @@
 import statistics
 import time
 
+from benchmarks.chapters import Quote, mean_and_range, section
 from benchmarks.harness import Row
 from benchmarks.seeds import SLOW_COUNT, each_seed, untuned_seeds
 from evolarium.runs.export import as_python
@@ -11,7 +12,7 @@ from evolarium.worlds.volleyball.court import SENSE_SCALE
 from evolarium.worlds.volleyball.rules import DT, FENCE_RADIUS, FENCE_TOP
 from support.slimes import SlimeVolleyEnv
 
-SECONDS = 900
+SECONDS = 1000
 SEEDS = untuned_seeds("volleyball", SLOW_COUNT)
 GENERATIONS, MATCHES = 1000, 200
 PUBLISHED_SELF_PLAY = 0.353
@@ -58,6 +59,7 @@ def measure(bench):
     found = each_seed(by_self_play, SEEDS)
     scores = found["score"]
     yield Row.over_seeds("Score", scores, "points a match", at_least=PUBLISHED_SELF_PLAY)
+    yield Quote("Score", mean_and_range(scores), section("volleyball", "ancestors"), 2)
     yield Row.seeds_that("Beats the baseline", [score > 0 for score in scores])
     yield Row.seeds_that("Reaches the published score", [score >= PUBLISHED_SELF_PLAY for score in scores])
     yield Row.over_seeds("Standard error of a seed's score", [one / MATCHES**0.5 for one in found["deviation"]])

@@ -62,7 +62,7 @@ def test_a_finding_can_be_run_again(open_page):
     expect(figure).to_contain_text("0 of 20 runs")
     expect(figure).to_have_attribute("data-state", "running")
     shown, published = figure.locator(".command").text_content(), FINDINGS[0]["command"]
-    assert set(shown.split()) == {*published.split(), "--objective", "population", "--seeds", "10"}
+    assert set(shown.split()) == {*published.split(), "--objective", "population"}
 
 
 def test_a_comparison_survives_a_lost_worker_and_a_reload_and_equals_the_command(
