@@ -4,8 +4,9 @@ from statistics import fmean
 
 import numpy as np
 
+from benchmarks.chapters import Quote, mean_and_range, section
 from benchmarks.harness import Row
-from benchmarks.seeds import SLOW_COUNT, each_seed, untuned_seeds
+from benchmarks.seeds import each_seed, untuned_seeds
 from evolarium.randomness import Random
 from evolarium.runs.run import Run
 from evolarium.runs.score import score
@@ -13,8 +14,8 @@ from evolarium.runs.statistics import column_means
 from evolarium.worlds.world import SCORING, Player, episode_seeds
 from support.hexagons import robot
 
-SECONDS = 400
-SEEDS = untuned_seeds("ecosystem", SLOW_COUNT)
+SECONDS = 600
+SEEDS = untuned_seeds("ecosystem")
 GENERATIONS, EPISODES = 100, 32
 
 
@@ -61,3 +62,6 @@ def measure(bench):
     yield Row("Energy left by standing still", column("still", "fitness").mean(), "J")
     yield Row.over_seeds("Depth in generation 1", column("first", "depth"), "layers")
     yield Row.over_seeds(f"Depth in generation {GENERATIONS}", column("last", "depth"), "layers")
+    yield Quote("Plants", mean_and_range(column("last", "plants")), section("ecosystem", "evolve"))
+    depths = column("last", "depth")
+    yield Quote("Least and most depth", [min(depths), max(depths)], section("ecosystem", "evolve"))

@@ -4,7 +4,7 @@ from benchmarks.chapters import Quote, evolved, exercises, mean_and_range
 from benchmarks.harness import Row
 from benchmarks.seeds import each_seed, untuned_seeds
 
-SECONDS = 50
+SECONDS = 40
 
 
 def last_generation(seed, world, preset, settings, generations):
@@ -32,7 +32,7 @@ def measure(bench):
     yield quote(one_game, "Champion", found["unseen"])
     found = outcomes(post, 100)
     yield quote(post, "Champion", found["unseen"])
-    yield Row.seeds_that(f"{post.title} One species", [count == 1 for count in found["species"]], 100)
+    yield Quote(f"{post.title} Seeds with one species", [found["species"].count(1)], post.answer)
     yield Row.seeds_that(f"{no_splits.title} Solved", outcomes(no_splits, 20)["solved"], at_most=0)
     for name, settings in (("In one", None), ("With species", {})):
         found = outcomes(one_species, 100, settings)

@@ -3,7 +3,7 @@
 from benchmarks.neat_runs import against_paper, outcome
 from benchmarks.seeds import each_seed, untuned_seeds
 
-SECONDS = 120
+SECONDS = 50
 SEEDS = untuned_seeds("poles", 50)
 BLIND_SEEDS = untuned_seeds("poles")
 

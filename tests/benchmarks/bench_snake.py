@@ -1,5 +1,6 @@
 """Snake on side 10: the hand design, and champions evolved from no links."""
 
+from benchmarks.chapters import Quote, mean_and_range, section
 from benchmarks.harness import Row
 from benchmarks.neat_runs import solve
 from benchmarks.seeds import each_seed, untuned_seeds
@@ -33,3 +34,4 @@ def measure(bench):
     lengths, to_beat = each_seed(evolved, SEEDS)["length"], mean_length(design, 1000)
     yield Row.over_seeds(f"Champions of generation {GENERATIONS}, 1,000 games", lengths, "cells", at_least=40)
     yield Row.seeds_that("They beat the hand design", [length > to_beat for length in lengths], 80)
+    yield Quote("Their length", mean_and_range(lengths), section("neat", "all-together"))

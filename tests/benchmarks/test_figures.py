@@ -22,7 +22,7 @@ def test_a_headline_has_enough_seeds_and_the_means_and_ranges_of_its_results_pag
     assert figures
     for mean, spread in figures:
         assert f"{mean} ({spread})" in results
-    takes_over_a_minute = topic in ("Volleyball", "Ecosystem")
+    takes_over_a_minute = topic == "Volleyball"
     assert int(re.search(r"(\d+) seeds", headline)[1]) >= (10 if takes_over_a_minute else 20)
 
 
