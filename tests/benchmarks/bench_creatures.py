@@ -1,4 +1,4 @@
-"""Checks what the creatures chapter quotes: the runs that its figures and exercises open with, and its champion."""
+"""Checks what the creatures chapter quotes: the runs that it opens with, and its champion."""
 
 from statistics import fmean
 
@@ -14,7 +14,7 @@ RULES = ("none", "meal", "travel", "distance", "step")
 
 
 def evolve(seed, rule):
-    """As the figure "Break a rule" opens: the winner's pellets under the broken rule, and under the real ones."""
+    """As the figure "Break a rule" opens: the winner's pellets under the broken rule and the real ones."""
     run = runs.start("pellets", seed, settings={"population": 80})["run"]
     exploits.step(run, rule, 40)
     there, real = (exploits.judge(run, under).scores for under in (rule, "none"))
@@ -35,7 +35,9 @@ def cheating():
     for rule, winner in zip(RULES, winners, strict=True):
         changes_physics = rule in ("distance", "step")
         pellets = [winner["there"], winner["real"]] if changes_physics else [winner["real"]]
-        yield Quote(f"The winner's pellets, with rule {rule} broken", pellets, section("creatures", "cheating"), 2)
+        yield Quote(
+            f"The winner's pellets, with rule {rule} broken", pellets, section("creatures", "cheating"), 2
+        )
 
 
 def stalling():
@@ -54,7 +56,9 @@ def measure(bench):
     for task, records in zip(tasks, histories, strict=True):
         yield Quote(task.title, [fmean(record["pellets"] for record in records[40:])], task.answer, 2)
         if task.in_lab().preset == "oscillator":
-            yield Quote("Newborn oscillators' travel", [records[0]["travel"]], section("creatures", "no-brain"), 1)
+            yield Quote(
+                "Newborn oscillators' travel", [records[0]["travel"]], section("creatures", "no-brain"), 1
+            )
     rhythm = champions.rhythm(champions.Choice((SITE / "data" / "pellets.showcase").read_bytes()), 0)
     figures = [rhythm.dominant, 100 * rhythm.resting]
     yield Quote("The shipped champion's beat in Hz, and % at rest", figures, section("creatures", "claims"))

@@ -1,4 +1,4 @@
-"""Checks what the exercises of the walker, volleyball and ecosystem chapters quote: the runs that they open."""
+"""Checks what the exercises of the walker, volleyball and ecosystem chapters quote."""
 
 from statistics import fmean
 
@@ -23,7 +23,9 @@ def walker():
     for task, found in zip(tasks, walks, strict=True):
         yield Quote(task.title, found["distances"][-1:], task.answer, 1)
         if "world.muscle_speed" in task.link:
-            yield Quote("Its footfalls", [one["footfalls_a_second"] for one in (found, plain)], task.answer, 1)
+            yield Quote(
+                "Its footfalls", [one["footfalls_a_second"] for one in (found, plain)], task.answer, 1
+            )
 
 
 def volleyball():

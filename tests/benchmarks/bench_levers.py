@@ -13,8 +13,8 @@ from benchmarks.seeds import SLOW_COUNT, each_seed, untuned_seeds
 from evolarium.runs.catalogue import catalogue
 from evolarium.runs.score import score
 
-SECONDS = 900
-SEEDS = untuned_seeds("pellets", SLOW_COUNT)  # One seed's runs of all the steps take two minutes.
+SECONDS = 1200
+SEEDS = untuned_seeds("pellets", SLOW_COUNT)  # One seed's runs of all the steps take three minutes.
 DATA = Path(__file__).parents[2] / "site/data/levers.json"
 # Each lever sets these keys to their defaults, on top of the levers before it.
 LEVERS = [

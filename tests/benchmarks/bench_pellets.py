@@ -35,7 +35,9 @@ def measure(bench):
         population = found["population"]
         kept = [100 * finer / usual for finer, usual in zip(found["finer"], population, strict=True)]
         yield Row.over_seeds(f"{preset}: the population", population, "pellets", at_least=mean_needed)
-        yield Row.seeds_that(f"{preset}: it averages 1 pellet", [one >= 1 for one in population], percent_needed)
+        yield Row.seeds_that(
+            f"{preset}: it averages 1 pellet", [one >= 1 for one in population], percent_needed
+        )
         yield Row.over_seeds(f"{preset}: the champion", found["champion"], "pellets")
         yield Row.over_seeds(f"{preset}: kept with substeps doubled", kept, "%")
         yield Row(f"{preset}: kept with substeps doubled, worst seed", min(kept), "%", at_least=80)

@@ -20,7 +20,7 @@ MOST_SECONDS = 600
 
 
 def train(run, generations):
-    """Steps count each training match once. Processor time also covers breeding and the choice of champion."""
+    """Steps count each training match once. The time also covers breeding and the choice of champion."""
     steps, began = 0.0, time.process_time()
     for _ in range(generations):
         trials = run.ask()
@@ -33,7 +33,7 @@ def train(run, generations):
 
 
 def score_in_slimevolleygym(source, seed):
-    """On the package's own serves: the mean score, its deviation, and the points won, in all and by the fence."""
+    """On the package's own serves: the score, and the points won, in all and through the fence."""
     names, env, scores, squeezed = {}, SlimeVolleyEnv(), [], []
     exec(source, names)
     env.seed(seed)
@@ -62,7 +62,9 @@ def measure(bench):
     yield Quote("Score", mean_and_range(scores), section("volleyball", "ancestors"), 2)
     yield Row.seeds_that("Beats the baseline", [score > 0 for score in scores])
     yield Row.seeds_that("Reaches the published score", [score >= PUBLISHED_SELF_PLAY for score in scores])
-    yield Row.over_seeds("Standard error of a seed's score", [one / MATCHES**0.5 for one in found["deviation"]])
+    yield Row.over_seeds(
+        "Standard error of a seed's score", [one / MATCHES**0.5 for one in found["deviation"]]
+    )
     yield Row("Points won through the fence", 100 * sum(found["through_fence"]) / sum(found["won"]), "%")
     yield Row.over_seeds("Training", [steps / 1e6 for steps in found["steps"]], "million steps")
     yield Row.over_seeds("Processor time", found["seconds"], "s")

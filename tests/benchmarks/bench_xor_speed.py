@@ -1,4 +1,4 @@
-"""NEAT's speed on XOR beside neat-python's, in processor time and by turns, so that both meet the same load."""
+"""NEAT's speed on XOR beside neat-python's, in processor time, and by turns so as to meet the same load."""
 
 from functools import partial
 from statistics import fmean
@@ -59,7 +59,9 @@ def until_solved():
         yield Row.over_seeds(f"{name}: until solved", generations, "generations")
         yield Row.over_seeds(f"{name}: a solution", totals, "s")
     yield from side_by_side("A generation of 150, until solved", ms["default"], ms["neat-python"])
-    yield Row("A solution: theirs over default", seconds["neat-python"] / seconds["default"], "times", at_least=3)
+    yield Row(
+        "A solution: theirs over default", seconds["neat-python"] / seconds["default"], "times", at_least=3
+    )
     yield Row("A solution: theirs over paper", seconds["neat-python"] / seconds["paper"], "times")
 
 

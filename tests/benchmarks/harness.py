@@ -47,7 +47,9 @@ class Row(NamedTuple):
     def figure(self):
         figure = f"{_rounded(self.value)} {self.unit}".strip()
         if self.seeds:
-            figure += f" ({_rounded(min(self.seeds))} to {_rounded(max(self.seeds))}, {len(self.seeds)} seeds)"
+            figure += (
+                f" ({_rounded(min(self.seeds))} to {_rounded(max(self.seeds))}, {len(self.seeds)} seeds)"
+            )
         return figure
 
     @property

@@ -24,7 +24,7 @@ def untuned_seeds(world, count=USUAL_COUNT):
 
 
 def each_seed(function, seeds, *arguments):
-    """Calls `function(seed, *arguments)`, which returns a dict. Gives each key's values, in the seeds' order."""
+    """Calls `function(seed, *arguments)`, which returns a dict. Gives each key's values, by seed."""
     results = each_run(function, [(seed, *arguments) for seed in seeds])
     return {name: [result[name] for result in results] for name in results[0]}
 

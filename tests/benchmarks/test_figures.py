@@ -27,8 +27,12 @@ def test_a_headline_has_enough_seeds_and_the_means_and_ranges_of_its_results_pag
 
 
 def test_every_finding_has_twenty_untuned_seeds_a_recipe():
-    reports = [report for question in shipped("findings")["questions"] for report in question["reports"].values()]
-    seeds = {tuple(run["seed"] for run in recipe["runs"]) for report in reports for recipe in report["recipes"]}
+    reports = [
+        report for question in shipped("findings")["questions"] for report in question["reports"].values()
+    ]
+    seeds = {
+        tuple(run["seed"] for run in recipe["runs"]) for report in reports for recipe in report["recipes"]
+    }
     assert seeds == {tuple(range(1001, 1021))}
 
 
