@@ -50,7 +50,7 @@ def test_the_findings_show_their_data_and_need_no_python(open_page):
             for place, rival in enumerate(finding["reports"][objective]["recipes"][1:]):
                 expect(row.locator(".answer").nth(place)).to_have_attribute("data-verdict", rival["verdict"])
     row.get_by_role("button").click()
-    expect(row.locator("a.dot")).to_have_count(20)
+    expect(row.locator("a.dot")).to_have_count(40)
     expect(row.locator(".command")).to_have_text(f"{finding['command']} --objective population")
     assert page.workers == []
 
@@ -59,7 +59,7 @@ def test_a_finding_can_be_run_again(open_page):
     page = open_page("experiments/?findings.open=crossover")
     press(page.locator("#findings"), "Run it again")
     figure = page.locator("#compare")
-    expect(figure).to_contain_text("0 of 20 runs")
+    expect(figure).to_contain_text("0 of 40 runs")
     expect(figure).to_have_attribute("data-state", "running")
     shown, published = figure.locator(".command").text_content(), FINDINGS[0]["command"]
     assert set(shown.split()) == {*published.split(), "--objective", "population"}
