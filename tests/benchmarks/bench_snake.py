@@ -12,7 +12,7 @@ from evolarium.worlds.snake import Snake
 from evolarium.worlds.snake.design import hand_design
 from evolarium.worlds.world import SCORING, episode_seeds
 
-SECONDS = 400
+SECONDS = 120
 SEEDS = untuned_seeds("snake")
 GENERATIONS = 75
 
