@@ -7,7 +7,7 @@ from benchmarks.seeds import each_seed, untuned_seeds
 from evolarium.runs.own import load_world
 from evolarium.runs.run import Run
 
-SECONDS = 300
+SECONDS = 180
 MAZE = Path(__file__).parents[2] / "examples" / "maze.py"
 SEEDS, GENERATIONS = untuned_seeds("maze"), 100
 ARMS = {

@@ -3,7 +3,7 @@
 from benchmarks.neat_runs import against_paper, outcome
 from benchmarks.seeds import each_seed, untuned_seeds
 
-SECONDS = 60
+SECONDS = 90
 SEEDS = untuned_seeds("xor", 100)
 
 

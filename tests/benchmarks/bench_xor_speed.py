@@ -9,7 +9,7 @@ from benchmarks.neat_python import TheirRun
 from benchmarks.seeds import untuned_seeds
 from evolarium.runs.run import Run
 
-SECONDS = 90
+SECONDS = 50
 SEEDS = untuned_seeds("xor")
 GENERATIONS = 20
 GIVE_UP = 300
