@@ -167,8 +167,9 @@ export class Session extends EventTarget {
         this.#announce();
       } while (!this.#hasArrived);
     } catch (error) {
-      this.error = /** @type {Error} */ (error);
+      // The error shows only once the run has stopped, or a click on Try again could be lost.
       await this.save().catch(() => {});
+      this.error = /** @type {Error} */ (error);
     }
     this.#running = null;
     this.target = this.info.generation;

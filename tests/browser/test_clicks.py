@@ -51,6 +51,7 @@ def test_fire_takes_the_strength_that_is_typed_and_a_double_click_fires_once(lab
     lab.page.get_by_label("Strength", exact=True).fill("7")
     double_click(button(lab.page, "Fire"))
     lab.press("Draw a new one")
+    expect(lab.page.get_by_label("The body, tried out")).to_be_visible()  # It moves the button down.
     double_click(button(lab.page, "Put it in"))
     lab.advance(1)
     expect(lab.page.locator(".lab-journal span")).to_have_text(

@@ -151,6 +151,7 @@ def test_opening_another_run_saves_the_one_that_is_running(lab):
 def test_a_reload_goes_on_to_the_generation_that_the_link_asked_for(lab):
     lab.visit(link("xor", seed=7, generations=400))
     lab.page.wait_for_function("/seed 7 ·\\s+Saved/.test(document.querySelector('main').textContent)")
+    lab.page.wait_for_function("history.state?.run && location.hash.includes('digest=')")
     assert 0 < lab.generation < 400
     lab.page.reload()
     lab.rests_at(400)
