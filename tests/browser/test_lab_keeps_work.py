@@ -158,6 +158,19 @@ def test_a_reload_goes_on_to_the_generation_that_the_link_asked_for(lab):
     expect(lab.stored("XOR, seed 7")).to_contain_text("400 generations")
 
 
+def test_a_reload_that_has_lost_the_tabs_history_still_goes_on_to_its_target(lab):
+    lab.visit(link("xor", seed=9, generations=300))
+    lab.page.wait_for_function("history.state?.goal && /generations=(?!300).*seed=9/.test(location.hash)")
+    lab.page.evaluate(
+        """() => {
+            history.replaceState(null, "");
+            history.replaceState = Storage.prototype.setItem = () => {};
+        }"""
+    )
+    lab.page.reload()
+    lab.rests_at(300)
+
+
 def test_a_drawing_outlasts_a_fork_a_new_run_another_world_and_a_reload(lab):
     nodes = lab.page.get_by_role("group", name="From the side").get_by_role("button", name="Node ")
 

@@ -2,6 +2,19 @@
 import { number } from "../kit/index.js";
 import { latest } from "../kit/latest.js";
 
+const GOAL_KEY = "evolarium-lab-goal";
+
+/** The tab's own copy of the goal, for a reload that comes without its state. @param {string} link */
+function goalInTab(link) {
+  try {
+    const { fragment, goal } = JSON.parse(sessionStorage.getItem(GOAL_KEY) ?? "{}");
+    // JSON writes a target of Infinity as null.
+    return fragment === link && goal && { ...goal, target: goal.target ?? Number.POSITIVE_INFINITY };
+  } catch {
+    return undefined;
+  }
+}
+
 export class Address {
   #lab;
   #title = document.title;
@@ -18,7 +31,9 @@ export class Address {
   /** Open what the address stands for. */
   arrive = latest(async () => {
     const lab = this.#lab;
-    const [{ run: id, goal }, link, before] = [history.state ?? {}, location.hash, lab.session];
+    const [link, before] = [location.hash, lab.session];
+    const goal = history.state ? history.state.goal : !before && goalInTab(link);
+    const id = history.state?.run;
     this.#settled = undefined;
     if (!id || id !== before?.id) await this.#open(id, link);
     if (goal && lab.session !== before) lab.session.pursue(goal);
@@ -69,6 +84,9 @@ export class Address {
     const isSame = fragment === location.hash && JSON.stringify(state) === JSON.stringify(history.state);
     if (isSame || location.hash !== this.#settled) return;
     history.replaceState(state, "", fragment);
+    try {
+      sessionStorage.setItem(GOAL_KEY, JSON.stringify({ fragment, goal }));
+    } catch {} // It is only a second copy.
     this.#settled = location.hash;
   }
 }
