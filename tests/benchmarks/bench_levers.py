@@ -5,16 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.bench_pellets import EPISODES, GENERATIONS, evolved, pellets
-from benchmarks.bench_pellets import SEEDS as DEFAULT_SEEDS
+from benchmarks.bench_pellets import EPISODES, GENERATIONS, SEEDS, evolved, pellets
 from benchmarks.chapters import Quote, mean_and_range, section
 from benchmarks.harness import Row
-from benchmarks.seeds import SLOW_COUNT, each_seed, untuned_seeds
+from benchmarks.seeds import each_seed
 from evolarium.runs.catalogue import catalogue
 from evolarium.runs.score import score
 
-SECONDS = 1200
-SEEDS = untuned_seeds("pellets", SLOW_COUNT)  # One seed's runs of all the steps take three minutes.
+SECONDS = 2100
 DATA = Path(__file__).parents[2] / "site/data/levers.json"
 # Each lever sets these keys to their defaults, on top of the levers before it.
 LEVERS = [
@@ -80,11 +78,11 @@ def measure(bench):
         settings |= own
         # The last step is the default, so it has the runs of the pellets benchmark.
         if name == LEVERS[-1][0]:
-            seeds, found = DEFAULT_SEEDS, each_seed(pellets, DEFAULT_SEEDS, "default")
+            found = each_seed(pellets, SEEDS, "default")
         else:
-            seeds, found = SEEDS, each_seed(population, SEEDS, settings)
+            found = each_seed(population, SEEDS, settings)
         figures = {
-            "seeds": list(seeds),
+            "seeds": list(SEEDS),
             "pellets": np.round(found["population"], 3).tolist(),
             "curve": np.mean(found["curve"], axis=0).round(3).tolist(),
         }

@@ -38,6 +38,6 @@ def test_every_finding_has_twenty_untuned_seeds_a_recipe():
 
 def test_the_levers_have_enough_seeds_and_end_at_the_headline():
     *steps, default = (step["pellets"] for step in shipped("levers")["steps"])
-    assert min(map(len, steps)) >= 10
+    assert min(map(len, steps)) >= 20
     assert len(default) >= 20
     assert f"{sum(default) / len(default):.2f} pellets ({min(default):.2f} to {max(default):.2f})" in README
