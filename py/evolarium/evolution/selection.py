@@ -7,6 +7,7 @@ import numpy as np
 from ..kernel import Doubles
 from ..randomness import Random
 from ..scores import HEADROOM
+from ..settings import Range
 
 TOURNAMENT_SIZE = 3
 HUGE = 1e300
@@ -27,6 +28,14 @@ def above_least(fitness: Doubles) -> Doubles:
 
 def survivor_count(size: int, share: float) -> int:
     return max(1, round(size * share))
+
+
+def elites_range(key: str, size: int, share: float, too_few: str) -> Range:
+    """Elites are survivors, and leave a place for a child. `too_few` has `{survivors}` for their count."""
+    survivors = survivor_count(size, share)
+    if survivors < size:
+        return Range(key, too_few.format(survivors=survivors), high=survivors)
+    return Range(key, f"one of the {size} places is for a child; raise population", high=size - 1)
 
 
 def truncation(survivors: int, rng: Random) -> int:

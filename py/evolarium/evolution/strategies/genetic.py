@@ -12,7 +12,7 @@ from ...randomness import Random
 from ...settings import About, Range, Section, Settings, when
 from ..breeder import Anyone, Breeder
 from ..breeding import Boldness, Mating, Schedule, breed
-from ..selection import METHODS, ranking, survivor_count
+from ..selection import METHODS, elites_range, ranking, survivor_count
 from ..sharing import share
 from ..strategy import MAX_POPULATION, Cohort, Population, Strategy
 
@@ -43,12 +43,8 @@ class Selection(Section, frozen=True):
 
     def ranges(self, settings: Settings) -> Iterator[Range]:
         size = settings.section(Population).population
-        survivors = survivor_count(size, self.survival)
-        if survivors < size:
-            reason = f"only {survivors} of {size} survive; raise selection.survival or population"
-        else:
-            reason = f"one of the {size} places is for a child; raise population"
-        yield Range("selection.elites", reason, high=min(survivors, size - 1))
+        reason = f"only {{survivors}} of {size} survive; raise selection.survival or population"
+        yield elites_range("selection.elites", size, self.survival, reason)
 
 
 class Genetic(Strategy):

@@ -14,7 +14,7 @@ from ...randomness import Random
 from ...settings import About, Range, Section, Settings, when
 from ..breeder import Anyone, Breeder
 from ..breeding import Boldness, Mating, Schedule, breed
-from ..selection import METHODS, survivor_count
+from ..selection import METHODS, elites_range
 from ..speciation import (
     Species,
     allot,
@@ -100,12 +100,8 @@ class Niches(Section, frozen=True):
     def ranges(self, settings: Settings) -> Iterator[Range]:
         size = settings.section(Population).population
         yield Range("species.target", f"there are only {size} individuals; raise population", high=size)
-        survivors = survivor_count(size, self.survival)
-        if survivors < size:
-            reason = f"at most {survivors} of a species survive; raise species.survival or population"
-        else:
-            reason = f"one of the {size} places is for a child; raise population"
-        yield Range("species.elites", reason, high=min(survivors, size - 1))
+        reason = "at most {survivors} of a species survive; raise species.survival or population"
+        yield elites_range("species.elites", size, self.survival, reason)
 
 
 class Census(msgspec.Struct):
