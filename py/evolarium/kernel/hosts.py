@@ -59,7 +59,9 @@ def _engine() -> Any:
     if _addresses_are_limited():
         config.memory_reservation = config.memory_guard_size = 0
         config.memory_reservation_for_growth = GROWTH_BYTES
-    return wasmtime.Engine(config)
+    engine = wasmtime.Engine(config)
+    atexit.register(engine.close)  # As for each store below, which closes first.
+    return engine
 
 
 def _wasmtime(binary: bytes) -> Host:
