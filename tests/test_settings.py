@@ -1,7 +1,7 @@
 import pytest
 
 from evolarium.errors import InputError
-from evolarium.runs.catalogue import catalogue
+from evolarium.runs.config.catalogue import catalogue
 from evolarium.runs.run import Run
 
 PELLETS = catalogue("pellets")

@@ -69,7 +69,7 @@ export async function boot(report) {
   for (const archive of [libraries, evolarium]) {
     pyodide.unpackArchive(archive, "zip", { extractDir: pyodide.runPython(SITE_PACKAGES) });
   }
-  pyodide.runPython("import evolarium.browser.door");
+  pyodide.runPython("import evolarium.browser.rpc");
   report({ stage: "ready", loaded, total });
   return pyodide;
 }

@@ -66,7 +66,7 @@ export class Python extends EventTarget {
 
   /**
    * Call an `@exposed` function of `evolarium.browser`. Calls run one at a time, in the order made.
-   * @param {string} name Such as "runs.step".
+   * @param {string} name Such as "engine.runs.step".
    * @param {Record<string, unknown>} keywords
    * @returns {Promise<any>}
    */

@@ -18,7 +18,7 @@ function typedArrays(_key, value) {
 }
 
 /**
- * A recorded Replay, shaped as the door would give it, which needs no Python. Its `showcase` field holds
+ * A recorded Replay, shaped as Python would give it, which needs no Python. Its `showcase` field holds
  * the run's `seed`, and `scores` by generation, taken on that many unseen `episodes`.
  * @param {string} name
  * @returns {Promise<any>}

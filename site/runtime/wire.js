@@ -1,4 +1,4 @@
-/** The form in which values cross to Python and back. py/evolarium/browser/door.py describes it. */
+/** The form in which values cross to Python and back. py/evolarium/browser/rpc.py describes it. */
 
 /** @typedef {{text: string, buffers: Uint8Array<ArrayBuffer>[]}} Packet */
 

@@ -5,7 +5,7 @@ import { pack, transferring } from "./wire.js";
 
 /** @param {import("pyodide").PyodideAPI} pyodide */
 function listen(pyodide) {
-  const answer = pyodide.pyimport("evolarium.browser.door.answer");
+  const answer = pyodide.pyimport("evolarium.browser.rpc.answer");
 
   /**
    * @param {string} name
@@ -42,7 +42,7 @@ function listen(pyodide) {
       const reply = wheels ? await install(wheels) : call(name, packet);
       postMessage({ id, packet: reply }, transferring(reply));
     } catch (error) {
-      // The door catches Python's exceptions, so this is the interpreter itself failing.
+      // rpc.py catches Python's exceptions, so this is the interpreter itself failing.
       postMessage({ failure: `Python stopped: ${error}` });
     }
   };

@@ -41,7 +41,7 @@ const MOST_EXPONENT = 6;
 const TICK_FIGURES = 12;
 const [LEAST_AXIS_PIXELS, TICK_GAP_PIXELS] = [42, 4];
 
-useStyles("../vendor/uplot");
+useStyles("vendor/uplot.css");
 
 /** Each series as the running total of shares, last first, so that each is painted over the one above. @param {Spec} spec */
 function stacked({ x, series }) {

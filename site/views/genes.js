@@ -17,7 +17,7 @@ import { useStyles } from "./theme.js";
  * @typedef {{label: string, colour: string, graph: Graph, look?: (link: Link) => Look}} Row
  */
 
-useStyles("brain");
+useStyles("views/brain.css");
 
 /** A weight, with its sign always written. @param {number} weight */
 export const signed = (weight) => (weight < 0 ? "" : "+") + number(weight, 2);

@@ -36,7 +36,7 @@ export const NETWORK_LEGEND = [
   { label: "Firing", colour: "firing" },
 ];
 
-useStyles("brain");
+useStyles("views/brain.css");
 
 /** @param {Graph[]} graphs @returns {Graph} */
 function union(graphs) {

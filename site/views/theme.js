@@ -26,7 +26,7 @@ export function setTheme(name) {
   announce();
 }
 
-/** @param {string | Rgb} value A name from styles/palette.css without its dashes, or channels. */
+/** @param {string | Rgb} value A name from kit/styles/palette.css without its dashes, or channels. */
 function channels(value) {
   if (typeof value !== "string") return value;
   let rgb = resolved.get(value);
@@ -70,12 +70,12 @@ export const font = (pixels = 12, weight = 400) => `${weight} ${pixels}px Inter,
 /** @type {Map<string, Promise<unknown>>} */
 const sheets = new Map();
 
-/** Add styles/NAME.css to the page, once. @param {string} name */
+/** Add a style sheet to the page, once. @param {string} name Its path below site/. */
 export function useStyles(name) {
   if (!sheets.has(name)) {
     const link = document.createElement("link");
     link.rel = "stylesheet";
-    link.href = new URL(`../styles/${name}.css`, import.meta.url).href;
+    link.href = new URL(`../${name}`, import.meta.url).href;
     const settled = new Promise((resolve) => {
       link.onload = link.onerror = resolve;
     });

@@ -4,8 +4,8 @@ from statistics import fmean
 
 from benchmarks.chapters import Quote, exercises, history, section
 from benchmarks.seeds import each_run
-from evolarium.browser import runs
-from evolarium.browser.creatures import champions, exploits, generations
+from evolarium.browser.chapters.creatures import champions, exploits, generations
+from evolarium.browser.engine import runs
 from support.pages import SITE
 
 SECONDS = 50

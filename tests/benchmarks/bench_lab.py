@@ -19,7 +19,7 @@ PYTHON_HEAP = "def main():\n    import pyodide_js\n    return pyodide_js._module
 # A fork near the start has a short history. It is a checkpoint, so nothing has to be recomputed.
 YOUNG, ROUNDS, GENERATIONS_A_ROUND = 160, 10, 20
 REOPEN = """async ({ assets, id, young }) => {
-    const { Engine } = await import(`${assets}runtime/engine.js`);
+    const { Engine } = await import(`${assets}runtime/engine/engine.js`);
     const old = await new Engine({ workers: 1 }).open(id);
     window.sides = [old, await old.fork(young)];
     for (const side of sides) await side.run(1);

@@ -3,15 +3,15 @@
 import time
 
 from benchmarks.harness import Row
-from evolarium.runs.batches import to_batch
-from evolarium.runs.processes import Processes
+from evolarium.runs.parallel.batches import to_batch
+from evolarium.runs.parallel.processes import Processes
 from evolarium.runs.run import Run
 
 SECONDS = 110
 SEED, WARM_UP, ROUNDS, GENERATIONS_A_ROUND = 1001, 8, 20, 4
 # The two sides take turns, so that a change in the machine's load falls on both.
 WORKERS = """async ({ assets, seed, warmUp, rounds, count, trials }) => {
-    const { Engine } = await import(`${assets}runtime/engine.js`);
+    const { Engine } = await import(`${assets}runtime/engine/engine.js`);
     const sides = [];
     for (const workers of [1, 2]) {
         const engine = new Engine({ workers }), session = await engine.start({ world: "pellets", seed });
@@ -27,7 +27,7 @@ WORKERS = """async ({ assets, seed, warmUp, rounds, count, trials }) => {
         await task();
         return (performance.now() - start) / 1000;
     };
-    const play = (worker) => timed(() => worker.call("pool.play", { batch }));
+    const play = (worker) => timed(() => worker.call("engine.pool.play", { batch }));
     let [alone, together] = [0, 0];
     for (let round = 0; round < rounds; round++) {
         for (const side of sides) side.whole += await timed(() => side.session.run(count));
@@ -39,7 +39,7 @@ WORKERS = """async ({ assets, seed, warmUp, rounds, count, trials }) => {
     return [sides.map(figures), together / alone];
 }"""
 POPULATIONS = """async ({ assets, seed }) => {
-    const { Engine } = await import(`${assets}runtime/engine.js`);
+    const { Engine } = await import(`${assets}runtime/engine/engine.js`);
     const engine = new Engine({ workers: 1 }), seconds = [0, 0];
     const sessions = await Promise.all(
         [200, 2000].map((population) => engine.start({ world: "pellets", seed, settings: { population } })));

@@ -9,7 +9,7 @@ from benchmarks.bench_pellets import EPISODES, GENERATIONS, SEEDS, evolved, pell
 from benchmarks.chapters import Quote, mean_and_range, section
 from benchmarks.harness import Row
 from benchmarks.seeds import each_seed
-from evolarium.runs.catalogue import catalogue
+from evolarium.runs.config.catalogue import catalogue
 from evolarium.runs.score import score
 
 SECONDS = 2100

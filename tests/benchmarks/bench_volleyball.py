@@ -6,7 +6,7 @@ import time
 from benchmarks.chapters import Quote, mean_and_range, section
 from benchmarks.harness import Row
 from benchmarks.seeds import SLOW_COUNT, each_seed, untuned_seeds
-from evolarium.runs.export import as_python
+from evolarium.runs.export.champion import as_python
 from evolarium.runs.run import Run
 from evolarium.worlds.volleyball.court import SENSE_SCALE
 from evolarium.worlds.volleyball.rules import DT, FENCE_RADIUS, FENCE_TOP

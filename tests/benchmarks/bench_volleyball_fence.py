@@ -3,7 +3,7 @@
 from benchmarks.bench_volleyball import SEEDS, score_in_slimevolleygym, train
 from benchmarks.harness import Row
 from benchmarks.seeds import each_run
-from evolarium.runs.export import as_python
+from evolarium.runs.export.champion import as_python
 from evolarium.runs.run import Run
 from support.slimes import baseline
 

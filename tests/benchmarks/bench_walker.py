@@ -6,8 +6,8 @@ from benchmarks.chapters import Quote, mean_and_range, section
 from benchmarks.harness import Row
 from benchmarks.seeds import each_seed, untuned_seeds
 from evolarium.runs.run import Run
-from evolarium.runs.showcase import Showcase
 from evolarium.runs.stage import Stage
+from evolarium.runs.storage.showcase import Showcase
 from evolarium.settings import Settings
 from evolarium.worlds.walker.gait import gait_of
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 from evolarium.runs.run import Run
-from support.pages import SITE
+from support.pages import markup
 
 
 class Recipe(NamedTuple):
@@ -34,22 +34,18 @@ class Exercise(NamedTuple):
         return Recipe(opening.world, seed, preset, json.loads(given.get("settings", "{}")))
 
 
-def _markup(chapter):
-    return (SITE / "pages" / f"{chapter}.html").read_text("utf-8")
-
-
-def _text(markup):
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
+def _text(fragment):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", fragment)).split())
 
 
 def section(chapter, heading_id):
     """The text from that heading to the next."""
-    return _text(re.search(rf'<h2 id="{heading_id}">(.*?)(<h2|</article>)', _markup(chapter), re.S)[1])
+    return _text(re.search(rf'<h2 id="{heading_id}">(.*?)(<h2|</article>)', markup(chapter), re.S)[1])
 
 
 def exercises(chapter):
     pattern = r'<li>\s*<a href="([^"]*)">(.*?)</a>.*?</summary>(.*?)</details>'
-    found = re.findall(pattern, _markup(chapter).partition('<ol class="exercises">')[2], re.S)
+    found = re.findall(pattern, markup(chapter).partition('<ol class="exercises">')[2], re.S)
     return [Exercise(_text(title), html.unescape(link), _text(answer)) for link, title, answer in found]
 
 

@@ -8,7 +8,7 @@ from evolarium.brains.kinds.hyperneat import ANSWERS, QUESTIONS, SHAPES, HyperNe
 from evolarium.brains.kinds.neat.expression import express
 from evolarium.brains.kinds.neat.genome import BIAS
 from evolarium.brains.network import Activation, trace
-from evolarium.browser.specimens import graph
+from evolarium.browser.lab.specimens import graph
 from evolarium.randomness import Random
 from evolarium.runs.specimen import Specimen
 from evolarium.settings import Settings

@@ -22,7 +22,7 @@ from evolarium.brains.kinds.modular.wiring import grow
 from evolarium.brains.network import Activation, trace
 from evolarium.errors import InputError
 from evolarium.randomness import Random
-from evolarium.runs.export import as_python
+from evolarium.runs.export.champion import as_python
 from evolarium.runs.run import Run
 from evolarium.settings import Settings
 from support import same_bits, small_run

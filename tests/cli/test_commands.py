@@ -10,10 +10,10 @@ import pytest
 from evolarium.cli import destination
 from evolarium.cli.destination import Destination
 from evolarium.errors import InputError
-from evolarium.runs.catalogue import catalogue
+from evolarium.runs.config.catalogue import catalogue
+from evolarium.runs.config.settings_file import read_settings
 from evolarium.runs.file import load, save
 from evolarium.runs.run import Run
-from evolarium.runs.settings_file import read_settings
 from evolarium.worlds.pellets.world import Pellets
 from evolarium.worlds.world import WORLDS
 
@@ -60,13 +60,13 @@ def test_workers_change_no_result(evolarium):
 
 def test_a_run_of_another_release_goes_on_as_a_marked_fork(evolarium, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr("evolarium.runs.stored.__version__", "0.0.1")
+        earlier.setattr("evolarium.runs.storage.stored.__version__", "0.0.1")
         evolarium(f"{RUN} --generations 2 --out a.evo")
     assert (
         "marked at generation 2: it was made by Evolarium 0.0.1"
         in evolarium("resume a.evo --generations 1").err
     )
-    assert (load("a.evo").generation, load("a.evo").seam.generation) == (3, 2)
+    assert (load("a.evo").generation, load("a.evo").cutoff.generation) == (3, 2)
 
 
 def test_a_run_that_reaches_its_limit_is_saved_whole(evolarium, monkeypatch):

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from evolarium.errors import InputError
+from evolarium.runs.export.links import follow, link_to_run
 from evolarium.runs.file import load, save
-from evolarium.runs.links import follow, link_to_run
 from evolarium.runs.run import Run
 
 RELEASED = Path(__file__).parent / "released"

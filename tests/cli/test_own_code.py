@@ -16,7 +16,7 @@ from evolarium.experiments.journal import Journal
 from evolarium.experiments.terms import Terms
 from evolarium.runs.file import from_bytes, to_bytes
 from evolarium.runs.own import load_formula, load_world
-from evolarium.runs.processes import Processes
+from evolarium.runs.parallel.processes import Processes
 from evolarium.runs.run import Run
 from support.own_worlds import GUESS, write_world
 
@@ -126,7 +126,7 @@ def test_from_python_too_an_edited_world_goes_on_as_a_fork(tmp_path):
     subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
     load_world(write_world(tmp_path / "edited.py", "return 6"))
     run = from_bytes((tmp_path / "a.evo").read_bytes())
-    assert (run.step().unseen, run.seam.generation) == (6, 1)
+    assert (run.step().unseen, run.cutoff.generation) == (6, 1)
 
 
 def test_a_world_that_draws_from_the_global_generators_repeats(evolarium):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from evolarium.runs.catalogue import OWN_WORLDS
+from evolarium.runs.config.catalogue import OWN_WORLDS
 
 MAZE = Path(__file__).parents[2] / "examples" / "maze.py"
 SMALL = "--set population=6"

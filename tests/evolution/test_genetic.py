@@ -6,10 +6,10 @@ import pytest
 from evolarium.brains.kind import KINDS, Ports
 from evolarium.brains.network import Activation
 from evolarium.evolution.breeder import Breeder
-from evolarium.evolution.breeding import Boldness, Schedule
+from evolarium.evolution.breeding import MutationScale, Schedule
 from evolarium.evolution.selection import METHODS
 from evolarium.evolution.sharing import share
-from evolarium.evolution.strategy import STRATEGIES, Cohort
+from evolarium.evolution.strategy import STRATEGIES, ScoredGeneration
 from evolarium.randomness import Random
 from evolarium.settings import Settings
 from support import same_bits
@@ -19,7 +19,7 @@ class Bodiless:
     def new_body(self, rng):
         return None
 
-    def mutate_body(self, body, boldness, rng):
+    def mutate_body(self, body, mutation_scale, rng):
         return body
 
     def cross_bodies(self, fitter, other, rng):
@@ -31,13 +31,15 @@ class Bodiless:
 
 def evolve(values, fitness_of, generations):
     settings = Settings(values)
-    strategy, kind, cohort = STRATEGIES["genetic"](settings), KINDS["layered"](settings), None
+    strategy, kind, scored = STRATEGIES["genetic"](settings), KINDS["layered"](settings), None
     for generation in range(1, generations + 1):
         rng, breeder = Random(1, "test", generation), Breeder(Bodiless(), kind, generation)
-        individuals = strategy.ask(cohort, breeder, rng)
+        individuals = strategy.ask(scored, breeder, rng)
         fitness = np.array([fitness_of(one) for one in individuals], np.float64)
-        cohort = Cohort(individuals, fitness, strategy.tell(individuals, fitness, cohort, breeder, rng))
-        yield cohort
+        scored = ScoredGeneration(
+            individuals, fitness, strategy.tell(individuals, fitness, scored, breeder, rng)
+        )
+        yield scored
 
 
 def nearness_to_zero(individual):
@@ -48,8 +50,8 @@ def nearness_to_zero(individual):
 @pytest.mark.parametrize("method", METHODS)
 def test_with_elites_and_no_noise_the_best_never_falls_and_does_rise(method, sharing):
     values = {"population": 30, "selection.method": method, "selection.elites": 1, "crossover.rate": 0.5}
-    cohorts = evolve(values | {"selection.sharing_radius": sharing}, nearness_to_zero, 25)
-    best = [cohort.fitness.max() for cohort in cohorts]
+    generations = evolve(values | {"selection.sharing_radius": sharing}, nearness_to_zero, 25)
+    best = [scored.fitness.max() for scored in generations]
     assert best == sorted(best)
     assert best[-1] > 0.7 * best[0]
 
@@ -103,16 +105,16 @@ def test_sharing_follows_its_formula_and_never_rewards_a_crowd():
 
 
 def test_mutation_decays_to_a_tenth():
-    boldness, schedule, seen = Boldness(), Schedule(decay=0.5), []
+    mutation_scale, schedule, seen = MutationScale(), Schedule(decay=0.5), []
     for best in range(5):
-        boldness.update(best, schedule)
-        seen.append(boldness.now(schedule))
+        mutation_scale.update(best, schedule)
+        seen.append(mutation_scale.now(schedule))
     assert seen == [0.5, 0.25, 0.125, 0.1, 0.1]
 
 
 def test_a_boost_comes_after_each_stretch_with_no_new_best():
-    boldness, schedule, seen = Boldness(), Schedule(patience=2, boost=3.0), []
+    mutation_scale, schedule, seen = MutationScale(), Schedule(patience=2, boost=3.0), []
     for best in [1, 1, 0, 1, 1, 2, 2]:
-        boldness.update(best, schedule)
-        seen.append(boldness.now(schedule))
+        mutation_scale.update(best, schedule)
+        seen.append(mutation_scale.now(schedule))
     assert seen == [1, 1, 3, 1, 3, 1, 1]

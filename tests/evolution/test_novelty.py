@@ -4,7 +4,7 @@ import pytest
 from evolarium.evolution.novelty import Novelty, judge, novelty_of
 from evolarium.evolution.strategy import STRATEGIES
 from evolarium.runs.file import from_bytes, to_bytes
-from evolarium.runs.past import Recall
+from evolarium.runs.past import Recomputation
 from evolarium.worlds.world import WORLDS
 from support import hosts_of, same_bits, small_run
 
@@ -65,7 +65,7 @@ def test_it_picks_other_parents_and_the_archive_is_saved_with_the_run(world, set
 
 def test_records_and_the_champion_still_go_by_fitness():
     run = small_run("xor", 5, ON)
-    assert run.cohort.fitness.tolist() == run.scores[:, 0].tolist()
+    assert run.scored.fitness.tolist() == run.scores[:, 0].tolist()
     assert run.history[-1].fittest == run.individuals[run.scores[:, 0].argmax()].id
 
 
@@ -75,4 +75,6 @@ def test_switched_on_mid_run_it_repeats_and_a_look_ahead_leaves_no_trace():
     for _ in range(11):
         run.offspring()
         run.step()
-    assert [Recall(run, past).finish().digest for past in (9, 12)] == [run.history[n].digest for n in (8, 11)]
+    assert [Recomputation(run, past).finish().digest for past in (9, 12)] == [
+        run.history[n].digest for n in (8, 11)
+    ]

@@ -16,7 +16,7 @@ from evolarium.evolution.speciation import (
     sort_into_species,
 )
 from evolarium.evolution.strategies.species import Speciated
-from evolarium.evolution.strategy import Cohort
+from evolarium.evolution.strategy import ScoredGeneration
 from evolarium.randomness import Random
 from evolarium.runs.run import Run
 from evolarium.settings import Settings
@@ -43,7 +43,7 @@ class Line:
     def tell(self, individuals, fitness):
         fitness = np.array(fitness, np.float64)
         species = self.strategy.tell(individuals, fitness, self.last, Breeder(self, self, 0), self.rng)
-        self.last = Cohort(individuals, fitness, species)
+        self.last = ScoredGeneration(individuals, fitness, species)
 
     def ask(self):
         self.generation += 1

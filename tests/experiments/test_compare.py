@@ -7,7 +7,7 @@ from evolarium.experiments.compare import Comparison, seed_range
 from evolarium.experiments.jobs import Attempt, Outcome, Point, Result
 from evolarium.experiments.journal import Journal
 from evolarium.experiments.terms import Terms
-from evolarium.runs.links import follow
+from evolarium.runs.export.links import follow
 from evolarium.runs.run import Run
 from evolarium.runs.score import score
 

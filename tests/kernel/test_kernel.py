@@ -29,13 +29,13 @@ class Options(msgspec.Struct):
 @kernel
 def weigh(shelves: list[list[Bag]], options: Options) -> Doubles:
     totals = zeros(Doubles, len(shelves))
-    for shelf in range(len(shelves)):
-        for bag in shelves[shelf]:
+    for store in range(len(shelves)):
+        for bag in shelves[store]:
             if options.mode == "count":
-                totals[shelf] += bag.size
+                totals[store] += bag.size
                 continue
             for item in bag.items[int(options.skip) :]:
-                totals[shelf] += bag.scale * item
+                totals[store] += bag.scale * item
     return totals
 
 

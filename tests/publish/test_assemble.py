@@ -52,7 +52,7 @@ def test_only_what_a_page_can_use_is_shipped(built):
     assert [name for name in names if "/tests/" in name or name.endswith((".py", ".pyi"))] == []
 
     package = unzipped(only(built, "assets/*/evolarium.zip"))
-    assert "evolarium/browser/door.py" in package
+    assert "evolarium/browser/rpc.py" in package
     assert [name for name in package if "/cli/" in name or "/publish/" in name or "probe" in name] == []
 
 

@@ -12,10 +12,10 @@ HEADER = '<!--\ntitle = "T"\ndescription = "D"\n-->'
 @pytest.fixture
 def render(tmp_path):
     def render(**pages):
-        (tmp_path / "pages").mkdir(exist_ok=True)
         (tmp_path / "layout.html").write_text(LAYOUT)
         for name, text in pages.items():
-            (tmp_path / "pages" / f"{name}.html").write_bytes(text.encode())
+            (tmp_path / name).mkdir(exist_ok=True)
+            (tmp_path / name / "page.html").write_bytes(text.encode())
         return {name: data.decode() for name, data in page_files(tmp_path, "assets/abc/").items()}
 
     return render
@@ -66,5 +66,5 @@ def test_a_page_saved_on_windows_builds_the_same(render):
     ],
 )
 def test_a_faulty_page_is_named_with_the_cause(render, page, cause):
-    with pytest.raises(InputError, match=f"(?s)pages/neat.html.*{cause}"):
+    with pytest.raises(InputError, match=f"(?s)neat/page.html.*{cause}"):
         render(neat=page)

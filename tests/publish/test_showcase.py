@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from evolarium.publish import showcase as maker
-from evolarium.runs.showcase import Showcase
+from evolarium.runs.storage.showcase import Showcase
 
 ORDERS = sorted((Path(__file__).parents[2] / "site/data").glob("*.toml"))
 

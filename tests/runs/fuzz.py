@@ -20,18 +20,19 @@ import msgspec
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from evolarium.errors import InputError
-from evolarium.runs import family, links
-from evolarium.runs.catalogue import catalogue
-from evolarium.runs.export import as_json, as_python
+from evolarium.runs import family
+from evolarium.runs.config.catalogue import catalogue
+from evolarium.runs.config.settings_file import read_settings
+from evolarium.runs.export import links
+from evolarium.runs.export.champion import as_json, as_python
+from evolarium.runs.export.table import as_csv
 from evolarium.runs.file import from_bytes, to_bytes
 from evolarium.runs.history import digest_of
-from evolarium.runs.past import Recall
+from evolarium.runs.past import Recomputation
 from evolarium.runs.recipe import Recipe
 from evolarium.runs.run import Run
-from evolarium.runs.settings_file import read_settings
 from evolarium.runs.specimen import Specimen
-from evolarium.runs.stored import HEADER, LAST
-from evolarium.runs.table import as_csv
+from evolarium.runs.storage.stored import HEADER, LAST
 from support import small
 from support.meddled import VARIETIES, meddled_run
 from support.parts import unzipped, zipped
@@ -95,7 +96,7 @@ def use(run):
         from_bytes(to_bytes(run))
     except InputError as error:
         raise AssertionError("it wrote a file that does not open") from error
-    Recall(run, min(11, run.generation)).fork().step()
+    Recomputation(run, min(11, run.generation)).fork().step()
 
 
 def file_bytes(run, rng):

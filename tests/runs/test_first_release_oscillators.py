@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from evolarium.runs.export.links import follow
 from evolarium.runs.file import load
-from evolarium.runs.links import follow
 
 
 @pytest.mark.parametrize("kind", ["oscillator", "hybrid"])

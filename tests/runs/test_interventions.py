@@ -4,9 +4,9 @@ from evolarium.brains.kind import KINDS
 from evolarium.errors import InputError
 from evolarium.evolution.strategy import STRATEGIES
 from evolarium.randomness import Random
-from evolarium.runs.export import plain
+from evolarium.runs.export.champion import plain
 from evolarium.runs.file import from_bytes, to_bytes
-from evolarium.runs.past import Recall
+from evolarium.runs.past import Recomputation
 from evolarium.runs.run import Run
 from evolarium.runs.specimen import Specimen
 from evolarium.worlds.world import WORLDS
@@ -33,7 +33,11 @@ def test_interventions_replay_exactly_from_the_file(world, settings):
     run.put(guest)
     records = [run.step() for _ in range(2)]
     reopened = from_bytes(to_bytes(run))
-    assert Recall(reopened, 3).finish().digest == records[0].digest != small_run(world, 3, settings).digest
+    assert (
+        Recomputation(reopened, 3).finish().digest
+        == records[0].digest
+        != small_run(world, 3, settings).digest
+    )
     assert reopened.step() == run.step()
 
 

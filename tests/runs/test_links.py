@@ -1,7 +1,7 @@
 import pytest
 
 from evolarium.errors import InputError
-from evolarium.runs.links import follow, link_to_run, link_to_specimen
+from evolarium.runs.export.links import follow, link_to_run, link_to_specimen
 from evolarium.runs.recipe import Recipe
 from evolarium.runs.run import Run
 from evolarium.runs.specimen import Specimen

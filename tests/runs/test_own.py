@@ -9,12 +9,12 @@ import pytest
 from evolarium.brains.kind import KINDS
 from evolarium.brains.network import Activation, Neuron, assemble, trace
 from evolarium.randomness import Random
-from evolarium.runs.catalogue import OWN_WORLDS
+from evolarium.runs.config.catalogue import OWN_WORLDS
 from evolarium.runs.own import ScriptError, load_formula, load_world
 from evolarium.runs.own.loading import load_script
 from evolarium.runs.own.script import Script
 from evolarium.runs.own.tools import BOX, CIRCLE, Brain
-from evolarium.runs.processes import Processes
+from evolarium.runs.parallel.processes import Processes
 from evolarium.runs.run import Run
 from evolarium.worlds.world import WORLDS
 from support import small, small_run

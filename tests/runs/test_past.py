@@ -8,11 +8,11 @@ import pytest
 from evolarium.errors import InputError
 from evolarium.randomness import Random
 from evolarium.runs import family
+from evolarium.runs.export.links import link_to_run
+from evolarium.runs.export.table import as_csv
 from evolarium.runs.file import from_bytes, to_bytes
-from evolarium.runs.links import link_to_run
-from evolarium.runs.past import Recall
+from evolarium.runs.past import Recomputation
 from evolarium.runs.statistics import diversity
-from evolarium.runs.table import as_csv
 from support import bits, small_run
 from support.parts import with_header
 
@@ -34,14 +34,14 @@ def lived():
 @pytest.mark.parametrize(("generation", "steps"), [(1, 1), (10, 0), (15, 5), (29, 9), (30, 0)])
 def test_a_past_population_is_recomputed_from_the_checkpoint_before_it(lived, generation, steps):
     run, seen = lived
-    recall = Recall(run, generation)
+    recall = Recomputation(run, generation)
     assert generation - recall.generation == steps
     assert bits([recall.finish().individuals, recall.scores]) == bits(seen[generation])
 
 
 def test_a_fork_is_the_run_that_stopped_there_and_leaves_its_parent_alone(lived):
     run, _ = lived
-    before, fork, stopped = to_bytes(run), Recall(run, 12).fork(), small_run("pellets", 12, MATING)
+    before, fork, stopped = to_bytes(run), Recomputation(run, 12).fork(), small_run("pellets", 12, MATING)
     assert (fork.parent.generation, fork.records) == (12, stopped.records)
     for one in (fork, stopped):
         one.name, one.parent = "", None
@@ -55,17 +55,17 @@ def test_a_run_of_another_release_shows_only_what_is_stored_and_recomputes_what_
     digests = [run.step().digest for _ in range(3)]
     run = from_bytes(to_bytes(run))
     with pytest.raises(InputError, match=r"made by Evolarium 0\.0\.1.*generations 10, 13$"):
-        Recall(run, 12)
-    assert Recall(run, 15).finish().digest == digests[1]
-    assert Recall(run, 10).fork().seam.generation == 10
+        Recomputation(run, 12)
+    assert Recomputation(run, 15).finish().digest == digests[1]
+    assert Recomputation(run, 10).fork().cutoff.generation == 10
     assert "takes its file" in link_to_run(run).caveat
 
 
 def test_a_past_that_comes_out_differently_is_never_shown():
     run = from_bytes(with_header(to_bytes(small_run("pellets", 5)), lambda recipe: recipe.update(seed=2)))
     with pytest.raises(InputError, match="generation 1 came out unlike the stored one"):
-        Recall(run, 3).finish()
-    assert from_bytes(to_bytes(run)).seam.generation == 5
+        Recomputation(run, 3).finish()
+    assert from_bytes(to_bytes(run)).cutoff.generation == 5
 
 
 def test_the_family_tree_is_that_of_the_individuals(lived):

@@ -14,7 +14,7 @@ from evolarium import __version__
 from evolarium.runs import family
 from evolarium.runs.file import from_bytes, load, save, to_bytes
 from evolarium.runs.own import load_world
-from evolarium.runs.past import Recall
+from evolarium.runs.past import Recomputation
 from evolarium.worlds.world import WORLDS
 from support.meddled import VARIETIES, meddled_run
 
@@ -26,7 +26,7 @@ GENERATIONS = 11
 def test_a_released_file_opens_shows_what_it_stores_and_goes_on(path):
     run = load(path)
     assert (run.generation, len(run.recipe.interventions)) == (GENERATIONS, 3)
-    assert len(Recall(run, 10).individuals) == run.history[9].population
+    assert len(Recomputation(run, 10).individuals) == run.history[9].population
     assert family.line(run, run.champion.individual.id, 100)[-1].parents == ()
     assert run.replay().world == run.recipe.world
     record = run.step()

@@ -5,12 +5,13 @@ import zlib
 import pytest
 
 from evolarium.errors import InputError
-from evolarium.runs import checkpoints, codec, file
+from evolarium.runs import file
 from evolarium.runs.file import from_bytes, load, save, to_bytes
-from evolarium.runs.past import Recall
+from evolarium.runs.past import Recomputation
 from evolarium.runs.run import Run
-from evolarium.runs.shelf import Log, Spool
-from evolarium.runs.stored import LAST
+from evolarium.runs.storage import checkpoints, codec
+from evolarium.runs.storage.parts import Log, TemporaryStore
+from evolarium.runs.storage.stored import LAST
 from support import bits, small_run
 from support.parts import unzipped, with_header, zipped
 
@@ -104,8 +105,8 @@ def test_a_population_too_large_to_save_is_refused_before_it_is_made():
 
 def test_a_setting_that_the_file_does_not_know_takes_its_default(content):
     run = from_bytes(with_header(content, lambda recipe: recipe["settings"].pop("world.energy")))
-    assert (run.seam, run.settings["world.energy"]) == (None, 0)
-    assert Recall(run, 5).finish().digest == run.history[4].digest
+    assert (run.cutoff, run.settings["world.energy"]) == (None, 0)
+    assert Recomputation(run, 5).finish().digest == run.history[4].digest
 
 
 def test_a_setting_that_is_gone_or_narrower_does_not_stop_a_file_opening(content):
@@ -114,7 +115,7 @@ def test_a_setting_that_is_gone_or_narrower_does_not_stop_a_file_opening(content
         recipe["changes"] = [{"generation": 3, "values": {"world.wind": 4}}]
 
     run = from_bytes(with_header(content, gone))
-    assert "lacks: world.wind" in run.seam.reason
+    assert "lacks: world.wind" in run.cutoff.reason
     older = with_header(
         content, lambda recipe: recipe["settings"].update({"world.energy": -1}), release="0.0.1"
     )
@@ -125,15 +126,15 @@ def test_checkpoints_stay_few_and_even_however_long_the_run(monkeypatch):
     monkeypatch.setattr(checkpoints, "MOST", 3)
     run = small_run("pellets", 130, {"population": 2, "world.seconds": 1})
     assert run.checkpoints.generations == [40, 80, 120]
-    assert sum(name.startswith("checkpoints") for name in run.shelf.sizes) == 3
+    assert sum(name.startswith("checkpoints") for name in run.store.sizes) == 3
 
 
-def test_a_log_reads_like_a_list_though_its_shelf_has_spilled_and_closed_its_gaps():
-    shelf, items = Spool(), [os.urandom(100_000) for _ in range(23)]
-    log = Log(shelf, "history", 10, bytes)
+def test_a_log_reads_like_a_list_though_its_store_has_spilled_and_closed_its_gaps():
+    store, items = TemporaryStore(), [os.urandom(100_000) for _ in range(23)]
+    log = Log(store, "history", 10, bytes)
     for item in items:
         log.append(item)
         log.flush()
     assert log == items
     assert (log[-1], log[3], log[8:12]) == (items[-1], items[3], items[8:12])
-    assert shelf._file.seek(0, os.SEEK_END) < 3 * shelf.total_bytes
+    assert store._file.seek(0, os.SEEK_END) < 3 * store.total_bytes

@@ -1,8 +1,8 @@
 import pytest
 
 from evolarium.errors import InputError
+from evolarium.runs.config.settings_file import read_settings
 from evolarium.runs.recipe import Recipe
-from evolarium.runs.settings_file import read_settings
 
 CLEAN = Recipe.of("pellets", overrides={"population": 50, "world.substeps": 7})
 

@@ -1,7 +1,7 @@
 import pytest
 
-from evolarium.runs.batches import joined, play_batch, stretches, to_batch
-from evolarium.runs.processes import Processes
+from evolarium.runs.parallel.batches import joined, play_batch, stretches, to_batch
+from evolarium.runs.parallel.processes import Processes
 from evolarium.worlds.world import WORLDS
 from support import small_run
 

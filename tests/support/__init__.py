@@ -13,9 +13,9 @@ import numpy as np
 from evolarium.brains.kind import KINDS
 from evolarium.evolution.strategy import STRATEGIES
 from evolarium.kernel import Kernel, Lanes
-from evolarium.runs.catalogue import catalogue
+from evolarium.runs.config.catalogue import catalogue
+from evolarium.runs.config.settings_file import read_settings
 from evolarium.runs.run import Run
-from evolarium.runs.settings_file import read_settings
 from evolarium.worlds.world import WORLDS
 
 

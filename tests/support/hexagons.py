@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from evolarium.brains.network import Activation, Neuron, assemble
-from evolarium.runs.catalogue import catalogue
+from evolarium.runs.config.catalogue import catalogue
 from evolarium.worlds.ecosystem import Ecosystem
 from evolarium.worlds.ecosystem.arena import begin, with_thing
 from evolarium.worlds.ecosystem.body import PLANT, PORTS, ROCK, Point
-from evolarium.worlds.ecosystem.episode import COLUMNS, Focus, film, wake
+from evolarium.worlds.ecosystem.episode import COLUMNS, Focus, initial_states, record
 
 INPUTS = len(PORTS.inputs)
 NAMES = [port.name for port in PORTS.describe()][:INPUTS]
@@ -31,7 +31,7 @@ class Scene:
         self.world = world(plants=0, rocks=0, **settings)
         rules = self.world.rules
         self.networks = [robot(*creature[3:]) for creature in creatures]
-        self.minds = wake(self.networks)
+        self.states = initial_states(self.networks)
         self.arena = begin(1, len(creatures), rules)
         for number, (x, y, degrees, *_) in enumerate(creatures):
             self.arena.things.centre.put(number, Point(x, y))
@@ -46,11 +46,11 @@ class Scene:
 
     def step(self, count=1, creature=0):
         """Gives the inputs, by name, that a creature's brain had for the last of these steps."""
-        self.arena, self.minds, reel = film(
-            [self.arena], self.networks, self.minds, self.world.rules, count, Focus(creature)
+        self.arena, self.states, recording = record(
+            [self.arena], self.networks, self.states, self.world.rules, count, Focus(creature)
         )
-        self.scores = [self.world.named(row) for row in reel.scores.reshape(-1, COLUMNS)]
-        return dict(zip(NAMES, reel.neurons.reshape(count + 1, -1)[-1].tolist(), strict=False))
+        self.scores = [self.world.named(row) for row in recording.scores.reshape(-1, COLUMNS)]
+        return dict(zip(NAMES, recording.neurons.reshape(count + 1, -1)[-1].tolist(), strict=False))
 
     def place(self, thing=0):
         return np.array(self.arena.things.centre.at(thing))

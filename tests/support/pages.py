@@ -3,7 +3,10 @@
 from pathlib import Path
 
 SITE = Path(__file__).parents[2] / "site"
-PAGES = sorted(path.stem for path in (SITE / "pages").glob("*.html"))
+SOURCES = {
+    path.parent.name: path for where in ("*", "chapters/*") for path in SITE.glob(f"{where}/page.html")
+}
+PAGES = sorted(SOURCES)
 PHONE, DESK = {"width": 360, "height": 740}, {"width": 1280, "height": 900}
 STICKING_OUT = """() => [...document.querySelectorAll(".widget")].filter(
     (one) => one.scrollWidth > one.clientWidth + 1 || one.getBoundingClientRect().right > innerWidth,
@@ -30,6 +33,10 @@ LOAD_WIDGETS = """async () => {
     return states;
 }"""
 """Scrolls to each widget as a reader would, and gives its name and state once it has loaded."""
+
+
+def markup(page):
+    return SOURCES[page].read_text("utf-8")
 
 
 def address(page):

@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 
-from evolarium.runs.stored import HEADER
+from evolarium.runs.storage.stored import HEADER
 
 
 def unzipped(content):

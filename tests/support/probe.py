@@ -1,4 +1,4 @@
-"""A door module that only the site of the tests has. It runs their Python inside the worker."""
+"""A module that only the site of the tests has. It runs their Python inside the worker."""
 
 import hashlib
 import importlib
@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from evolarium.browser.door import exposed
+from evolarium.browser.rpc import exposed
 
 FOLDER = Path(tempfile.mkdtemp())
 sys.path.append(str(FOLDER))

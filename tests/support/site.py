@@ -1,6 +1,7 @@
 """The built site, served under a sub-path as GitHub Pages serves a project, and watched tabs on it."""
 
 import contextlib
+import os
 import tempfile
 import textwrap
 import threading
@@ -11,7 +12,8 @@ from evolarium.publish import build_site, site_server
 from evolarium.publish.server import SiteHandler
 
 SUB_PATH = "evolarium"
-TIMEOUT_MS = 90_000
+TIMEOUT_MS = 1000 * int(os.environ.get("EVOLARIUM_TEST_SECONDS", "90"))
+"""How long a test waits for a page. A shorter wait makes a failing test fail sooner."""
 BLANK = "blank.html"
 """A page with nothing on it, for scripts that need only the site's origin."""
 

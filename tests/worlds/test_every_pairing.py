@@ -13,7 +13,7 @@ from evolarium.brains.network import trace
 from evolarium.errors import InputError
 from evolarium.evolution.strategy import STRATEGIES
 from evolarium.randomness import Random
-from evolarium.runs.catalogue import catalogue
+from evolarium.runs.config.catalogue import catalogue
 from evolarium.runs.own import load_world
 from evolarium.runs.run import Run
 from evolarium.worlds.pellets.heredity import Plan

@@ -9,7 +9,7 @@ from evolarium.brains.kind import KINDS
 from evolarium.errors import InputError
 from evolarium.evolution.novelty import Novelty
 from evolarium.evolution.strategy import STRATEGIES, Population
-from evolarium.runs.catalogue import catalogue
+from evolarium.runs.config.catalogue import catalogue
 from evolarium.runs.recipe import Recipe
 from evolarium.runs.run import Run
 from evolarium.settings import settings_of

@@ -10,8 +10,9 @@ from evolarium.brains.kind import KINDS
 from evolarium.brains.network import trace
 from evolarium.evolution.strategy import STRATEGIES
 from evolarium.randomness import Random
-from evolarium.runs import export, file
-from evolarium.runs.catalogue import catalogue
+from evolarium.runs import file
+from evolarium.runs.config.catalogue import catalogue
+from evolarium.runs.export import champion as export
 from evolarium.worlds.world import WORLDS
 from support import combinations, hosts_of, small_run
 
@@ -86,6 +87,6 @@ def test_a_fitness_that_is_not_finite_is_ranked_last_and_reported(strategy, bad)
     rows[:3, 0] = bad
     record = run.tell(rows)
     assert (record.invalid, record.best, record.worst) == (3, rows[3:, 0].max(), rows[3:, 0].min())
-    assert run.cohort.fitness[:3].max() < record.worst
+    assert run.scored.fitness[:3].max() < record.worst
     assert run.champion.individual.id not in [one.id for one in run.individuals[:3]]
     assert run.step().invalid == 0

@@ -56,11 +56,11 @@ def test_a_replay_shows_the_scaled_senses_and_the_push_and_ends_on_the_fall(velo
         replay = world.replay(trial)
         steps = survival(trial.players[0].network, [world.start], 1000, velocities)[0]
     state = State(0, 0, math.radians(1), 0, 0, 0)
-    for frame, mind in enumerate(replay.frames["neurons"]):
+    for frame, slots in enumerate(replay.frames["neurons"]):
         senses = (np.array(state) / [4.8, 2, 0.52, 2, 0.52, 2])[:: 1 if velocities else 2]
-        assert mind[:-2] == pytest.approx(senses, abs=1e-6)
+        assert slots[:-2] == pytest.approx(senses, abs=1e-6)
         assert standing(state) == (frame <= steps)
-        state = advance(state, 20 * (float(mind[-1]) - 0.5))
+        state = advance(state, 20 * (float(slots[-1]) - 0.5))
     assert replay.scores["steps"] == steps == len(replay.frames["x"]) - 2
 
 

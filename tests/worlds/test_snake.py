@@ -104,9 +104,9 @@ def test_a_game_a_move_at_a_time_is_the_kernels_game_and_the_replays():
         game, trail = new_game(6, seed)
         while not game.ending:
             assert body_of(game, trail) == heads[game.moves :: -1][: lengths[game.moves]]
-            mind = trace(network, [inputs_of(game, trail)])[0]
-            assert (mind == replay.frames["neurons"][game.moves]).all()
-            game = move(game, trail, steer(*mind[network.outputs]))
+            state = trace(network, [inputs_of(game, trail)])[0]
+            assert (state == replay.frames["neurons"][game.moves]).all()
+            game = move(game, trail, steer(*state[network.outputs]))
         assert [game.length, game.moves, game.ending] == results[seed].tolist()
         assert replay.scores["length"] == lengths[-1] == game.length
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from evolarium.browser.walker import puppet
+from evolarium.browser.chapters.walker import puppet
 from evolarium.kernel import Lanes
-from evolarium.runs.catalogue import catalogue
+from evolarium.runs.config.catalogue import catalogue
 from evolarium.runs.run import Run
 from evolarium.worlds.walker import Walker
 from evolarium.worlds.walker.body import BODY, FEET, MUSCLE_LENGTH, MUSCLE_TRAVEL, STEPS_A_SECOND

@@ -102,9 +102,9 @@ class FixedKind(Kind[Weights]):
     def create(self, ports: Ports, rng: Random) -> Weights:
         return Weights(ports.inputs, ports.outputs, self.fresh(ports.inputs, ports.outputs, rng))
 
-    def mutate(self, genome: Weights, boldness: float, rng: Random) -> Weights:
+    def mutate(self, genome: Weights, mutation_scale: float, rng: Random) -> Weights:
         inputs, outputs, values = genome
-        values = nudge(values, self.mutation.weight_rate, self.mutation.weight_size * boldness, rng)
+        values = nudge(values, self.mutation.weight_rate, self.mutation.weight_size * mutation_scale, rng)
         if self.mutation.replace_rate:
             values = redraw(values, self.mutation.replace_rate, self.fresh(inputs, outputs, rng), rng)
         return Weights(inputs, outputs, np.minimum(np.maximum(values, -WEIGHT_LIMIT), WEIGHT_LIMIT))

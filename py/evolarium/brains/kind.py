@@ -49,8 +49,8 @@ class Kind(Part, ABC, Generic[G]):
     def create(self, ports: Ports, rng: Random) -> G: ...
 
     @abstractmethod
-    def mutate(self, genome: G, boldness: float, rng: Random) -> G:
-        """`boldness` scales the size of the noise: it is 1 unless mutation has decayed or is boosted."""
+    def mutate(self, genome: G, mutation_scale: float, rng: Random) -> G:
+        """`mutation_scale` scales the noise: it is 1 unless mutation has decayed or is boosted."""
 
     @abstractmethod
     def cross(self, fitter: G, other: G, tie: bool, rng: Random) -> G:

@@ -108,11 +108,11 @@ def activate(activation: int, x: Lanes) -> Lanes:
     return clamp(x, -LIMIT, LIMIT)
 
 
-def blank_mind(network: Network) -> LaneArray:
-    """The slots of a network that has not yet thought."""
-    mind = zeros(LaneArray, network.inputs + 1 + len(network.activations) + len(network.plastic_rates))
-    mind[network.inputs] = Lanes(1.0)
-    return mind
+def initial_state(network: Network) -> LaneArray:
+    """The slots of a network that has had no input yet."""
+    state = zeros(LaneArray, network.inputs + 1 + len(network.activations) + len(network.plastic_rates))
+    state[network.inputs] = Lanes(1.0)
+    return state
 
 
 def hebb(weight: Lanes, source: Lanes, target: Lanes, rate: float) -> Lanes:
@@ -120,59 +120,59 @@ def hebb(weight: Lanes, source: Lanes, target: Lanes, rate: float) -> Lanes:
     return flush(clamp(weight + rate * source * target - abs(rate) * weight, -1.0, 1.0))
 
 
-def fire(network: Network, mind: LaneArray, neuron: int, total: Lanes) -> None:
+def fire(network: Network, state: LaneArray, neuron: int, total: Lanes) -> None:
     """Work out one neuron. `total` is what its plastic links bring; a PRODUCT neuron has none."""
     activation = network.activations[neuron]
     first, last = network.first_link[neuron], network.first_link[neuron + 1]
     if activation == Activation.PRODUCT:
         total = Lanes(1.0)
         for link in range(first, last):
-            total *= mind[network.sources[link]] * network.weights[link]
+            total *= state[network.sources[link]] * network.weights[link]
     else:
         for link in range(first, last):
-            total += mind[network.sources[link]] * network.weights[link]
-    mind[network.inputs + 1 + neuron] = flush(activate(activation, total))
+            total += state[network.sources[link]] * network.weights[link]
+    state[network.inputs + 1 + neuron] = flush(activate(activation, total))
 
 
-def think_and_learn(network: Network, mind: LaneArray) -> None:
+def forward_plastic(network: Network, state: LaneArray) -> None:
     ends, rates = network.plastic_ends, network.plastic_rates
     learned, link = network.inputs + 1 + len(network.activations), 0
     for neuron in range(len(network.activations)):
         total = Lanes(0.0)
         while link < len(rates) and ends[2 * link + 1] == network.inputs + 1 + neuron:
-            total += mind[ends[2 * link]] * mind[learned + link]
+            total += state[ends[2 * link]] * state[learned + link]
             link += 1
-        fire(network, mind, neuron, total)
+        fire(network, state, neuron, total)
     for link in range(len(rates)):
-        source, target = mind[ends[2 * link]], mind[ends[2 * link + 1]]
-        mind[learned + link] = hebb(mind[learned + link], source, target, rates[link])
+        source, target = state[ends[2 * link]], state[ends[2 * link + 1]]
+        state[learned + link] = hebb(state[learned + link], source, target, rates[link])
 
 
-def think(network: Network, mind: LaneArray) -> None:
-    """One forward pass. Write input i to `mind[i]` before it; read `mind[network.outputs[j]]` after it."""
+def forward(network: Network, state: LaneArray) -> None:
+    """One forward pass. Write input i to `state[i]` before it; read `state[network.outputs[j]]` after it."""
     if len(network.plastic_rates) > 0:
-        think_and_learn(network, mind)
+        forward_plastic(network, state)
     else:
         # Most networks have no plastic links, and looking for them at each neuron would slow the pass.
         for neuron in range(len(network.activations)):
-            fire(network, mind, neuron, Lanes(0.0))
+            fire(network, state, neuron, Lanes(0.0))
 
 
 @kernel
 def _trace(network: Network, inputs: Floats, steps: int) -> Floats:
-    mind = blank_mind(network)
-    slots = zeros(Floats, steps * len(mind))
+    state = initial_state(network)
+    slots = zeros(Floats, steps * len(state))
     for step in range(steps):
         for i in range(network.inputs):
-            mind[i] = inputs[step * network.inputs + i]
-        think(network, mind)
-        for slot in range(len(mind)):
-            slots[step * len(mind) + slot] = mind[slot, 0]
+            state[i] = inputs[step * network.inputs + i]
+        forward(network, state)
+        for slot in range(len(state)):
+            slots[step * len(state) + slot] = state[slot, 0]
     return slots
 
 
 def trace(network: Network, inputs: Iterable[Iterable[float]]) -> Floats:
-    """Every slot after each step, (steps, slots), for inputs of shape (steps, inputs) and a blank mind."""
+    """Every slot after each step, (steps, slots), for inputs of shape (steps, inputs)."""
     rows = np.array(inputs, np.float32)
     if rows.ndim != 2 or rows.shape[1] != network.inputs:
         raise ValueError(f"expected inputs of shape (steps, {network.inputs}), not {rows.shape}")

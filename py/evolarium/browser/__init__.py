@@ -1,1 +1,1 @@
-"""What the page may call. `door` is the way in; every other module here offers `@exposed` functions."""
+"""What the page may call. `rpc` takes the calls; the other modules offer `@exposed` functions."""

@@ -1,6 +1,6 @@
 """Reads what a person types into a widget, by the same rules as a setting."""
 
-from evolarium.browser.door import exposed
+from evolarium.browser.rpc import exposed
 from evolarium.settings import Setting, Value
 
 

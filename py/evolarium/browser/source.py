@@ -9,7 +9,7 @@ import textwrap
 import tokenize
 from typing import TypedDict
 
-from evolarium.browser.door import exposed
+from evolarium.browser.rpc import exposed
 from evolarium.errors import InputError
 
 _KINDS = {"COMMENT": "comment", "STRING": "string", "FSTRING_MIDDLE": "string", "NUMBER": "number"}

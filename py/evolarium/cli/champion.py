@@ -15,11 +15,11 @@ from typer import Option
 from evolarium.cli.options import AsJson, Assignments, RunFile, Workers, WorldFile, open_run, overrides
 from evolarium.cli.output import check_output, write_output
 from evolarium.cli.progress import progress_bar
-from evolarium.runs.export import as_json as champion_as_json
-from evolarium.runs.export import as_python as champion_as_python
-from evolarium.runs.processes import Processes
+from evolarium.runs.export.champion import as_json as champion_as_json
+from evolarium.runs.export.champion import as_python as champion_as_python
+from evolarium.runs.export.table import as_csv
+from evolarium.runs.parallel.processes import Processes
 from evolarium.runs.score import score as score_run
-from evolarium.runs.table import as_csv
 from evolarium.scores import to_json, to_text
 
 OPENINGS = {

@@ -11,8 +11,8 @@ from pathlib import Path
 from evolarium.errors import InputError
 from evolarium.runs.file import load, save
 from evolarium.runs.history import Generation
-from evolarium.runs.limits import MAX_GENERATIONS
 from evolarium.runs.run import Run
+from evolarium.runs.storage.limits import MAX_GENERATIONS
 
 SECONDS_BETWEEN_SAVES = 10.0
 SHARE_AT_RISK = 0.1

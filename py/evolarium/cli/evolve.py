@@ -26,9 +26,9 @@ from evolarium.cli.progress import progress_bar, remark
 from evolarium.cli.stopping import noting_signals
 from evolarium.errors import InputError
 from evolarium.runs.history import Generation
-from evolarium.runs.limits import MAX_GENERATIONS
-from evolarium.runs.processes import Processes
+from evolarium.runs.parallel.processes import Processes
 from evolarium.runs.run import Run
+from evolarium.runs.storage.limits import MAX_GENERATIONS
 from evolarium.scores import to_json, to_text
 
 
@@ -70,8 +70,8 @@ def resume(
         saved.change(given)
     saved.check_world()
     destination = Destination(out or file, saved, saved.generation + generations)
-    if saved.seam and saved.at_seam:
-        remark(f"This goes on as a fork, marked at generation {saved.generation}: {saved.seam.reason}.")
+    if saved.cutoff and saved.at_cutoff:
+        remark(f"This goes on as a fork, marked at generation {saved.generation}: {saved.cutoff.reason}.")
     _evolve(saved, generations, workers, destination, as_json)
 
 

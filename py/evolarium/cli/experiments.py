@@ -22,7 +22,7 @@ from evolarium.experiments.crew import all_cores, carry_out
 from evolarium.experiments.journal import Journal
 from evolarium.experiments.plan import Plan
 from evolarium.experiments.terms import SCORING_EPISODES, Experiment, Objective, Terms
-from evolarium.runs.processes import MAX_WORKERS
+from evolarium.runs.parallel.processes import MAX_WORKERS
 
 Generations = Annotated[
     int, Option(metavar="N", help="The budget, as the episodes that the baseline needs for N generations.")

@@ -6,13 +6,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from evolarium.errors import InputError
-from evolarium.runs.catalogue import OWN_ENDING
+from evolarium.runs.config.catalogue import OWN_ENDING
+from evolarium.runs.config.settings_file import MAX_SETTINGS_BYTES, read_settings
 from evolarium.runs.file import load
 from evolarium.runs.own import load_world
 from evolarium.runs.own.edits import check_measures
-from evolarium.runs.processes import MAX_WORKERS
+from evolarium.runs.parallel.processes import MAX_WORKERS
 from evolarium.runs.run import Run
-from evolarium.runs.settings_file import MAX_SETTINGS_BYTES, read_settings
 
 
 def _world_name(given: str) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from evolarium.errors import InputError
 from evolarium.experiments.journal import opens_with
-from evolarium.runs.atomic import replacing
+from evolarium.runs.storage.atomic import replacing
 
 
 def check_output(path: Path, option: str, opening: bytes) -> None:

@@ -11,8 +11,8 @@ from typer import Option
 from evolarium.cli.options import Preset, WorldName
 from evolarium.cli.output import write_output
 from evolarium.errors import InputError
-from evolarium.runs.catalogue import Catalogue, catalogue
-from evolarium.runs.choices import choices_behind
+from evolarium.runs.config.catalogue import Catalogue, catalogue
+from evolarium.runs.config.choices import choices_behind
 from evolarium.settings import Condition, Setting, typed
 
 WIDTH = 100

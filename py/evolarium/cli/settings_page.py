@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from evolarium.brains.kind import KINDS
 from evolarium.cli.reference import limits_of
 from evolarium.evolution.strategy import STRATEGIES
-from evolarium.runs.catalogue import catalogue
+from evolarium.runs.config.catalogue import catalogue
 from evolarium.settings import Section, Setting, Value, settings_of
 from evolarium.worlds.world import WORLDS
 

@@ -1,4 +1,4 @@
-"""What every strategy that breeds has in common: how often parents mate, and how boldly children mutate."""
+"""What every strategy that breeds has in common: how often parents mate, and how strongly children mutate."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ import msgspec
 
 from ..randomness import Random
 from ..settings import About, Section, when
-from .breeder import Anyone, Breeder
-from .strategy import Cohort
+from .breeder import AnyIndividual, Breeder
+from .strategy import ScoredGeneration
 
-LEAST_BOLDNESS = 0.1
+LEAST_SCALE = 0.1
 
 
 class Mating(Section, frozen=True):
@@ -36,7 +36,7 @@ class Schedule(Section, frozen=True):
     ] = 2.0
 
 
-class Boldness(msgspec.Struct):
+class MutationScale(msgspec.Struct):
     """The factor on the size of mutations."""
 
     decayed: float = 1.0
@@ -44,7 +44,7 @@ class Boldness(msgspec.Struct):
     stale: int = 0
 
     def update(self, best: float, schedule: Schedule) -> None:
-        self.decayed = max(LEAST_BOLDNESS, self.decayed * (1.0 - schedule.decay))
+        self.decayed = max(LEAST_SCALE, self.decayed * (1.0 - schedule.decay))
         # A boost lasts one generation: kept up, it would undo what has been learned.
         self.stale = 1 if self._boosted(schedule) else self.stale + 1
         if self.record is None or best > self.record:
@@ -57,10 +57,12 @@ class Boldness(msgspec.Struct):
         return self.decayed * (schedule.boost if self._boosted(schedule) else 1.0)
 
 
-def breed(cohort: Cohort, a: int, b: int | None, breeder: Breeder, boldness: float, rng: Random) -> Anyone:
-    """The child of the individuals at these places in the cohort, whichever is the fitter."""
+def breed(
+    scored: ScoredGeneration, a: int, b: int | None, breeder: Breeder, mutation_scale: float, rng: Random
+) -> AnyIndividual:
+    """The child of the individuals at these places in the scored, whichever is the fitter."""
     if b is None or b == a:
-        return breeder.child(cohort.individuals[a], None, boldness, rng)
-    fitter, other = (a, b) if cohort.fitness[a] >= cohort.fitness[b] else (b, a)
-    tie = bool(cohort.fitness[a] == cohort.fitness[b])
-    return breeder.child(cohort.individuals[fitter], cohort.individuals[other], boldness, rng, tie)
+        return breeder.child(scored.individuals[a], None, mutation_scale, rng)
+    fitter, other = (a, b) if scored.fitness[a] >= scored.fitness[b] else (b, a)
+    tie = bool(scored.fitness[a] == scored.fitness[b])
+    return breeder.child(scored.individuals[fitter], scored.individuals[other], mutation_scale, rng, tie)

@@ -89,16 +89,16 @@ def _squared_length(values: Doubles) -> float:
 
 
 @kernel
-def adapt(cloud: Cloud, best: Floats, weights: Doubles, haste: float, stride: float) -> Cloud:
+def adapt(cloud: Cloud, best: Floats, weights: Doubles, learning_rate: float, stride: float) -> Cloud:
     """Move toward the z of the best samples, (len(weights) * genes,).
 
-    `haste` scales how fast the shape changes, and `stride` how fast everything does. Both are usually 1.
+    `learning_rate` scales how fast the shape changes, and `stride` how fast everything does. 1 is usual.
     """
     genes, mass = len(cloud.mean), 1.0 / _squared_length(weights)
     fading = (mass + 2.0) / (genes + mass + 5.0)
-    path_rate = stride * minimum(0.5, haste * 2.0 / ((genes + 1.3) * (genes + 1.3) + mass))
+    path_rate = stride * minimum(0.5, learning_rate * 2.0 / ((genes + 1.3) * (genes + 1.3) + mass))
     rank_rate = stride * minimum(
-        0.5, haste * 2.0 * (mass - 2.0 + 1.0 / mass) / ((genes + 2) * (genes + 2) + mass)
+        0.5, learning_rate * 2.0 * (mass - 2.0 + 1.0 / mass) / ((genes + 2) * (genes + 2) + mass)
     )
 
     centre, shape = zeros(Doubles, genes), zeros(Doubles, genes * genes)

@@ -10,7 +10,7 @@ from ..kernel import Doubles, Ints
 from ..parts import Part, Registry
 from ..randomness import Random
 from ..settings import About, Section, Settings
-from .breeder import Anatomy, Anyone, Breeder
+from .breeder import Anatomy, AnyIndividual, Breeder
 
 MAX_POPULATION = 10_000
 
@@ -19,10 +19,10 @@ class Population(Section, frozen=True):
     population: Annotated[int, About("Population", "Individuals in a generation.", 2, MAX_POPULATION)] = 150
 
 
-class Cohort(NamedTuple):
+class ScoredGeneration(NamedTuple):
     """One generation, scored and sorted into species."""
 
-    individuals: list[Anyone]
+    individuals: list[AnyIndividual]
     fitness: Doubles
     """(individuals,) Finite: a score that was not has been put below all others."""
     species: Ints
@@ -30,7 +30,7 @@ class Cohort(NamedTuple):
 
 
 class Strategy(Part, ABC):
-    """Its memory names individuals by id or by place in the last cohort, which is saved beside it."""
+    """Its memory names individuals by id or by place in the last scored, which is saved beside it."""
 
     nominee: ClassVar[int | None] = None
     """The place of an individual that always contends for champion, beside the fittest."""
@@ -45,12 +45,17 @@ class Strategy(Part, ABC):
         """Raise InputError unless it can evolve such bodies and genomes."""
 
     @abstractmethod
-    def ask(self, last: Cohort | None, breeder: Breeder, rng: Random) -> list[Anyone]:
+    def ask(self, last: ScoredGeneration | None, breeder: Breeder, rng: Random) -> list[AnyIndividual]:
         """Exactly `size` individuals."""
 
     @abstractmethod
     def tell(
-        self, individuals: list[Anyone], fitness: Doubles, last: Cohort | None, breeder: Breeder, rng: Random
+        self,
+        individuals: list[AnyIndividual],
+        fitness: Doubles,
+        last: ScoredGeneration | None,
+        breeder: Breeder,
+        rng: Random,
     ) -> Ints:
         """Take in the scores, and give each individual's species."""
 

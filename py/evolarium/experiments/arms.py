@@ -9,8 +9,8 @@ from typing import Any
 import msgspec
 
 from ..errors import InputError
-from ..runs.catalogue import catalogue
-from ..runs.choices import choose, require_preset_kept
+from ..runs.config.catalogue import catalogue
+from ..runs.config.choices import choose, require_preset_kept
 from ..runs.evolver import Evolver
 from ..runs.recipe import Recipe
 from .jobs import cost

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from ..errors import InputError
-from ..runs.catalogue import MAX_SEED
+from ..runs.config.catalogue import MAX_SEED
 from .arms import Arm, require_shared_effect
 from .inference import Interval, difference, mean_of
 from .jobs import CURVE_POINTS, Job, Outcome, Result, fingerprint, lab_link

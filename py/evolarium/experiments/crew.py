@@ -10,7 +10,7 @@ from multiprocessing.connection import wait
 import msgspec
 
 from ..errors import InputError
-from ..runs.processes import MAX_WORKERS, MOST_DEATHS, NO_GUARD, Helper
+from ..runs.parallel.processes import MAX_WORKERS, MOST_DEATHS, NO_GUARD, Helper
 from .jobs import Job, Outcome, Result, advance
 from .terms import Experiment
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import msgspec
 
 from ..errors import InputError
-from ..runs.table import rows_as_csv
+from ..runs.export.table import rows_as_csv
 from ..settings import typed
 from .jobs import Result
 

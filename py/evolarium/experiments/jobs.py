@@ -9,8 +9,8 @@ from typing import Any
 import msgspec
 
 from .. import __version__
-from ..runs.catalogue import find_world
-from ..runs.links import as_fragment, link_to_recipe
+from ..runs.config.catalogue import find_world
+from ..runs.export.links import as_fragment, link_to_recipe
 from ..runs.recipe import Recipe, translated
 from ..runs.run import Run
 from ..runs.score import score

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..errors import InputError
-from ..runs.catalogue import MAX_SEED, catalogue, find_world
+from ..runs.config.catalogue import MAX_SEED, catalogue, find_world
 from ..settings import typed
 from .arms import Arm
 from .compare import FIRST_SEED, MOST_RECIPES, seed_range

@@ -8,9 +8,9 @@ from pathlib import Path
 import msgspec
 
 from ..errors import InputError
-from ..runs.catalogue import unknown
-from ..runs.limits import MAX_FILE_BYTES, megabytes
+from ..runs.config.catalogue import unknown
 from ..runs.score import EPISODES
+from ..runs.storage.limits import MAX_FILE_BYTES, megabytes
 from . import journal, storage
 from .export import read_export
 from .jobs import Job, Result

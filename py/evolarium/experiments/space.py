@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from ..errors import InputError
-from ..runs.catalogue import Catalogue, catalogue, unknown
+from ..runs.config.catalogue import Catalogue, catalogue, unknown
 from ..settings import Setting, Settings, typed
 
 MOST_DIMENSIONS = 20

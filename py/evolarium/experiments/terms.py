@@ -10,11 +10,11 @@ from .. import __version__
 from ..errors import InputError
 from ..evolution.breeder import Breeder
 from ..randomness import Random
-from ..runs.catalogue import FORMULA_CODE, catalogue, find_world, note_loaded, unknown
-from ..runs.limits import MAX_GENERATIONS
+from ..runs.config.catalogue import FORMULA_CODE, catalogue, find_world, note_loaded, unknown
 from ..runs.own.world import OwnWorld
 from ..runs.score import EPISODES
 from ..runs.stage import Stage
+from ..runs.storage.limits import MAX_GENERATIONS
 from ..settings import Setting
 from ..worlds.world import SELECTION, World, episode_seeds
 from .arms import Arm

@@ -19,6 +19,7 @@ from evolarium.publish.files import (
     Files,
     digest,
     read_folder,
+    source_files,
     under,
     write_folder,
     zipped,
@@ -27,7 +28,6 @@ from evolarium.publish.interpreter import interpreter_files
 from evolarium.publish.pages import page_files
 from evolarium.publish.vendor import licences_text, vendor_files
 
-ASSET_FOLDERS = ("runtime", "views", "widgets", "styles", "data")
 NOT_FOR_THE_BROWSER = ("cli/", "examples/", "publish/", "site/", "__main__.py")
 RECEIPT = ".evolarium-site"
 """Lists what a build put in its folder, which is all that the next build may remove."""
@@ -36,7 +36,7 @@ RECEIPT = ".evolarium-site"
 def build_site(out: Path, extra_modules: Files | None = None) -> None:
     """Write the site into `out`, in place of an earlier build there.
 
-    `extra_modules` join the Python package, by their path within it. Tests add a door module this way.
+    `extra_modules` join the Python package, by their path within it. Tests add one to call.
     """
     earlier = _earlier_build(out)
     files = _site_files(extra_modules or {})
@@ -67,8 +67,7 @@ def _site_files(extra_modules: Files) -> Files:
         name: data for name, data in read_folder(PACKAGE).items() if not name.startswith(NOT_FOR_THE_BROWSER)
     }
     assets = under("vendor", vendor_files()) | under("examples", read_folder(EXAMPLES))
-    for folder in ASSET_FOLDERS:
-        assets |= under(folder, read_folder(SITE / folder))
+    assets |= {name: data for name, data in source_files(SITE).items() if not name.endswith(".html")}
     assets["evolarium.zip"] = zipped(under("evolarium", package | extra_modules))
     # A host that compresses hides a file's length, and the progress bar needs it.
     sizes = {name: len(data) for name, data in interpreter.items()} | {

@@ -24,6 +24,12 @@ def read_folder(folder: Path) -> Files:
     }
 
 
+def source_files(site: Path) -> Files:
+    """Every file in the site's own folders."""
+    folders = [path for path in sorted(site.iterdir()) if path.is_dir() and path.name != "node_modules"]
+    return {name: data for path in folders for name, data in under(path.name, read_folder(path)).items()}
+
+
 def write_folder(folder: Path, files: Files) -> None:
     for name, data in files.items():
         path = folder / name

@@ -29,7 +29,7 @@ def with_mathml(pages: dict[str, str]) -> dict[str, str]:
     results = json.loads(run_tool("node", script, temml.as_uri(), stdin=json.dumps(formulas)))
     for formula, result in zip(formulas, results, strict=True):
         if "error" in result:
-            raise InputError(f"pages/{formula['page']}.html: in {formula['tex']}: {result['error']}")
+            raise InputError(f"{formula['page']}/page.html: in {formula['tex']}: {result['error']}")
     mathml = (result["mathml"] for result in results)
     return {
         name: FORMULA.sub(lambda match: next(mathml) if _is_formula(match) else match[0], text)

@@ -1,4 +1,4 @@
-"""Wraps each fragment of site/pages in site/layout.html. docs/development.md gives the format."""
+"""Wraps each NAME/page.html below site/ in site/layout.html. docs/development.md gives the format."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from evolarium.errors import InputError
-from evolarium.publish.files import Files
+from evolarium.publish.files import Files, source_files
 from evolarium.publish.formulas import with_mathml
 from evolarium.publish.pins import IMPORT_MAP
 
@@ -29,7 +29,8 @@ class Header(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def page_files(site: Path, assets: str) -> Files:
     """The finished pages. `assets` is the assets' folder from the site's root, ending in a slash."""
     layout = (site / "layout.html").read_text("utf-8-sig")
-    sources = {path.stem: _read_page(path) for path in sorted((site / "pages").glob("*.html"))}
+    paths = [site / name for name in source_files(site) if name.endswith("/page.html")]
+    sources = {path.parent.name: _read_page(path) for path in paths}
     names = sorted(sources, key=lambda name: (sources[name][0].order is None, sources[name][0].order))
     headers = {name: sources[name][0] for name in names}
     files = {}
@@ -46,7 +47,7 @@ def page_files(site: Path, assets: str) -> Files:
             "nav": _navigation(headers, root, name),
             "cards": _cards(headers, root),
         }
-        values["body"] = _fill(body, values, f"pages/{name}.html")
+        values["body"] = _fill(body, values, f"{name}/page.html")
         files[_address(name) + "index.html"] = _fill(layout, values, "layout.html").encode()
     return files
 
@@ -55,11 +56,13 @@ def _read_page(path: Path) -> tuple[Header, str]:
     text = path.read_text("utf-8-sig")
     comment = HEADER.match(text)
     if comment is None:
-        raise InputError(f"pages/{path.name} must open with a comment that gives its title and description.")
+        raise InputError(
+            f"{path.parent.name}/page.html must open with a comment that gives its title and description."
+        )
     try:
         return msgspec.toml.decode(comment[1], type=Header), text[comment.end() :]
     except msgspec.DecodeError as error:
-        raise InputError(f"pages/{path.name}: in the opening comment: {error}") from None
+        raise InputError(f"{path.parent.name}/page.html: in the opening comment: {error}") from None
 
 
 def _address(name: str) -> str:

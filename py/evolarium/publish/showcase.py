@@ -13,9 +13,9 @@ import msgspec
 import numpy as np
 from rich.progress import track
 
+from ..runs.config.settings_file import flatten
 from ..runs.run import Run
-from ..runs.settings_file import flatten
-from ..runs.showcase import Showcase
+from ..runs.storage.showcase import Showcase
 
 
 class Order(msgspec.Struct, forbid_unknown_fields=True):

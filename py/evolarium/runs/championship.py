@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..evolution.breeder import Anyone
+from ..evolution.breeder import AnyIndividual
 from ..evolution.selection import ranking
 from ..kernel import Doubles, Ints
 from .evolver import Evolver
@@ -17,18 +17,18 @@ from .statistics import column_means
 
 
 class Entry(NamedTuple):
-    individual: Anyone
+    individual: AnyIndividual
     scores: Doubles
     """On the unseen episodes: fitness, and then the measures."""
 
 
-def contenders(scored: Evolver, solver: int | None) -> list[Anyone]:
+def contenders(scored: Evolver, solver: int | None) -> list[AnyIndividual]:
     """The one that passed the success test, the strategy's nominee, and the fittest.
 
     One whose score is invalid takes part only if all are.
     """
-    assert scored.cohort
-    fittest = ranking(scored.cohort.fitness)[: scored.stage.world.episodes.contenders]
+    assert scored.scored
+    fittest = ranking(scored.scored.fitness)[: scored.stage.world.episodes.contenders]
     places = [place for place in (solver, scored.strategy.nominee, *fittest) if place is not None]
     valid = [place for place in dict.fromkeys(places) if math.isfinite(scored.scores[place, 0])]
     return [scored.individuals[place] for place in valid or fittest[:1]]
@@ -44,7 +44,7 @@ def entry_of(champion: Champion[Any, Any]) -> Entry:
     return Entry(champion.individual, np.array(list(champion.scores.values()), np.float64))
 
 
-def examined(stage: Stage, individuals: list[Anyone], seeds: Ints) -> list[Entry]:
+def examined(stage: Stage, individuals: list[AnyIndividual], seeds: Ints) -> list[Entry]:
     return list(map(Entry, individuals, stage.examine(individuals, seeds))) if individuals else []
 
 

@@ -8,19 +8,19 @@ import msgspec
 import numpy as np
 
 from ..errors import InputError
-from ..evolution.breeder import Anyone, Breeder, Individual
+from ..evolution.breeder import AnyIndividual, Breeder, Individual
 from ..evolution.novelty import Novelty, judge
-from ..evolution.strategy import MAX_POPULATION, STRATEGIES, Cohort
+from ..evolution.strategy import MAX_POPULATION, STRATEGIES, ScoredGeneration
 from ..kernel import Doubles, Ints
 from ..randomness import Random
 from ..settings import Settings
 from ..worlds.world import Player, Trial
-from .codec import encode, read
 from .history import digest_of, genes_of
 from .interventions import intervene, with_culled_last
 from .recipe import Recipe
 from .stage import Stage, scores_by_player
 from .statistics import ranked_last_if_invalid
+from .storage.codec import encode, read
 
 Parents = Annotated[tuple[int, ...], msgspec.Meta(max_length=2)]
 
@@ -34,7 +34,7 @@ class Memories(NamedTuple):
 class Asked(NamedTuple):
     """A generation that is bred but not yet scored."""
 
-    individuals: list[Anyone]
+    individuals: list[AnyIndividual]
     players: list[Player[Any]]
     trials: list[Trial[Any]]
 
@@ -43,7 +43,7 @@ class State(NamedTuple):
     """An evolver between two generations. Individuals never change, so only the memories are copies."""
 
     generation: int
-    cohort: Cohort | None
+    scored: ScoredGeneration | None
     scores: Doubles
     players: list[Player[Any]] | None
     archive: Doubles | None
@@ -68,7 +68,7 @@ class Evolver:
         self.recipe = recipe
         self.generation = 0
         """How many have been scored."""
-        self.cohort: Cohort | None = None
+        self.scored: ScoredGeneration | None = None
         self.scores: Doubles = np.empty((0, 0), np.float64)
         """The last generation's fitness and measures: shape (population, 1 + measures)."""
         self.archive: Doubles | None = None
@@ -92,9 +92,9 @@ class Evolver:
             raise RuntimeError("a generation is half done: call tell() first")
 
     @property
-    def individuals(self) -> list[Anyone]:
+    def individuals(self) -> list[AnyIndividual]:
         """The last generation."""
-        return self.cohort.individuals if self.cohort else []
+        return self.scored.individuals if self.scored else []
 
     @property
     def players(self) -> list[Player[Any]]:
@@ -123,7 +123,7 @@ class Evolver:
             if self._changes_at(generation):
                 self._set_stage(self.recipe.settings_at(generation), self.memories)
             world = self.stage.world
-            if self.cohort:
+            if self.scored:
                 world.remember(self.players, self.scores, self._random("remember", generation))
             individuals = self._breed(generation)
             elders = {one.id: player for one, player in zip(self.individuals, self.players, strict=True)}
@@ -131,18 +131,18 @@ class Evolver:
             self._asked = Asked(individuals, players, world.plan(players, self._random("plan", generation)))
         return self._asked
 
-    def _breed(self, generation: int) -> list[Anyone]:
+    def _breed(self, generation: int) -> list[AnyIndividual]:
         breeder, acts = (
             Breeder(self.stage.world, self.stage.kind, generation),
             self.recipe.acts_at(generation),
         )
-        last = with_culled_last(self._judged(self.cohort), acts) if self.cohort else None
+        last = with_culled_last(self._judged(self.scored), acts) if self.scored else None
         bred = self.strategy.ask(last, breeder, self._random("breed", generation))
         if not acts:
             return bred
         return intervene(bred, last, acts, self.stage, breeder, self._random("intervene", generation))
 
-    def _judged(self, last: Cohort) -> Cohort:
+    def _judged(self, last: ScoredGeneration) -> ScoredGeneration:
         """The generation as selection sees it. Novelty counts nowhere else: records are of fitness."""
         if not self.stage.settings.get("novelty.weight"):
             return last
@@ -150,7 +150,7 @@ class Evolver:
         merit, self.archive = judge(self.scores[:, 0], behaviours, self.archive, novelty)
         return last._replace(fitness=merit)
 
-    def _settle(self, rows: Doubles) -> Cohort:
+    def _settle(self, rows: Doubles) -> ScoredGeneration:
         """Finish the generation with what `world.play` gave for the trials of `ask`."""
         if self._asked is None:
             raise RuntimeError("call ask() first")
@@ -159,14 +159,14 @@ class Evolver:
         fitness = ranked_last_if_invalid(scores[:, 0])
         breeder = Breeder(self.stage.world, self.stage.kind, generation)
         species = self.strategy.tell(
-            individuals, fitness, self.cohort, breeder, self._random("tell", generation)
+            individuals, fitness, self.scored, breeder, self._random("tell", generation)
         )
-        self.cohort, self.scores = Cohort(individuals, fitness, species), scores
+        self.scored, self.scores = ScoredGeneration(individuals, fitness, species), scores
         self.generation, self._players = generation, self._asked.players
         self._asked = self._before = None
-        return self.cohort
+        return self.scored
 
-    def offspring(self) -> tuple[list[Anyone], Stage]:
+    def offspring(self) -> tuple[list[AnyIndividual], Stage]:
         """The next generation as it will be bred, and its stage. This one is left as it is."""
         twin = Evolver(self.recipe)
         twin.take_over(self)
@@ -186,7 +186,7 @@ class Evolver:
             return self._before
         world, kind, strategy = (msgspec.Raw(encode(memory)) for memory in self.memories)
         memories = world, kind, strategy
-        return State(self.generation, self.cohort, self.scores, self._players, self.archive, memories)
+        return State(self.generation, self.scored, self.scores, self._players, self.archive, memories)
 
     def _recollect(self, generation: int, encoded: tuple[msgspec.Raw, ...]) -> None:
         types = (type(memory) for memory in self.memories)
@@ -196,7 +196,7 @@ class Evolver:
 
     def _set_state(self, state: State) -> None:
         self._recollect(state.generation, state.memories)
-        self.cohort, self.scores, self._players = state.cohort, state.scores, state.players
+        self.scored, self.scores, self._players = state.scored, state.scores, state.players
         self.archive = state.archive
 
     def take_over(self, other: Evolver) -> None:
@@ -205,7 +205,7 @@ class Evolver:
 
     def snapshot(self) -> Snapshot:
         state = self._state()
-        if state.cohort is None:
+        if state.scored is None:
             raise RuntimeError("there is no generation yet")
         lineage, genes = [(one.id, one.parents) for one in self.individuals], genes_of(self.individuals)
         return Snapshot(
@@ -213,7 +213,7 @@ class Evolver:
             lineage,
             genes,
             state.scores,
-            state.cohort.species,
+            state.scored.species,
             state.memories,
             state.archive,
         )
@@ -226,5 +226,7 @@ class Evolver:
             raise InputError("a stored population is damaged: it has the wrong size")
         individuals = [Individual(*line, *pair) for line, pair in zip(snapshot.lineage, genes, strict=True)]
         self._recollect(snapshot.generation, snapshot.memories)
-        self.cohort = Cohort(individuals, ranked_last_if_invalid(snapshot.scores[:, 0]), snapshot.species)
+        self.scored = ScoredGeneration(
+            individuals, ranked_last_if_invalid(snapshot.scores[:, 0]), snapshot.species
+        )
         self.scores, self.archive = snapshot.scores, snapshot.archive

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..evolution.breeder import IDS_A_GENERATION
-from .history import Roll
+from .history import Lineage
 from .run import Run
 
 
@@ -21,9 +21,11 @@ class Relative(NamedTuple):
     species: int
 
     @classmethod
-    def at(cls, roll: Roll, place: int) -> Relative:
-        id, parents = int(roll.ids[place]), tuple(filter(None, roll.parents[place].tolist()))
-        return cls(id, parents, id // IDS_A_GENERATION, float(roll.fitness[place]), int(roll.species[place]))
+    def at(cls, lineage: Lineage, place: int) -> Relative:
+        id, parents = int(lineage.ids[place]), tuple(filter(None, lineage.parents[place].tolist()))
+        return cls(
+            id, parents, id // IDS_A_GENERATION, float(lineage.fitness[place]), int(lineage.species[place])
+        )
 
 
 class Family(NamedTuple):
@@ -38,9 +40,9 @@ def _look_up(run: Run, id: int) -> Relative | None:
     born = id // IDS_A_GENERATION
     if not 1 <= born <= run.generation:
         return None
-    roll = run.ancestry[born - 1]
-    (places,) = (roll.ids == id).nonzero()
-    return Relative.at(roll, places[0]) if len(places) else None
+    lineage = run.ancestry[born - 1]
+    (places,) = (lineage.ids == id).nonzero()
+    return Relative.at(lineage, places[0]) if len(places) else None
 
 
 def find(run: Run, id: int) -> Relative:
@@ -53,13 +55,13 @@ def find(run: Run, id: int) -> Relative:
 def family(run: Run, id: int) -> Family:
     one, children, life = find(run, id), [], []
     for generation in range(one.born, run.generation + 1):
-        roll = run.ancestry[generation - 1]
-        newborn = roll.ids // IDS_A_GENERATION == generation
-        (places,) = (newborn & (roll.parents == id).any(axis=1)).nonzero()
-        children += [Relative.at(roll, place) for place in places]
-        if id not in roll.ids:
+        lineage = run.ancestry[generation - 1]
+        newborn = lineage.ids // IDS_A_GENERATION == generation
+        (places,) = (newborn & (lineage.parents == id).any(axis=1)).nonzero()
+        children += [Relative.at(lineage, place) for place in places]
+        if id not in lineage.ids:
             break
-        life.append(float(roll.fitness[roll.ids == id][0]))
+        life.append(float(lineage.fitness[lineage.ids == id][0]))
     parents = [parent for parent_id in one.parents if (parent := _look_up(run, parent_id))]
     return Family(one, parents, children, life)
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import InputError
-from .atomic import replacing
-from .limits import MAX_FILE_BYTES, MAX_PART_BYTES, megabytes
 from .run import Run
-from .shelf import Shelf, Spool
-from .stored import HEADER, PART_NAME, flush, reopen, verify
+from .storage.atomic import replacing
+from .storage.limits import MAX_FILE_BYTES, MAX_PART_BYTES, megabytes
+from .storage.parts import PartStore, TemporaryStore
+from .storage.stored import HEADER, PART_NAME, flush, reopen, verify
 
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError, OverflowError)
 TOO_LARGE = f"over {megabytes(MAX_FILE_BYTES)}, the limit for a run file"
@@ -22,11 +22,11 @@ PART_OVERHEAD_BYTES = 200
 """More than the zip format spends on naming a part."""
 
 
-def write_parts(shelf: Shelf, file: IO[bytes]) -> None:
-    check_size(shelf.total_bytes + PART_OVERHEAD_BYTES * len(shelf.sizes), "the run")
+def write_parts(store: PartStore, file: IO[bytes]) -> None:
+    check_size(store.total_bytes + PART_OVERHEAD_BYTES * len(store.sizes), "the run")
     with zipfile.ZipFile(file, "w") as archive:
-        for name in sorted(shelf.sizes, key=lambda name: (name != HEADER, name)):
-            archive.writestr(zipfile.ZipInfo(name), shelf.get(name))
+        for name in sorted(store.sizes, key=lambda name: (name != HEADER, name)):
+            archive.writestr(zipfile.ZipInfo(name), store.get(name))
 
 
 def check_size(size: int, name: str) -> None:
@@ -34,21 +34,21 @@ def check_size(size: int, name: str) -> None:
         raise InputError(f"{name} is {TOO_LARGE}")
 
 
-def read_parts(file: IO[bytes], name: str, shelf: Shelf) -> None:
+def read_parts(file: IO[bytes], name: str, store: PartStore) -> None:
     check_size(file.seek(0, os.SEEK_END), name)
     file.seek(0)
     if (opening := file.read(2)) != b"PK":
         raise InputError(f"{name} is not an Evolarium run file" if opening else f"{name} is empty")
     try:
         with zipfile.ZipFile(file) as archive:
-            _unzip(archive, name, shelf)
+            _unzip(archive, name, store)
     except InputError:
         raise
     except ZIP_FAULTS as error:
         raise InputError(f"{name} is damaged or cut off ({str(error)[:200]})") from None
 
 
-def _unzip(archive: zipfile.ZipFile, name: str, shelf: Shelf) -> None:
+def _unzip(archive: zipfile.ZipFile, name: str, store: PartStore) -> None:
     members = archive.infolist()
     if HEADER not in archive.namelist():
         raise InputError(f"{name} is a zip archive, but not an Evolarium run file")
@@ -61,15 +61,15 @@ def _unzip(archive: zipfile.ZipFile, name: str, shelf: Shelf) -> None:
         if member.file_size > MAX_PART_BYTES:
             raise InputError(f"{name} has a part of over {megabytes(MAX_PART_BYTES)}, the limit")
         with archive.open(member) as part:
-            shelf.put(member.filename, part.read(member.file_size))
+            store.put(member.filename, part.read(member.file_size))
 
 
-def read(file: IO[bytes], name: str, shelf: Shelf | None = None, world: str | None = None) -> Run:
+def read(file: IO[bytes], name: str, store: PartStore | None = None, world: str | None = None) -> Run:
     """Raises InputError, naming the cause, for anything but a whole run file."""
-    shelf = shelf or Spool()
-    read_parts(file, name, shelf)
+    store = store or TemporaryStore()
+    read_parts(file, name, store)
     try:
-        run = reopen(shelf, world)
+        run = reopen(store, world)
         verify(run)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
@@ -83,7 +83,7 @@ def from_bytes(content: bytes, name: str = "the file") -> Run:
 def to_bytes(run: Run) -> bytes:
     flush(run)
     content = io.BytesIO()
-    write_parts(run.shelf, content)
+    write_parts(run.store, content)
     return content.getvalue()
 
 
@@ -101,6 +101,6 @@ def save(run: Run, path: str | os.PathLike[str]) -> None:
     try:
         flush(run)
         with replacing(Path(path).resolve()) as file:
-            write_parts(run.shelf, file)
+            write_parts(run.store, file)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None

@@ -10,9 +10,9 @@ import msgspec
 import numpy as np
 
 from ..errors import InputError
-from ..evolution.breeder import IDS_A_GENERATION, Anyone, Individual
+from ..evolution.breeder import IDS_A_GENERATION, AnyIndividual, Individual
 from ..kernel import Doubles, Floats, Ints
-from .codec import encode
+from .storage.codec import encode
 
 G = TypeVar("G")
 B = TypeVar("B")
@@ -72,7 +72,7 @@ class Champion(msgspec.Struct, Generic[G, B], frozen=True):
     """NaN if they are invalid, which they are only while no contender's have been valid."""
 
 
-class Roll(NamedTuple):
+class Lineage(NamedTuple):
     """Who was in a generation, in the order of its places."""
 
     ids: Ids
@@ -82,7 +82,7 @@ class Roll(NamedTuple):
     species: Ints
 
     @classmethod
-    def of(cls, individuals: list[Anyone], scores: Doubles, species: Ints) -> Roll:
+    def of(cls, individuals: list[AnyIndividual], scores: Doubles, species: Ints) -> Lineage:
         numbers = [number for one in individuals for number in (one.id, *one.parents, 0, 0)[:3]]
         ids = np.array(numbers, np.int64).reshape(-1, 3)
         with np.errstate(over="ignore"):
@@ -115,14 +115,14 @@ def _higher(held: Record | None, new: Record) -> Record:
     return held if held and held.value >= new.value else new
 
 
-def place_of(id: int, individuals: list[Anyone], generation: int) -> int:
+def place_of(id: int, individuals: list[AnyIndividual], generation: int) -> int:
     place = next((place for place, one in enumerate(individuals) if one.id == id), None)
     if place is None:
         raise InputError(f"there is no individual {id} in generation {generation}", "id")
     return place
 
 
-def genes_of(individuals: list[Anyone]) -> msgspec.Raw:
+def genes_of(individuals: list[AnyIndividual]) -> msgspec.Raw:
     """Each one's genome and body, encoded."""
     return msgspec.Raw(encode([one[2:] for one in individuals]))
 

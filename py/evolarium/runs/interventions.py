@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-from ..evolution.breeder import Anyone, Breeder
+from ..evolution.breeder import AnyIndividual, Breeder
 from ..evolution.selection import ranking
-from ..evolution.strategy import Cohort
+from ..evolution.strategy import ScoredGeneration
 from ..randomness import Random
 from ..settings import Setting
 from .stage import Stage
@@ -48,7 +48,7 @@ class Put(Act, frozen=True, tag="put"):
 Intervention = Cull | Burst | Put
 
 
-def with_culled_last(last: Cohort, acts: Sequence[Intervention]) -> Cohort:
+def with_culled_last(last: ScoredGeneration, acts: Sequence[Intervention]) -> ScoredGeneration:
     """A strategy remembers individuals by place, so the culled keep theirs and only rank last."""
     culled = _culled(acts)
     if not culled:
@@ -62,13 +62,13 @@ def _culled(acts: Sequence[Intervention]) -> set[int]:
 
 
 def intervene(
-    bred: list[Anyone],
-    last: Cohort | None,
+    bred: list[AnyIndividual],
+    last: ScoredGeneration | None,
     acts: Sequence[Intervention],
     stage: Stage,
     breeder: Breeder,
     rng: Random,
-) -> list[Anyone]:
+) -> list[AnyIndividual]:
     """What a strategy has bred, after the acts of this generation."""
     individuals = _without(bred, _culled(acts), last, breeder, rng) if last else list(bred)
     for burst in (act for act in acts if isinstance(act, Burst)):
@@ -84,14 +84,14 @@ def intervene(
 
 
 def _without(
-    bred: list[Anyone], culled: set[int], last: Cohort, breeder: Breeder, rng: Random
-) -> list[Anyone]:
+    bred: list[AnyIndividual], culled: set[int], last: ScoredGeneration, breeder: Breeder, rng: Random
+) -> list[AnyIndividual]:
     """Even the least fit may be picked to breed. Any such child gives way to one of the fittest."""
     living = (last.individuals[place] for place in ranking(last.fitness))
     fittest = next((one for one in living if one.id not in culled), None)
     elders = {one.id for one in last.individuals}
 
-    def replaced(one: Anyone) -> Anyone:
+    def replaced(one: AnyIndividual) -> AnyIndividual:
         if culled.isdisjoint((one.id,) if one.id in elders else one.parents):
             return one
         return breeder.child(fittest, None, 1.0, rng) if fittest else breeder.founder(rng)

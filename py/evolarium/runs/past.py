@@ -9,14 +9,14 @@ from ..errors import InputError
 from ..kernel import Doubles
 from ..worlds.world import Trial
 from .evolver import Evolver
-from .outside import blaming, read_name
-from .run import Parent, Run, Seam
-from .shelf import Shelf
+from .run import Cutoff, Parent, Run
 from .stage import Play
-from .stored import restore
+from .storage.parts import PartStore
+from .storage.stored import restore
+from .storage.untrusted import as_input_error, read_name
 
 
-class Recall(Evolver):
+class Recomputation(Evolver):
     """A run on its way to one of its past generations. Like a run, it goes a step at a time."""
 
     def __init__(self, run: Run, target: int, known: Iterable[Evolver] = ()) -> None:
@@ -28,8 +28,8 @@ class Recall(Evolver):
         usable = [one for one in (run, *known) if stored <= one.generation <= target]
         nearest = max(usable, key=lambda one: one.generation, default=None)
         self.first = nearest.generation if nearest else stored
-        if run.seam and self.first < target <= run.seam.generation:
-            raise self._refusal(run.seam)
+        if run.cutoff and self.first < target <= run.cutoff.generation:
+            raise self._refusal(run.cutoff)
         self._digests = [record.digest for record in run.history[self.first : target]]
         if nearest:
             self.take_over(nearest)
@@ -42,39 +42,41 @@ class Recall(Evolver):
     def done(self) -> bool:
         return self.generation == self.target
 
-    def _refusal(self, seam: Seam) -> InputError:
-        stored = [str(kept) for kept in self.run.checkpoints.generations if kept <= seam.generation]
+    def _refusal(self, cutoff: Cutoff) -> InputError:
+        stored = [str(kept) for kept in self.run.checkpoints.generations if kept <= cutoff.generation]
         return InputError(
-            f"generation {self.target} of this run cannot be recomputed: {seam.reason}. "
+            f"generation {self.target} of this run cannot be recomputed: {cutoff.reason}. "
             "Its statistics, ancestry and champions are stored, "
             f"and so are the populations of generations {', '.join(stored)}"
         )
 
     def ask(self) -> list[Trial[Any]]:
-        with blaming("a checkpoint of this run does not hold together"):
+        with as_input_error("a checkpoint of this run does not hold together"):
             return super().ask()
 
     def tell(self, rows: Doubles) -> None:
-        with blaming("a checkpoint of this run does not hold together"):
+        with as_input_error("a checkpoint of this run does not hold together"):
             self._settle(rows)
         if self.digest != self._digests[self.generation - self.first - 1]:
-            seam = Seam(self.run.generation, f"generation {self.generation} came out unlike the stored one")
-            self.run.mark_seam(seam.reason)
-            raise self._refusal(seam)
+            cutoff = Cutoff(
+                self.run.generation, f"generation {self.generation} came out unlike the stored one"
+            )
+            self.run.mark_cutoff(cutoff.reason)
+            raise self._refusal(cutoff)
 
     def step(self, play: Play | None = None) -> None:
         trials = self.ask()
         self.tell((play or self.stage.world.play)(trials))
 
-    def finish(self) -> Recall:
+    def finish(self) -> Recomputation:
         while not self.done:
             self.step()
         return self
 
-    def fork(self, name: str | None = None, shelf: Shelf | None = None) -> Run:
+    def fork(self, name: str | None = None, store: PartStore | None = None) -> Run:
         """A new run that shares the past up to the target. Later changes and interventions are left out."""
         run, generation = self.finish().run, self.target
-        fork = Run(run.recipe.until(generation), shelf)
+        fork = Run(run.recipe.until(generation), store)
         fork.name = read_name(f"{run.name[:150]} (from {generation})" if name is None else name)
         fork.parent = Parent(run.name, generation)
         fork.take_over(self)
@@ -85,9 +87,9 @@ class Recall(Evolver):
             fork.records = fork.records.after(record)
         for kept in run.checkpoints.generations:
             if kept <= generation:
-                fork.checkpoints.put(kept, run.shelf.get(run.checkpoints.name(kept)))
-        if run.seam and generation <= run.seam.generation:
-            fork.mark_seam(run.seam.reason)
+                fork.checkpoints.put(kept, run.store.get(run.checkpoints.name(kept)))
+        if run.cutoff and generation <= run.cutoff.generation:
+            fork.mark_cutoff(run.cutoff.reason)
         else:
-            fork.seam = run.seam
+            fork.cutoff = run.cutoff
         return fork

@@ -14,12 +14,12 @@ from ..errors import InputError
 from ..evolution.breeder import Breeder
 from ..randomness import Random
 from ..settings import Settings
-from .catalogue import BEFORE_THEY_WERE_SETTINGS, SEED, catalogue, find_world
-from .choices import choose
-from .codec import encode
+from .config.catalogue import BEFORE_THEY_WERE_SETTINGS, SEED, catalogue, find_world
+from .config.choices import choose
 from .interventions import STRENGTH, Burst, Intervention, Put
-from .limits import MAX_EDITS, MAX_GENERATIONS, MAX_GENES_BYTES, MAX_SPECIMEN_BYTES, megabytes
 from .stage import Stage
+from .storage.codec import encode
+from .storage.limits import MAX_EDITS, MAX_GENERATIONS, MAX_GENES_BYTES, MAX_SPECIMEN_BYTES, megabytes
 
 MAX_BURSTS_AT_ONCE = 5
 """Each draws an id for every newborn, and a generation has only so many."""

@@ -12,24 +12,24 @@ import msgspec
 import numpy as np
 
 from ..errors import InputError
-from ..evolution.breeder import Anyone
-from ..evolution.strategy import Cohort
+from ..evolution.breeder import AnyIndividual
+from ..evolution.strategy import ScoredGeneration
 from ..kernel import Doubles, Ints
 from ..settings import Settings
 from ..worlds.world import CHAMPIONSHIP, Replay, Trial, episode_seeds
 from . import championship
-from .checkpoints import Checkpoints
 from .evolver import Evolver
-from .history import Champion, Generation, Records, Roll, place_of
+from .history import Champion, Generation, Lineage, Records, place_of
 from .interventions import STRENGTH, Burst, Cull, Put
-from .limits import MAX_GENERATIONS, MAX_RUN_BYTES, megabytes
-from .outside import blaming
 from .own import edits
 from .recipe import Recipe
-from .shelf import Log, Shelf, Spool
 from .specimen import Specimen
 from .stage import Play
 from .statistics import column_means, diversity, mean_sizes, shares
+from .storage.checkpoints import Checkpoints
+from .storage.limits import MAX_GENERATIONS, MAX_RUN_BYTES, megabytes
+from .storage.parts import Log, PartStore, TemporaryStore
+from .storage.untrusted import as_input_error
 
 GENERATIONS_TO_SCORE = 20
 """Founders may all be disqualified, so a run waits this long for its first valid score."""
@@ -42,7 +42,7 @@ class Parent(msgspec.Struct, frozen=True):
     generation: int
 
 
-class Seam(msgspec.Struct, frozen=True):
+class Cutoff(msgspec.Struct, frozen=True):
     """Up to this generation the past cannot be recomputed, so only what is stored is shown."""
 
     generation: int
@@ -50,18 +50,18 @@ class Seam(msgspec.Struct, frozen=True):
 
 
 class Run(Evolver):
-    def __init__(self, recipe: Recipe, shelf: Shelf | None = None) -> None:
+    def __init__(self, recipe: Recipe, store: PartStore | None = None) -> None:
         super().__init__(recipe)
         self.name = f"{self.stage.world.title}, seed {recipe.seed}"
         self.parent: Parent | None = None
-        self.seam: Seam | None = None
-        self.shelf = shelf or Spool()
+        self.cutoff: Cutoff | None = None
+        self.store = store or TemporaryStore()
         champion_type = Champion.__class_getitem__(self.stage.types)  # type: ignore[attr-defined]
         # The lengths of the pages are part of the file format.
-        self.history: Log[Generation] = Log(self.shelf, "history", 100, Generation)
-        self.ancestry: Log[Roll] = Log(self.shelf, "ancestry", 25, Roll)
-        self.champions: Log[Champion[Any, Any]] = Log(self.shelf, "champions", 10, champion_type)
-        self.checkpoints = Checkpoints(self.shelf)
+        self.history: Log[Generation] = Log(self.store, "history", 100, Generation)
+        self.ancestry: Log[Lineage] = Log(self.store, "ancestry", 25, Lineage)
+        self.champions: Log[Champion[Any, Any]] = Log(self.store, "champions", 10, champion_type)
+        self.checkpoints = Checkpoints(self.store)
         self.records = Records()
         self.read_at: int | None = None
         """The generation at which it was read from storage, if it was."""
@@ -100,13 +100,13 @@ class Run(Evolver):
         return self.champions[-1]
 
     def champions_until(self, generation: int) -> int:
-        """How many had been crowned by the end of a generation."""
+        """How many had been promoted by the end of a generation."""
         if generation >= self.champion.generation:
             return len(self.champions)
         return bisect_right(self.champions, generation, key=lambda champion: champion.generation)
 
     def champion_at(self, generation: int) -> Champion[Any, Any]:
-        """The one that reigned at the end of a generation."""
+        """The champion at the end of a generation."""
         self.check_generation(generation)
         return self.champions[self.champions_until(generation) - 1]
 
@@ -127,7 +127,7 @@ class Run(Evolver):
             self.recipe = self.recipe.intervened(act)
 
     def burst(self, strength: object = STRENGTH.default) -> None:
-        """Mutate the next generation's newborns once more, this many times as boldly as usual."""
+        """Mutate the next generation's newborns once more, this many times as strongly as usual."""
         self.recipe = self.recipe.intervened(Burst(self._next_unbred, float(str(STRENGTH.read(strength)))))
 
     def put(self, specimen: Specimen) -> None:
@@ -137,24 +137,24 @@ class Run(Evolver):
             raise InputError("every place in the next generation has been given away")
         self.recipe = self.recipe.intervened(Put(generation, specimen.genes_for(self.recipe.world, settings)))
 
-    def mark_seam(self, reason: str) -> None:
+    def mark_cutoff(self, reason: str) -> None:
         """Give up recomputing the past. From here on the run is a fork of what was stored."""
         if self.generation:
             self.checkpoints.add(self)
-            self.seam = Seam(self.generation, reason)
+            self.cutoff = Cutoff(self.generation, reason)
 
     def check_world(self) -> None:
         """Go on as a fork if a person's world plays differently from when this run was stored."""
         if self.read_at != self.generation or self._world_checked:
             return
         edits.check_measures(self)
-        if not self.at_seam and (reason := edits.difference(self, self.code)):
-            self.mark_seam(reason)
+        if not self.at_cutoff and (reason := edits.difference(self, self.code)):
+            self.mark_cutoff(reason)
         self.code, self._world_checked = self.stage.world.code, True
 
     @property
-    def at_seam(self) -> bool:
-        return self.seam is not None and self.seam.generation == self.generation
+    def at_cutoff(self) -> bool:
+        return self.cutoff is not None and self.cutoff.generation == self.generation
 
     def step(self, play: Play | None = None) -> Generation:
         """Breed and score one generation. `play` may share the trials out among workers.
@@ -185,12 +185,12 @@ class Run(Evolver):
         """What a world or a strategy remembers can be checked only by going on from it."""
         if self.read_at != self.generation:
             return nullcontext()
-        return blaming("this run cannot go on, since its stored state does not hold together")
+        return as_input_error("this run cannot go on, since its stored state does not hold together")
 
     @property
     def limit_reached(self) -> str:
         """Why it can go no further, if it cannot."""
-        if self.generation < MAX_GENERATIONS and self.shelf.total_bytes <= MAX_RUN_BYTES:
+        if self.generation < MAX_GENERATIONS and self.store.total_bytes <= MAX_RUN_BYTES:
             return ""
         return (
             f"this run has reached the limit of {MAX_GENERATIONS} generations or {megabytes(MAX_RUN_BYTES)}"
@@ -207,14 +207,14 @@ class Run(Evolver):
         """Finish the generation with what `world.play` gave for the trials of `ask`."""
         with self._undone_on_failure():
             with self._first_step_from_storage():
-                cohort = self._settle(rows)
-                record = self._summary(cohort, self._choose_champion())
+                scored = self._settle(rows)
+                record = self._summary(scored, self._choose_champion())
             self.history.append(record)
-            self.ancestry.append(Roll.of(cohort.individuals, self.scores, cohort.species))
+            self.ancestry.append(Lineage.of(scored.individuals, self.scores, scored.species))
             self.records = self.records.after(record)
             if self.generation >= GENERATIONS_TO_SCORE:
                 self.require_valid_score()
-        self.checkpoints.note(self, pinned=self.seam.generation if self.seam else 0)
+        self.checkpoints.note(self, pinned=self.cutoff.generation if self.cutoff else 0)
         return record
 
     def require_valid_score(self) -> None:
@@ -225,8 +225,8 @@ class Run(Evolver):
                 "which leaves nothing to select by. Give a failure a low number instead"
             )
 
-    def _summary(self, cohort: Cohort, solved: bool) -> Generation:
-        individuals, fitness = cohort.individuals, self.scores[:, 0]
+    def _summary(self, scored: ScoredGeneration, solved: bool) -> Generation:
+        individuals, fitness = scored.individuals, self.scores[:, 0]
         valid = fitness[np.isfinite(fitness)].tolist()
         means = self.stage.world.named(column_means(self.scores))
         return Generation(
@@ -237,15 +237,15 @@ class Run(Evolver):
             mean=means.pop("fitness"),
             worst=min(valid, default=math.nan),
             unseen=self.champion.scores["fitness"],
-            species=len(set(cohort.species.tolist())),
+            species=len(set(scored.species.tolist())),
             solved=solved,
             invalid=len(individuals) - len(valid),
             digest=self.digest,
             diversity=diversity(individuals, self.stage.kind, self._random("diversity", self.generation)),
             **mean_sizes([player.network for player in self.players]),
-            fittest=individuals[int(cohort.fitness.argmax())].id,
+            fittest=individuals[int(scored.fitness.argmax())].id,
             eldest=min(one.id for one in individuals),
-            shares=shares(cohort.species),
+            shares=shares(scored.species),
             measures=means,
         )
 
@@ -260,8 +260,8 @@ class Run(Evolver):
         held = [championship.entry_of(self.champion)] if self.champions else []
         contenders = championship.contenders(self, solver)
         contenders = [one for one in contenders if all(one.id != entry.individual.id for entry in held)]
-        past_a_seam = self.seam is not None and self.seam.generation == self.generation - 1
-        new_rules = past_a_seam or self._changes_at(self.generation) or stage.world.has_new_standard
+        past_cutoff = self.cutoff is not None and self.cutoff.generation == self.generation - 1
+        new_rules = past_cutoff or self._changes_at(self.generation) or stage.world.has_new_standard
         if new_rules:  # The champion's scores no longer hold, so it is scored again.
             held, contenders = [], [*(entry.individual for entry in held), *contenders]
         entries = held + championship.examined(stage, contenders, self.unseen_seeds)
@@ -270,7 +270,7 @@ class Run(Evolver):
             self.champions.append(championship.as_champion(stage, best, self.generation))
         return solver is not None or (self.solved and (not new_rules or championship.passes(stage, best)))
 
-    def replay(self, individual: Anyone | None = None, episode: int = 0) -> Replay:
+    def replay(self, individual: AnyIndividual | None = None, episode: int = 0) -> Replay:
         """The champion, or another individual, in one of the unseen episodes."""
         seeds = self.unseen_seeds
         return self.stage.replay(individual or self.champion.individual, seeds, episode % len(seeds))

@@ -11,7 +11,7 @@ from ..kernel import Doubles
 from ..randomness import Random
 from ..settings import Setting
 from ..worlds.world import MAX_EPISODES, SCORING, Trial, episode_seeds
-from .catalogue import SEED, catalogue
+from .config.catalogue import SEED, catalogue
 from .run import Run
 from .stage import Stage, scores_by_player
 from .statistics import column_means

@@ -8,15 +8,15 @@ import msgspec
 
 from .. import __version__
 from ..errors import InputError
-from ..evolution.breeder import Anyone, Individual
+from ..evolution.breeder import AnyIndividual, Individual
 from ..randomness import Random
 from ..settings import Settings
-from .catalogue import catalogue
-from .codec import encode, from_plain, pack, unpack
-from .limits import MAX_SPECIMEN_BYTES
-from .outside import blaming, read_name
+from .config.catalogue import catalogue
 from .recipe import Recipe, translated
 from .stage import Stage
+from .storage.codec import encode, from_plain, pack, unpack
+from .storage.limits import MAX_SPECIMEN_BYTES
+from .storage.untrusted import as_input_error, read_name
 
 
 class Stored(msgspec.Struct):
@@ -31,7 +31,7 @@ class Specimen:
     def __init__(self, stage: Stage, genome: Any, body: Any, name: str, release: str = __version__) -> None:
         """Raises InputError unless the genes are fit to be played and bred from."""
         self.stage = Stage(stage.world.name, stage.settings)
-        self.individual: Anyone = Individual(0, (), genome, body)
+        self.individual: AnyIndividual = Individual(0, (), genome, body)
         self.name, self.release = read_name(name), release
         self.stage.try_out(genome, body)
 
@@ -83,7 +83,7 @@ class Specimen:
 
 def _fitted(genome: Any, body: Any, spare: Stage, rng: Random) -> Any:
     """The genome for this body, or a new one. A kind may note what it sees, so the stage must be a spare."""
-    with blaming("the genes do not hold together"):
+    with as_input_error("the genes do not hold together"):
         spare.world.check_body(body)
         kind, ports = spare.kind, spare.world.ports(body)
         return kind.create(ports, rng) if genome is None else kind.adapt(kind.admit(genome), ports, rng)

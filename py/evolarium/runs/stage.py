@@ -10,15 +10,15 @@ import numpy as np
 from ..brains.kind import KINDS, Ports
 from ..brains.network import Activation, Network
 from ..errors import InputError
-from ..evolution.breeder import Anyone, Breeder
+from ..evolution.breeder import AnyIndividual, Breeder
 from ..kernel import Doubles, Ints
 from ..randomness import Random
 from ..scores import HEADROOM
 from ..settings import Settings
 from ..worlds.world import Player, Replay, Trial
-from .catalogue import find_world
-from .codec import read
-from .outside import blaming
+from .config.catalogue import find_world
+from .storage.codec import read
+from .storage.untrusted import as_input_error
 
 Play = Callable[[list[Trial[Any]]], Doubles]
 
@@ -72,7 +72,7 @@ class Stage:
 
     def checked(self, genome: Any, body: Any) -> Network:
         """The network of genes from outside. Raises InputError unless they can be played here."""
-        with blaming("a genome does not fit its body and these settings"):
+        with as_input_error("a genome does not fit its body and these settings"):
             self.world.check_body(body)
             ports = self.world.ports(body)
             network = self.kind.express(genome, ports)
@@ -87,21 +87,21 @@ class Stage:
             raise InputError("a genome has a weight that is not a finite number")
         spare, rng = Stage(self.world.name, self.settings), Random(0, "try out")
         breeder = Breeder(spare.world, spare.kind, 1)
-        with blaming("a genome does not hold together"):
+        with as_input_error("a genome does not hold together"):
             one, other = breeder.adopt(spare.kind.admit(genome), body), breeder.founder(rng)
             breeder.distances([one], [other])
             for child in (breeder.child(one, other, 1.0, rng), breeder.child(other, one, 1.0, rng)):
                 spare.checked(child.genome, child.body)
 
-    def player(self, individual: Anyone) -> Player[Any]:
+    def player(self, individual: AnyIndividual) -> Player[Any]:
         return Player(
             self.kind.express(individual.genome, self.world.ports(individual.body)), individual.body
         )
 
-    def examine(self, individuals: Sequence[Anyone], seeds: Ints, play: Play | None = None) -> Doubles:
+    def examine(self, individuals: Sequence[AnyIndividual], seeds: Ints, play: Play | None = None) -> Doubles:
         """Scores against the world's fixed standard: shape (individuals, 1 + measures)."""
         trials = self.world.examine([self.player(one) for one in individuals], seeds)
         return scores_by_player(trials, (play or self.world.play)(trials), len(individuals))
 
-    def replay(self, individual: Anyone, seeds: Ints, episode: int = 0) -> Replay:
+    def replay(self, individual: AnyIndividual, seeds: Ints, episode: int = 0) -> Replay:
         return self.world.replay(self.world.examine([self.player(individual)], seeds)[0], episode)

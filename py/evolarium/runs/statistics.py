@@ -10,7 +10,7 @@ import numpy as np
 
 from ..brains.kind import Kind
 from ..brains.network import Network
-from ..evolution.breeder import Anyone
+from ..evolution.breeder import AnyIndividual
 from ..kernel import Doubles, Ints
 from ..randomness import Random
 from ..scores import mean
@@ -38,7 +38,7 @@ def column_means(scores: Doubles) -> Doubles:
     return np.array([mean(column[np.isfinite(column)].tolist()) for column in rows.T], np.float64)
 
 
-def diversity(individuals: list[Anyone], kind: Kind[Any], rng: Random) -> float:
+def diversity(individuals: list[AnyIndividual], kind: Kind[Any], rng: Random) -> float:
     """The mean distance between the two halves of a random sample: 64 pairs, whatever the population."""
     sample = [individuals[place].genome for place in rng.permutation(len(individuals))[:DIVERSITY_SAMPLE]]
     return float(column_means(kind.distances(sample[::2], sample[1::2]).reshape(-1, 1))[0])

@@ -77,7 +77,7 @@ class Replay(NamedTuple):
     scene: dict[str, Any]
     """What stays the same."""
     frames: dict[str, np.ndarray[Any, Any]]
-    """What changes; the first axis is the frame. `neurons` (frames, slots) is the first player's mind."""
+    """What changes; the first axis is the frame. `neurons` (frames, slots) is the first player's state."""
     scores: dict[str, float]
     """The first player's fitness and measures at the end."""
     network: Network
@@ -126,7 +126,7 @@ class World(Part, ABC, Generic[B]):
     def new_body(self, rng: Random) -> Any:
         return None
 
-    def mutate_body(self, body: B, boldness: float, rng: Random) -> B:
+    def mutate_body(self, body: B, mutation_scale: float, rng: Random) -> B:
         return body
 
     def cross_bodies(self, fitter: B, other: B, rng: Random) -> B:

@@ -23,20 +23,20 @@ export const LEGEND = [
   { label: "Call", colour: SOUND, mark: "stroke" },
 ];
 
-/** The slots of the mind in focus, as it was when it looked at this frame. @param {Replay} replay @param {number} frame */
-export function mindAt({ frames: { neurons } }, frame) {
+/** The slots of the state in focus, as it was when it looked at this frame. @param {Replay} replay @param {number} frame */
+export function stateAt({ frames: { neurons } }, frame) {
   if (!neurons) return undefined;
   const [count, slots] = neurons.shape;
   const start = Math.min(Math.floor(frame) + 1, count - 1) * slots;
   return /** @type {Float32Array} */ (neurons.subarray(start, start + slots));
 }
 
-/** What each ray hit: a material, or -1. @param {Replay} replay @param {Float32Array} mind */
-export function sightOf({ scene }, mind) {
+/** What each ray hit: a material, or -1. @param {Replay} replay @param {Float32Array} state */
+export function sightOf({ scene }, state) {
   const [rays] = scene.rays.shape;
   return Array.from({ length: rays }, (_, ray) => ({
-    nearness: mind[ray],
-    material: MATERIALS.findIndex((_name, material) => mind[(1 + material) * rays + ray] > 0),
+    nearness: state[ray],
+    material: MATERIALS.findIndex((_name, material) => state[(1 + material) * rays + ray] > 0),
   }));
 }
 
@@ -187,10 +187,10 @@ export default class Painter {
   /** @param {CanvasRenderingContext2D} context @param {Replay} replay @param {number} frame */
   #rays(context, replay, frame) {
     const { rays, sight_range: range, focus } = replay.scene;
-    const mind = mindAt(replay, frame);
-    if (!mind || !range || thingAt(replay, frame, focus).energy <= 0) return;
+    const state = stateAt(replay, frame);
+    if (!state || !range || thingAt(replay, frame, focus).energy <= 0) return;
     this.#enter(context, replay, frame, focus);
-    for (const [ray, { nearness, material }] of sightOf(replay, mind).entries()) {
+    for (const [ray, { nearness, material }] of sightOf(replay, state).entries()) {
       const [x, y, angle] = rays.subarray(3 * ray);
       const length = (1 - nearness) * range;
       context.beginPath();

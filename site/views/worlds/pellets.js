@@ -144,8 +144,8 @@ export default class Pellets {
     camera.focus = between(camera.focus, [x, 0.9, z], ease);
     const distance = Math.max(9, camera.distanceToShow([...nodes, pellet], 1)) / this.#zoom;
     // Backing off is quicker than closing in, so that a new pellet is soon in view.
-    const haste = size !== last?.size ? 1 : distance > camera.distance ? Math.min(1, 3 * ease) : ease;
-    camera.distance += (distance - camera.distance) * haste;
+    const share = size !== last?.size ? 1 : distance > camera.distance ? Math.min(1, 3 * ease) : ease;
+    camera.distance += (distance - camera.distance) * share;
   }
 
   /** A fixed camera shows how far each node slides, which one that follows would hide. @param {Pose} first */

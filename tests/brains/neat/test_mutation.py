@@ -9,7 +9,7 @@ from evolarium.brains.kinds.neat.settings import Structure
 from evolarium.brains.network import Activation
 from evolarium.errors import InputError
 from evolarium.randomness import Random
-from evolarium.runs.codec import decode, encode
+from evolarium.runs.storage.codec import decode, encode
 from support import bits
 from support.neat import EAGER, assert_sound, grown, neat, ports
 
@@ -59,7 +59,7 @@ def test_a_chance_applies_to_each_link_or_once(per, expected):
     assert np.mean(off) == pytest.approx(expected, rel=0.1)
 
 
-def test_weights_are_nudged_by_boldness_or_redrawn_within_the_range():
+def test_weights_are_nudged_by_the_mutation_scale_or_redrawn_within_the_range():
     rng = Random(1, "test")
     genome = neat({"neat.spread": 0.0}).create(ports(range(400)), rng)
     weights = STILL | {"neat.weights": 1.0, "mutation.weight_size": 0.5}

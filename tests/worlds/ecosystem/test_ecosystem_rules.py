@@ -10,7 +10,7 @@ from pytest import approx
 from evolarium.randomness import Random
 from evolarium.runs.run import Run
 from evolarium.worlds.ecosystem.arena import ACCOUNTS, TO_MOTORS, Points, begin
-from evolarium.worlds.ecosystem.episode import COLUMNS, Focus, film, wake
+from evolarium.worlds.ecosystem.episode import COLUMNS, Focus, initial_states, record
 from evolarium.worlds.world import Player, Trial
 from support import bits, same_bits, small_run
 from support.hexagons import Scene, robot, world
@@ -70,13 +70,13 @@ def test_prey_is_drained_until_it_dies_and_is_then_gone():
 
 def test_energy_balances_exactly_on_every_step():
     rules = world(**CROWDED, plant_energy=1.75, motor_cost=0.37).rules
-    arena, minds = begin(5, 24, rules), wake(networks())
+    arena, states = begin(5, 24, rules), initial_states(networks())
     born = arena.things.energy[0]
     for _ in range(100):
-        arena, minds, reel = film([arena], networks(), minds, rules, 1, Focus())
+        arena, states, recording = record([arena], networks(), states, rules, 1, Focus())
         spent = arena.creatures.ledger[TO_MOTORS::ACCOUNTS]
         assert math.fsum([*arena.things.energy, *spent]) == 24 * born + 1.75 * arena.sprouted[0]
-        energy, eaten, plants, prey, lost, spent = reel.scores.reshape(-1, COLUMNS).T
+        energy, eaten, plants, prey, lost, spent = recording.scores.reshape(-1, COLUMNS).T
         assert (energy == born + eaten - lost - spent).all()
         assert (eaten == plants + prey).all()
         assert prey.sum() == lost.sum()
@@ -102,8 +102,8 @@ def test_the_order_in_which_creatures_are_stored_changes_nothing(seed):
     )
 
     def outcome(arena, brains):
-        after, _, reel = film([arena], brains, wake(brains), rules, 200, Focus())
-        return np.column_stack([reel.scores.reshape(24, -1), after.things.centre.x[:24]])
+        after, _, recording = record([arena], brains, initial_states(brains), rules, 200, Focus())
+        return np.column_stack([recording.scores.reshape(24, -1), after.things.centre.x[:24]])
 
     expected = outcome(arena, networks())
     assert expected[:, 3].sum() > 0

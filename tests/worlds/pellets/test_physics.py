@@ -4,7 +4,7 @@ import pytest
 from evolarium.brains.network import Activation, Neuron, assemble
 from evolarium.kernel import Doubles, Lanes, Vec3, kernel, sqrt, zeros
 from evolarium.randomness import Random
-from evolarium.runs.catalogue import catalogue
+from evolarium.runs.config.catalogue import catalogue
 from evolarium.runs.run import Run
 from evolarium.worlds.pellets import Pellets
 from evolarium.worlds.pellets.episode import advance, begin

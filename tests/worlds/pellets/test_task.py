@@ -5,7 +5,7 @@ import pytest
 
 from evolarium.brains.network import Activation, Neuron, assemble
 from evolarium.kernel import Lanes, Vec3
-from evolarium.runs.showcase import Showcase
+from evolarium.runs.storage.showcase import Showcase
 from evolarium.worlds.pellets import episode, fitness
 from evolarium.worlds.pellets.settings import Task
 from evolarium.worlds.world import Player, Trial

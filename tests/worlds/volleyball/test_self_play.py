@@ -11,7 +11,7 @@ from evolarium.errors import InputError
 from evolarium.randomness import Random
 from evolarium.runs import file
 from evolarium.runs.run import Run
-from evolarium.worlds.volleyball.court import Pairing, film, play, start
+from evolarium.worlds.volleyball.court import Pairing, play, record, start
 from evolarium.worlds.volleyball.opponents import OPPONENTS, holding
 from evolarium.worlds.volleyball.weather import Weather
 from evolarium.worlds.world import CHAMPIONSHIP, SCORING, SELECTION, Player, episode_seeds
@@ -109,4 +109,4 @@ def test_compiled_matches_equal_plain_ones():
         rally = pairing._replace(
             right=OPPONENTS["keeper"], left=OPPONENTS["chaser"], weather=Weather(3.0, 1.0)
         )
-        film(rally, start(rally), 160)
+        record(rally, start(rally), 160)

@@ -6,7 +6,7 @@ import pytest
 from evolarium.brains.network import trace
 from evolarium.randomness import Random
 from evolarium.worlds.volleyball import rules
-from evolarium.worlds.volleyball.court import MATCH_SIZE, TALLY, Pairing, film, play, start
+from evolarium.worlds.volleyball.court import MATCH_SIZE, TALLY, Pairing, play, record, start
 from evolarium.worlds.volleyball.opponents import OPPONENTS, holding
 from support.slimes import BaselinePolicy, baseline, environment
 
@@ -45,10 +45,13 @@ def test_a_compiled_match_agrees_with_slimevolleygym_at_every_step(pair, seed):
     court, total = start(pairing), 0
     while True:
         assert court.matches[:MATCH_SIZE].tolist() == state_of(env)
-        for mind, agent in (court.right_mind, env.game.agent_right), (court.left_mind, env.game.agent_left):
-            assert np.abs(mind[:12, 0] - agent.getObservation()).max() < 1e-6
-        court = film(pairing, court, 1)[0]
-        right, left = court.right_mind[pairing.right.outputs, 0], court.left_mind[pairing.left.outputs, 0]
+        for state, agent in (
+            (court.right_state, env.game.agent_right),
+            (court.left_state, env.game.agent_left),
+        ):
+            assert np.abs(state[:12, 0] - agent.getObservation()).max() < 1e-6
+        court = record(pairing, court, 1)[0]
+        right, left = court.right_state[pairing.right.outputs, 0], court.left_state[pairing.left.outputs, 0]
         _, reward, done, _ = env.step(right, left)
         total += reward
         if done:
@@ -79,7 +82,7 @@ def test_serves_cover_the_ranges_of_slimevolleygym_and_favour_no_side():
 
 def test_the_baseline_as_a_network_presses_what_the_packages_own_does():
     pairing, policy = pairing_of(baseline(), KEEPER, 3), BaselinePolicy()
-    senses = film(pairing, start(pairing), 400)[2].reshape(401, -1)[:, :12]
+    senses = record(pairing, start(pairing), 400)[2].reshape(401, -1)[:, :12]
     theirs = np.array([policy.predict(row) for row in senses])
     assert theirs.any(axis=0).all()
     assert ((buttons(baseline(), senses) > 0) == theirs).mean() > 0.995
@@ -100,7 +103,7 @@ def test_returns_and_misses_are_counted_for_the_right_player():
 
 def test_steps_in_the_air_are_counted_for_the_player_that_jumps():
     pairing = pairing_of(holding(False, False, True), holding(False, False, False), 10)
-    heights = film(pairing, start(pairing), rules.STEP_LIMIT)[1].reshape(-1, MATCH_SIZE)[:, 5]
+    heights = record(pairing, start(pairing), rules.STEP_LIMIT)[1].reshape(-1, MATCH_SIZE)[:, 5]
     hopper, statue = tallies_of(pairing)
     assert hopper["airborne"] == (heights > 1.5).sum() > 0.9 * hopper["steps"]
     assert statue["airborne"] == 0
@@ -125,7 +128,7 @@ def test_a_ball_wedged_against_the_fence_is_squeezed_through_it_as_in_slimevolle
 
 def test_pressure_is_the_opponents_bounces_less_its_returns():
     pairing = pairing_of(KEEPER, baseline(), 10)
-    frames = film(pairing, start(pairing), rules.STEP_LIMIT)[1].reshape(-1, MATCH_SIZE)
+    frames = record(pairing, start(pairing), rules.STEP_LIMIT)[1].reshape(-1, MATCH_SIZE)
     x, vy, in_play = frames[:-1, 8], frames[:, 11], frames[1:, 12] < rules.SERVE_DELAY
     bounces = (np.diff(vy) > 1) & in_play
     right, left = tallies_of(pairing)

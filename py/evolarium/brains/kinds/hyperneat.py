@@ -16,7 +16,7 @@ from ...kernel import LANES, Floats, Ints, LaneArray, Lanes, cos, kernel, sin, s
 from ...randomness import Random
 from ...settings import About, Range, Section, Settings
 from ..kind import Port, Ports
-from ..network import Activation, Network, blank_mind, think
+from ..network import Activation, Network, forward, initial_state
 from .neat import Neat
 from .neat.expression import express
 from .neat.genome import BIAS, Genome, Neuron
@@ -60,17 +60,17 @@ def on_a_sphere(count: int) -> list[Position]:
     return [(radius * cos(angle), y, radius * sin(angle)) for y, radius, angle in rings]
 
 
-def ask(pattern: Network, mind: LaneArray, places: Floats, first: int, target: int) -> None:
+def ask(pattern: Network, state: LaneArray, places: Floats, first: int, target: int) -> None:
     """Put four links to the pattern at once: those to the target from the slot `first` and the next three."""
     squares = Lanes(0.0)
     for axis in range(AXES):
         for lane in range(LANES):
-            mind[axis, lane] = places[(first + lane) * AXES % len(places) + axis]
-        mind[AXES + axis] = Lanes(places[target * AXES + axis])
-        gap = mind[axis] - mind[AXES + axis]
+            state[axis, lane] = places[(first + lane) * AXES % len(places) + axis]
+        state[AXES + axis] = Lanes(places[target * AXES + axis])
+        gap = state[axis] - state[AXES + axis]
         squares += gap * gap
-    mind[2 * AXES] = sqrt(squares)
-    think(pattern, mind)
+    state[2 * AXES] = sqrt(squares)
+    forward(pattern, state)
 
 
 @kernel
@@ -80,15 +80,15 @@ def paint(pattern: Network, places: Floats, inputs: int, substrate: Substrate) -
     A hidden neuron may read the inputs and the bias, and an output may read the hidden neurons too.
     """
     first_output, neurons = inputs + 1 + substrate.hidden, len(places) // AXES - inputs - 1
-    first_link, mind, links = zeros(Ints, neurons + 1), blank_mind(pattern), 0
+    first_link, state, links = zeros(Ints, neurons + 1), initial_state(pattern), 0
     sources, weights = zeros(Ints, neurons * first_output), zeros(Floats, neurons * first_output)
     for neuron in range(neurons):
         is_hidden = neuron < substrate.hidden
         for source in range(inputs + 1 if is_hidden else first_output):
             if source % LANES == 0:
-                ask(pattern, mind, places, source, inputs + 1 + neuron)
+                ask(pattern, state, places, source, inputs + 1 + neuron)
             sort = FROM_INPUT if source < inputs else FROM_BIAS if source == inputs else FROM_HIDDEN
-            answer = mind[pattern.outputs[sort + TO_HIDDEN * int(is_hidden)], source % LANES]
+            answer = state[pattern.outputs[sort + TO_HIDDEN * int(is_hidden)], source % LANES]
             strength = (abs(answer) - substrate.threshold) / (1.0 - substrate.threshold)
             if strength > 0.0:
                 sources[links] = source
@@ -128,8 +128,8 @@ class HyperNeat(Neat):
         """A body needs no fitting: a new port gets its links at once, from where it lies."""
         return super().adapt(genome, self.pattern_ports, rng)
 
-    def mutate(self, genome: Genome, boldness: float, rng: Random) -> Genome:
-        child = super().mutate(genome, boldness, rng)
+    def mutate(self, genome: Genome, mutation_scale: float, rng: Random) -> Genome:
+        child = super().mutate(genome, mutation_scale, rng)
         if len(child.neurons) == len(genome.neurons):
             return child
         return child._replace(neurons=tuple(n if n in genome.neurons else _shaped(n) for n in child.neurons))

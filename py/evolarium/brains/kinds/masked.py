@@ -79,9 +79,9 @@ class Masked(FixedKind):
         on = rng.uniforms(len(deviations)) < self.mask.density
         return _genes(rng.normals(len(deviations)) * deviations, on)
 
-    def mutate(self, genome: Weights, boldness: float, rng: Random) -> Weights:
+    def mutate(self, genome: Weights, mutation_scale: float, rng: Random) -> Weights:
         """Noise changes weights alone, and only a flip changes a switch. A link that is off drifts."""
-        weights, on = super().mutate(genome, boldness, rng).values[WEIGHTS], genome.values[SWITCHES] > 0
+        weights, on = super().mutate(genome, mutation_scale, rng).values[WEIGHTS], genome.values[SWITCHES] > 0
         return genome._replace(values=_genes(weights, on ^ (rng.uniforms(len(on)) < self.mask.flip)))
 
     def express(self, genome: Weights, ports: Ports) -> Network:

@@ -24,10 +24,10 @@ from ...brains.weights import WEIGHT_LIMIT
 from ...kernel import Doubles, Floats, Ints
 from ...randomness import Random
 from ...settings import About, Section, Settings
-from ..breeder import Anyone, Breeder
+from ..breeder import AnyIndividual, Breeder
 from ..gaussian import Cloud, adapt, rank_weights, relabel, round_cloud, sample
 from ..selection import rank, ranking, survivor_count
-from ..strategy import Cohort, Strategy
+from ..strategy import ScoredGeneration, Strategy
 
 MAX_GENES = 300
 
@@ -59,7 +59,12 @@ class Adaptation(Section, frozen=True):
     ] = 0.5
     haste: Annotated[
         float,
-        About("Haste", "How fast the cloud learns its shape: 1 is the usual rate, 0 keeps it round.", 0, 10),
+        About(
+            "Learning rate",
+            "How fast the cloud learns its shape: 1 is the usual rate, 0 keeps it round.",
+            0,
+            10,
+        ),
     ] = 1.0
 
 
@@ -97,7 +102,7 @@ class Drifting(Strategy):
         super().__init__(settings, memory)
         self.adaptation = settings.section(Adaptation)
 
-    def ask(self, last: Cohort | None, breeder: Breeder, rng: Random) -> list[Anyone]:
+    def ask(self, last: ScoredGeneration | None, breeder: Breeder, rng: Random) -> list[AnyIndividual]:
         if last is None:
             return [breeder.founder(rng) for _ in range(self.size)]
         count = survivor_count(len(last.fitness), self.adaptation.survival)
@@ -113,7 +118,7 @@ class Drifting(Strategy):
             round_points = np.clip(self.memory.round_mean + steps, -WEIGHT_LIMIT, WEIGHT_LIMIT)
             points = np.concatenate([points, round_points], axis=1, dtype=np.float32)
 
-        def redrawn(survivor: int, point: Floats) -> Anyone:
+        def redrawn(survivor: int, point: Floats) -> AnyIndividual:
             parent = survivors[survivor]
             if not genes:
                 return parent
@@ -127,7 +132,7 @@ class Drifting(Strategy):
         self.memory.drawn = {one.id: z for one, z in zip(individuals, normals, strict=True)}
         return individuals
 
-    def _follow(self, survivors: list[Anyone], kind: Kind[Any]) -> tuple[Cloud, list[Any]]:
+    def _follow(self, survivors: list[AnyIndividual], kind: Kind[Any]) -> tuple[Cloud, list[Any]]:
         """Move the cloud, and fit it to the genes now shared. Also gives where each survivor has those."""
         search = self.memory
         cloud = search.cloud or round_cloud(np.empty(0, np.float64), self.adaptation.size)
@@ -168,6 +173,11 @@ class Drifting(Strategy):
         return mean
 
     def tell(
-        self, individuals: list[Anyone], fitness: Doubles, last: Cohort | None, breeder: Breeder, rng: Random
+        self,
+        individuals: list[AnyIndividual],
+        fitness: Doubles,
+        last: ScoredGeneration | None,
+        breeder: Breeder,
+        rng: Random,
     ) -> Ints:
         return np.zeros(len(individuals), np.int32)

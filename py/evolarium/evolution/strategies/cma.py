@@ -18,8 +18,8 @@ from ...errors import InputError
 from ...kernel import Doubles, Ints
 from ...randomness import Random
 from ...settings import About, Section, Settings
-from ..breeder import Anatomy, Anyone, Breeder
-from ..strategy import Cohort, Strategy
+from ..breeder import Anatomy, AnyIndividual, Breeder
+from ..strategy import ScoredGeneration, Strategy
 
 if TYPE_CHECKING:
     from cmaes import CMA, SepCMA
@@ -125,7 +125,7 @@ class Cma(Strategy):
             reason = f"for a full covariance of {weights} weights; or set cma.full to 0"
             raise InputError(f"population must be at most {most} {reason}", "population")
 
-    def ask(self, last: Cohort | None, breeder: Breeder, rng: Random) -> list[Anyone]:
+    def ask(self, last: ScoredGeneration | None, breeder: Breeder, rng: Random) -> list[AnyIndividual]:
         """A child comes from the whole distribution. For the family tree, the fittest is its parent."""
         if last is None:
             model = breeder.founder(rng)
@@ -139,12 +139,12 @@ class Cma(Strategy):
         genomes = (model.genome._replace(values=values) for values in points.astype(np.float32))
         return [breeder.adopt(genome, model.body, parents) for genome in genomes]
 
-    def _fresh(self, centre: Anyone) -> State:
+    def _fresh(self, centre: AnyIndividual) -> State:
         mean = _weights([centre])[0]
         covariance = np.eye(len(mean)) if len(mean) <= self.sampling.full else np.ones_like(mean)
         return State(mean, self.sampling.sigma, covariance, np.zeros_like(mean), np.zeros_like(mean))
 
-    def _after(self, last: Cohort) -> State | None:
+    def _after(self, last: ScoredGeneration) -> State | None:
         """None if the search has to start again."""
         state = self.memory.state
         if state is None or not state.is_usable():
@@ -153,13 +153,18 @@ class Cma(Strategy):
         return state if state.is_usable() else None
 
     def tell(
-        self, individuals: list[Anyone], fitness: Doubles, last: Cohort | None, breeder: Breeder, rng: Random
+        self,
+        individuals: list[AnyIndividual],
+        fitness: Doubles,
+        last: ScoredGeneration | None,
+        breeder: Breeder,
+        rng: Random,
     ) -> Ints:
         """The update waits for `ask`, where novelty and culling have had their say."""
         return np.zeros(len(individuals), np.int32)
 
 
-def _weights(individuals: list[Anyone]) -> Doubles:
+def _weights(individuals: list[AnyIndividual]) -> Doubles:
     """Held within the limit, which one that was put in by hand may not be."""
     rows = np.array([one.genome.values for one in individuals], np.float64)
     return np.clip(np.nan_to_num(rows), -WEIGHT_LIMIT, WEIGHT_LIMIT)

@@ -10,11 +10,11 @@ import numpy as np
 from ...kernel import Doubles, Ints
 from ...randomness import Random
 from ...settings import About, Range, Section, Settings, when
-from ..breeder import Anyone, Breeder
-from ..breeding import Boldness, Mating, Schedule, breed
+from ..breeder import AnyIndividual, Breeder
+from ..breeding import Mating, MutationScale, Schedule, breed
 from ..selection import METHODS, elites_range, ranking, survivor_count
 from ..sharing import share
-from ..strategy import MAX_POPULATION, Cohort, Population, Strategy
+from ..strategy import MAX_POPULATION, Population, ScoredGeneration, Strategy
 
 
 class Selection(Section, frozen=True):
@@ -50,7 +50,7 @@ class Selection(Section, frozen=True):
 class Genetic(Strategy):
     name = "genetic"
     sections = (Selection, Mating, Schedule)
-    memory_type = Boldness
+    memory_type = MutationScale
 
     def __init__(self, settings: Settings, memory: Any = None) -> None:
         super().__init__(settings, memory)
@@ -58,7 +58,7 @@ class Genetic(Strategy):
         self.mating = settings.section(Mating)
         self.schedule = settings.section(Schedule)
 
-    def survivors(self, last: Cohort, breeder: Breeder) -> list[int]:
+    def survivors(self, last: ScoredGeneration, breeder: Breeder) -> list[int]:
         """The places of those that may breed, the most favoured first."""
         fitness, selection = last.fitness, self.selection
         if selection.sharing_radius:
@@ -70,7 +70,7 @@ class Genetic(Strategy):
             )
         return ranking(fitness)[: survivor_count(len(fitness), selection.survival)]
 
-    def ask(self, last: Cohort | None, breeder: Breeder, rng: Random) -> list[Anyone]:
+    def ask(self, last: ScoredGeneration | None, breeder: Breeder, rng: Random) -> list[AnyIndividual]:
         if last is None:
             return [breeder.founder(rng) for _ in range(self.size)]
         survivors = self.survivors(last, breeder)
@@ -78,15 +78,20 @@ class Genetic(Strategy):
         # Just after the population has grown, there may be fewer survivors than elites.
         elites = ranking(last.fitness)[: min(self.selection.elites, len(survivors), self.size - 1)]
         individuals = [last.individuals[place] for place in elites]
-        pick, boldness = METHODS[self.selection.method], self.memory.now(self.schedule)
+        pick, mutation_scale = METHODS[self.selection.method], self.memory.now(self.schedule)
         while len(individuals) < self.size:
             parent = survivors[pick(len(survivors), rng)]
             mate = survivors[pick(len(survivors), rng)] if rng.chance(self.mating.rate) else None
-            individuals.append(breed(last, parent, mate, breeder, boldness, rng))
+            individuals.append(breed(last, parent, mate, breeder, mutation_scale, rng))
         return individuals
 
     def tell(
-        self, individuals: list[Anyone], fitness: Doubles, last: Cohort | None, breeder: Breeder, rng: Random
+        self,
+        individuals: list[AnyIndividual],
+        fitness: Doubles,
+        last: ScoredGeneration | None,
+        breeder: Breeder,
+        rng: Random,
     ) -> Ints:
         self.memory.update(float(fitness.max()), self.schedule)
         return np.zeros(len(individuals), np.int32)

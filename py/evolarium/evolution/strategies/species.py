@@ -12,8 +12,8 @@ import numpy as np
 from ...kernel import Doubles, Ints
 from ...randomness import Random
 from ...settings import About, Range, Section, Settings, when
-from ..breeder import Anyone, Breeder
-from ..breeding import Boldness, Mating, Schedule, breed
+from ..breeder import AnyIndividual, Breeder
+from ..breeding import Mating, MutationScale, Schedule, breed
 from ..selection import METHODS, elites_range
 from ..speciation import (
     Species,
@@ -25,7 +25,7 @@ from ..speciation import (
     sort_into_species,
     steer,
 )
-from ..strategy import MAX_POPULATION, Cohort, Population, Strategy
+from ..strategy import MAX_POPULATION, Population, ScoredGeneration, Strategy
 
 
 class Niches(Section, frozen=True):
@@ -112,13 +112,14 @@ class Census(msgspec.Struct):
     threshold: float = 0.0
     """For the next sorting."""
     steered_from: float | None = None
-    boldness: Boldness = msgspec.field(default_factory=Boldness)
+    mutation_scale: MutationScale = msgspec.field(default_factory=MutationScale, name="boldness")
+    """Format 1 stores it under the other name."""
 
 
-def members_of(cohort: Cohort, species: list[Species]) -> list[list[int]]:
-    """The places in the cohort of each species' members."""
+def members_of(scored: ScoredGeneration, species: list[Species]) -> list[list[int]]:
+    """The places in the generation of each species' members."""
     members: defaultdict[int, list[int]] = defaultdict(list)
-    for place, id in enumerate(cohort.species.tolist()):
+    for place, id in enumerate(scored.species.tolist()):
         members[id].append(place)
     return [members[one.id] for one in species]
 
@@ -137,7 +138,7 @@ class Speciated(Strategy):
         if self.memory.steered_from != self.niches.threshold or not self.niches.target:
             self.memory.threshold = self.memory.steered_from = self.niches.threshold
 
-    def ask(self, last: Cohort | None, breeder: Breeder, rng: Random) -> list[Anyone]:
+    def ask(self, last: ScoredGeneration | None, breeder: Breeder, rng: Random) -> list[AnyIndividual]:
         """Drop the stale species, prune the others, and let each refill its share of the population."""
         if last is None:
             return [breeder.founder(rng) for _ in range(self.size)]
@@ -147,7 +148,7 @@ class Speciated(Strategy):
         census.species, groups = [census.species[n] for n in going_on], [groups[n] for n in going_on]
         parents = [prune(members, last.fitness, niches.survival) for members in groups]
 
-        individuals: list[Anyone] = []
+        individuals: list[AnyIndividual] = []
         best = int(last.fitness.argmax())
         for members, survivors, places in zip(
             groups, parents, self.places(groups, last.fitness), strict=True
@@ -173,17 +174,27 @@ class Speciated(Strategy):
         return places
 
     def _child(
-        self, last: Cohort, survivors: list[int], parents: list[list[int]], breeder: Breeder, rng: Random
-    ) -> Anyone:
+        self,
+        last: ScoredGeneration,
+        survivors: list[int],
+        parents: list[list[int]],
+        breeder: Breeder,
+        rng: Random,
+    ) -> AnyIndividual:
         pick = METHODS[self.niches.selection]
         parent, mate = survivors[pick(len(survivors), rng)], None
         if rng.chance(self.mating.rate):
             mates = rng.pick(parents) if rng.chance(self.niches.interbreeding) else survivors
             mate = mates[pick(len(mates), rng)]
-        return breed(last, parent, mate, breeder, self.memory.boldness.now(self.schedule), rng)
+        return breed(last, parent, mate, breeder, self.memory.mutation_scale.now(self.schedule), rng)
 
     def tell(
-        self, individuals: list[Anyone], fitness: Doubles, last: Cohort | None, breeder: Breeder, rng: Random
+        self,
+        individuals: list[AnyIndividual],
+        fitness: Doubles,
+        last: ScoredGeneration | None,
+        breeder: Breeder,
+        rng: Random,
     ) -> Ints:
         """Sort into species, each represented by a random member of the last generation."""
         census = self.memory
@@ -204,5 +215,5 @@ class Speciated(Strategy):
                 ids[members] = one.id
                 living.append(one.scored(max(map(fitness.item, members))))
         census.species, census.founded = living, census.founded + len(new)
-        census.boldness.update(float(fitness.max()), self.schedule)
+        census.mutation_scale.update(float(fitness.max()), self.schedule)
         return ids

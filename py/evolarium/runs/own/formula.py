@@ -47,7 +47,7 @@ def rescored(base: type[World[Any]], script: Script, own_name: str) -> type[Worl
             return rows
 
         def replay(self, trial: Trial[Any], episode: int = 0) -> Replay:
-            film = self._plain.replay(trial, episode)
-            return film._replace(scores=film.scores | {"fitness": fitness_of(film.scores)})
+            played = self._plain.replay(trial, episode)
+            return played._replace(scores=played.scores | {"fitness": fitness_of(played.scores)})
 
     return Rescored

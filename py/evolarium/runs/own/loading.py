@@ -12,8 +12,8 @@ from typing import Any
 
 from ...errors import InputError
 from ...worlds.world import World
-from ..catalogue import FORMULA_CODE, OWN_ENDING, Catalogue, find_world, note_loaded
-from ..own_name import OwnName
+from ..config.catalogue import FORMULA_CODE, OWN_ENDING, Catalogue, find_world, note_loaded
+from ..config.own_name import OwnName
 from .formula import rescored
 from .modules import forget_stale_modules, module_digests
 from .script import MAX_SOURCE_BYTES, Script

@@ -58,18 +58,18 @@ class Brain:
 
     def __init__(self, network: Network) -> None:
         self._network = Network._make(np.asarray(field).tolist() for field in network)
-        self._mind: list[float] = PLAIN.blank_mind(self._network)
+        self._state: list[float] = PLAIN.initial_state(self._network)
 
     def __call__(self, inputs: Iterable[float]) -> list[float]:
         values, wanted = _flattened(inputs), self._network.inputs
         if len(values) != wanted:
             raise InputError(f"the brain takes {wanted} inputs, as in INPUTS, and was given {len(values)}")
-        self._mind[:wanted] = values
-        PLAIN.think(self._network, self._mind)
-        return [self._mind[slot] for slot in self._network.outputs]
+        self._state[:wanted] = values
+        PLAIN.forward(self._network, self._state)
+        return [self._state[slot] for slot in self._network.outputs]
 
 
-class FilmedBrain(Brain):
+class RecordingBrain(Brain):
     """Each call starts a frame of a replay."""
 
     def __init__(self, network: Network) -> None:
@@ -79,13 +79,13 @@ class FilmedBrain(Brain):
     def __call__(self, inputs: Iterable[float]) -> list[float]:
         outputs = super().__call__(inputs)
         if len(self.frames) <= MOST_FRAMES:
-            self.frames.append(self._mind.copy())
+            self.frames.append(self._state.copy())
         return outputs
 
     def neurons(self) -> Floats:
         """(frames, slots), with at least one frame."""
         with np.errstate(over="ignore"):
-            return np.array(self.frames[:MOST_FRAMES] or [self._mind], np.float32)
+            return np.array(self.frames[:MOST_FRAMES] or [self._state], np.float32)
 
 
 class Pen:
@@ -94,7 +94,7 @@ class Pen:
     What is drawn before the brain's first call is scenery. All else lasts until its next call.
     """
 
-    def __init__(self, brain: FilmedBrain | None = None) -> None:
+    def __init__(self, brain: RecordingBrain | None = None) -> None:
         self._brain = brain
         self._shapes: list[tuple[float, ...]] = []
 

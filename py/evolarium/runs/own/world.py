@@ -19,7 +19,7 @@ from ...worlds.world import Episodes, Player, Replay, Trial, World
 from .declarations import Declarations, declarations_of
 from .global_random import keeping_global_random, seed_global_random
 from .script import Script
-from .tools import COLOURS, Brain, FilmedBrain, Pen
+from .tools import COLOURS, Brain, Pen, RecordingBrain
 
 PAINTER = "own"
 WHY_NOT_REPEATABLE = (
@@ -96,7 +96,7 @@ class OwnWorld(World[None]):
 
     def replay(self, trial: Trial[None], episode: int = 0) -> Replay:
         network = trial.players[0].network
-        brain = FilmedBrain(network)
+        brain = RecordingBrain(network)
         pen = Pen(brain)
         with keeping_global_random():
             scores = self.named(np.array(self._episode(brain, int(trial.seeds[episode]), pen), np.float64))

@@ -107,14 +107,14 @@ def look(retina: Retina, grid: Grid, arena: Arena, creature: int, reach: float) 
             _look_at(retina, arena, creature, thing)
 
 
-def write_sight(retina: Retina, reach: float, mind: LaneArray, lane: int) -> None:
+def write_sight(retina: Retina, reach: float, state: LaneArray, lane: int) -> None:
     """Nearness falls from 1 at the eye to 0 at its reach. The input for the material that is hit is 1."""
     for slot in range(RAYS, SEEN):
-        mind[slot, lane] = 0.0
+        state[slot, lane] = 0.0
     for bundle in range(BUNDLES):
         for place in range(LANES):
             ray, material = bundle * LANES + place, retina.material[bundle, place]
-            mind[ray, lane] = 0.0
+            state[ray, lane] = 0.0
             if material != NOTHING:
-                mind[ray, lane] = 1.0 - retina.distance[bundle, place] / reach
-                mind[(1 + int(material)) * RAYS + ray, lane] = 1.0
+                state[ray, lane] = 1.0 - retina.distance[bundle, place] / reach
+                state[(1 + int(material)) * RAYS + ray, lane] = 1.0

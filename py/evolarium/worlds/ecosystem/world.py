@@ -15,7 +15,7 @@ from ...settings import Settings, Value
 from ..world import SELECTION, Episodes, Player, Replay, Trial, World, episode_seeds
 from . import body as anatomy
 from .arena import Arena, Rules, begin
-from .episode import COLUMNS, MEASURES, Film, Focus, film, play, wake
+from .episode import COLUMNS, MEASURES, Focus, Recording, initial_states, play, record
 from .settings import PRESETS, STEPS_A_SECOND, Energy, Land, Motors, Senses
 
 ANATOMY = {
@@ -77,24 +77,24 @@ class Ecosystem(World[None]):
 
     def _play(self, trial: Trial[None]) -> Doubles:
         networks = [player.network for player in trial.players]
-        minds, totals = wake(networks), np.zeros((len(networks), COLUMNS), np.float64)
+        states, totals = initial_states(networks), np.zeros((len(networks), COLUMNS), np.float64)
         for first in range(0, len(trial.seeds), LANES):
             seeds = trial.seeds[first : first + LANES].tolist()
             arenas = [begin(seed, len(networks), self.rules) for seed in seeds]
-            totals += play(arenas, networks, minds, self.rules).reshape(len(arenas), -1, COLUMNS).sum(axis=0)
+            totals += play(arenas, networks, states, self.rules).reshape(len(arenas), -1, COLUMNS).sum(axis=0)
         return totals[: len(trial.scored)] / len(trial.seeds)
 
     def replay(self, trial: Trial[None], episode: int = 0) -> Replay:
         networks = [player.network for player in trial.players]
         arena = begin(int(trial.seeds[episode]), len(networks), self.rules)
         steps = self.rules.land.seconds * STEPS_A_SECOND
-        arena, _, reel = film([arena], networks, wake(networks), self.rules, steps, Focus())
-        return self.develop(reel, arena, networks[0], 0)
+        arena, _, recording = record([arena], networks, initial_states(networks), self.rules, steps, Focus())
+        return self.as_replay(recording, arena, networks[0], 0)
 
-    def develop(self, reel: Film, arena: Arena, network: Network, focus: int) -> Replay:
-        """A film as a Replay, with the scores of the creature in focus."""
+    def as_replay(self, recording: Recording, arena: Arena, network: Network, focus: int) -> Replay:
+        """A recording as a Replay, with the scores of the creature in focus."""
         things, senses = len(arena.things.energy), self.rules.senses
-        shots = len(reel.things) // (3 * things)
+        frame_count = len(recording.things) // (3 * things)
         scene = ANATOMY | {
             "size": arena.size,
             "materials": arena.things.material,
@@ -106,11 +106,11 @@ class Ecosystem(World[None]):
             "sound_range": senses.sound_range if senses.hearing else 0.0,
         }
         frames = {
-            "things": reel.things.reshape(shots, things, 3),
-            "facing": reel.facing.reshape(shots, -1, 2),
-            "calls": reel.calls.reshape(shots, -1, 3),
-            "pain": reel.pain.reshape(shots, -1),
-            "neurons": reel.neurons.reshape(shots, -1),
+            "things": recording.things.reshape(frame_count, things, 3),
+            "facing": recording.facing.reshape(frame_count, -1, 2),
+            "calls": recording.calls.reshape(frame_count, -1, 3),
+            "pain": recording.pain.reshape(frame_count, -1),
+            "neurons": recording.neurons.reshape(frame_count, -1),
         }
-        scores = self.named(reel.scores.reshape(-1, COLUMNS)[focus])
+        scores = self.named(recording.scores.reshape(-1, COLUMNS)[focus])
         return Replay(self.name, 1 / STEPS_A_SECOND, scene, frames, scores, network, self.port_names(None))

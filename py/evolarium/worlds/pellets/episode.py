@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...brains.network import Network, blank_mind, think
+from ...brains.network import Network, forward, initial_state
 from ...kernel import (
     Ints,
     LaneArray,
@@ -22,7 +22,7 @@ from ...kernel import (
 )
 from ..springs import Motion, at_rest, mass_mean, span, step
 from .body import Body, Build, grow
-from .fitness import Goal, Terms, approach, next_goal, terms, within_reach
+from .fitness import FitnessTerms, Goal, approach, next_goal, terms, within_reach
 from .senses import sense
 from .settings import Control, Task
 
@@ -41,7 +41,7 @@ class Creature(NamedTuple):
     network: Network
     build: Build
     motion: Motion
-    mind: LaneArray
+    state: LaneArray
     commands: LaneArray
     """(muscles,) The brain's outputs after the dead zone and smoothing."""
     seeds: Ints
@@ -75,7 +75,7 @@ def begin(network: Network, body: Body, seeds: Ints, task: Task) -> tuple[Creatu
     air = Lanes(exp(log(1.0 - AIR_DRAG) / (FRAMES_A_SECOND * task.substeps)))
     zero, centre = Lanes(0.0), mass_mean(build.springs, motion.positions)
     goal = next_goal(seeds, zero, Vec3(zero, zero, zero), centre, build.edge, task)
-    creature = Creature(network, build, motion, blank_mind(network), commands, seeds, air)
+    creature = Creature(network, build, motion, initial_state(network), commands, seeds, air)
     return creature, Tally(0, goal, centre, zero, zero, zero, zero, zero)
 
 
@@ -94,12 +94,14 @@ def move_target(target: Lanes, rest_length: Lanes, command: Lanes) -> Lanes:
 def _decide(creature: Creature, tally: Tally, task: Task, control: Control) -> None:
     network, commands, seconds = creature.network, creature.commands, tally.frame / FRAMES_A_SECOND
     to_pellet = tally.goal.pellet - tally.centre
-    sense(creature.build, creature.motion, to_pellet, seconds, seconds / task.seconds, control, creature.mind)
-    think(network, creature.mind)
+    sense(
+        creature.build, creature.motion, to_pellet, seconds, seconds / task.seconds, control, creature.state
+    )
+    forward(network, creature.state)
     dead_zone, smoothing = Lanes(control.dead_zone), Lanes(control.smoothing)
     for muscle in range(len(commands)):
         commands[muscle] = command(
-            commands[muscle], creature.mind[network.outputs[muscle]], dead_zone, smoothing
+            commands[muscle], creature.state[network.outputs[muscle]], dead_zone, smoothing
         )
 
 
@@ -129,7 +131,7 @@ def _settle(velocities: Vectors) -> None:
 
 
 def advance(creature: Creature, tally: Tally, task: Task, control: Control) -> Tally:
-    """One frame: sense and think when it is time, flex, move, and eat."""
+    """One frame: sense and decide when it is time, flex, move, and eat."""
     build, motion = creature.build, creature.motion
     if tally.frame % (FRAMES_A_SECOND // control.update_rate) == 0:
         _decide(creature, tally, task, control)
@@ -156,8 +158,8 @@ def advance(creature: Creature, tally: Tally, task: Task, control: Control) -> T
     return Tally(tally.frame + 1, goal, centre, eaten, path, tally.output + output, work, fault)
 
 
-def score(tally: Tally, task: Task) -> Terms:
+def score(tally: Tally, task: Task) -> FitnessTerms:
     """The fitness so far. A disqualified creature has earned nothing."""
     zero = Lanes(0.0)
     earned = terms(tally.goal, tally.eaten, tally.path, tally.output / maximum(tally.frame, 1), task)
-    return where(tally.fault > 0.0, Terms(zero, zero, zero, zero, zero, zero), earned)
+    return where(tally.fault > 0.0, FitnessTerms(zero, zero, zero, zero, zero, zero), earned)

@@ -49,7 +49,7 @@ class Goal(NamedTuple):
         return Vec3(self.x, self.y, self.z)
 
 
-class Terms(NamedTuple):
+class FitnessTerms(NamedTuple):
     fitness: Lanes
     pellets: Lanes
     progress: Lanes
@@ -97,13 +97,13 @@ def within_reach(pellet: Vec3, node: Vec3, radius: float) -> Mask:
     return between.dot(between) <= reach * reach
 
 
-def terms(goal: Goal, eaten: Lanes, path: Lanes, mean_output: Lanes, task: Task) -> Terms:
+def terms(goal: Goal, eaten: Lanes, path: Lanes, mean_output: Lanes, task: Task) -> FitnessTerms:
     """Fitness = 100 pellets + progress + travel - effort - retreat."""
     progress = PROGRESS_POINTS * clamp(1.0 - goal.gap / goal.first_gap, 0.0, 1.0)
     travel = minimum(POINTS_A_UNIT * path, task.travel_cap)
     effort = task.effort_weight * mean_output
     lost = minimum((goal.gap - goal.least_gap) / (0.5 * goal.first_gap), 1.0)
     retreat = where(eaten > 0.0, RETREAT_POINTS * lost, 0.0)
-    return Terms(
+    return FitnessTerms(
         PELLET_POINTS * eaten + progress + travel - effort - retreat, eaten, progress, travel, effort, retreat
     )

@@ -117,8 +117,8 @@ def new_body(limits: Bodies, rng: Random) -> Body:
     return plan.body()
 
 
-def mutate_body(body: Body, limits: Bodies, rates: BodyMutation, boldness: float, rng: Random) -> Body:
-    genes, reach = body.genes.copy(), rates.body_size * boldness
+def mutate_body(body: Body, limits: Bodies, rates: BodyMutation, mutation_scale: float, rng: Random) -> Body:
+    genes, reach = body.genes.copy(), rates.body_size * mutation_scale
     for gene in rng.some(len(genes), rates.body_rate).tolist():
         genes[gene] = min(max(genes.item(gene) + rng.uniform(-reach, reach), 0.0), 1.0)
     body = Body(body.node_ids, body.muscle_ids, body.ends, genes)

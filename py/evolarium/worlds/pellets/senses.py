@@ -80,9 +80,9 @@ def axes(build: Build, motion: Motion, frame: str) -> tuple[Vec3, Vec3, Vec3]:
     return ahead, up, ahead.cross(up)
 
 
-def _write(mind: LaneArray, slot: int, vector: Vec3, frame: tuple[Vec3, Vec3, Vec3]) -> int:
+def _write(state: LaneArray, slot: int, vector: Vec3, frame: tuple[Vec3, Vec3, Vec3]) -> int:
     ahead, up, right = frame
-    mind[slot], mind[slot + 1], mind[slot + 2] = vector.dot(ahead), vector.dot(up), vector.dot(right)
+    state[slot], state[slot + 1], state[slot + 2] = vector.dot(ahead), vector.dot(up), vector.dot(right)
     return slot + 3
 
 
@@ -93,31 +93,31 @@ def sense(
     seconds: float,
     used: float,
     control: Control,
-    mind: LaneArray,
+    state: LaneArray,
 ) -> None:
     """Fill the inputs, in the order of `ports`. `used` is the share of the episode that has passed."""
     springs = build.springs
     frame = axes(build, motion, control.frame)
-    slot = _write(mind, 0, to_pellet.unit(), frame)
+    slot = _write(state, 0, to_pellet.unit(), frame)
     velocity = mass_mean(springs, motion.velocities)
     # The direction of a crawl too slow to matter would be noise, so it fades out.
-    slot = _write(mind, slot, velocity * (1.0 / (velocity.length() + 0.1)), frame)
-    mind[slot] = to_pellet.length() * (1.0 / FAR)
+    slot = _write(state, slot, velocity * (1.0 / (velocity.length() + 0.1)), frame)
+    state[slot] = to_pellet.length() * (1.0 / FAR)
     slot += 1
     angle = 2.0 * math.pi * build.clock_hz * seconds
     if control.clock != "none":
-        mind[slot] = used if control.clock == "elapsed" else sin(angle)
+        state[slot] = used if control.clock == "elapsed" else sin(angle)
         slot += 1
     if control.clock == "circle":
-        mind[slot] = cos(angle)
+        state[slot] = cos(angle)
         slot += 1
     if control.strain:
         for muscle in range(len(build.rest_lengths)):
-            mind[slot] = span(springs, motion, muscle).length() / build.rest_lengths[muscle] - 1.0
+            state[slot] = span(springs, motion, muscle).length() / build.rest_lengths[muscle] - 1.0
             slot += 1
     if control.velocities:
         for node_velocity in motion.velocities:
-            slot = _write(mind, slot, node_velocity * (1.0 / FAST), frame)
+            slot = _write(state, slot, node_velocity * (1.0 / FAST), frame)
     if control.contact:
         for node in range(len(build.pose)):
-            mind[slot + node] = touching(springs, motion, node)
+            state[slot + node] = touching(springs, motion, node)

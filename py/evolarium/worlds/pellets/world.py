@@ -1,4 +1,4 @@
-"""The pellet world: scoring a population, and filming one creature."""
+"""The pellet world: scoring a population, and recording one creature."""
 
 from __future__ import annotations
 
@@ -19,10 +19,10 @@ from ..world import Episodes, Player, Replay, Trial, World
 from . import drawing, heredity, senses
 from .body import DAMPING, LEAST_MASS, STIFFNESS, Body
 from .episode import BLEW_UP, FLEW_OFF, FRAMES_A_SECOND, Creature, Tally, advance, begin, score
-from .fitness import Terms
+from .fitness import FitnessTerms
 from .settings import PRESETS, Bodies, BodyMutation, Control, Task
 
-MEASURES = (*Terms._fields[1:], "disqualified")
+MEASURES = (*FitnessTerms._fields[1:], "disqualified")
 COLUMNS = 1 + len(MEASURES)
 FAULTS = {BLEW_UP: "Disqualified: its state stopped being finite.", FLEW_OFF: "Disqualified: it flew off."}
 
@@ -33,7 +33,7 @@ class Entry(NamedTuple):
     seeds: Ints
 
 
-class Film(NamedTuple):
+class Recording(NamedTuple):
     """Frames end to end."""
 
     positions: Vectors
@@ -70,31 +70,31 @@ def start(entry: Entry, task: Task) -> tuple[Creature, Tally]:
 
 
 @kernel
-def film(
+def record(
     creature: Creature, tally: Tally, frames: int, task: Task, control: Control
-) -> tuple[Creature, Tally, Film]:
-    """Go on for some frames. The film has one more, since it opens on the state before them."""
-    motion, mind, shots = creature.motion, creature.mind, frames + 1
+) -> tuple[Creature, Tally, Recording]:
+    """Go on for some frames. The recording has one more, since it opens on the state before them."""
+    motion, state, frame_count = creature.motion, creature.state, frames + 1
     nodes, muscles = len(motion.positions), len(motion.targets)
-    reel = Film(
-        zeros(Vectors, shots * nodes),
-        zeros(LaneArray, shots * muscles),
-        zeros(LaneArray, shots * len(mind)),
-        zeros(Vectors, shots),
-        zeros(LaneArray, shots * COLUMNS),
+    recording = Recording(
+        zeros(Vectors, frame_count * nodes),
+        zeros(LaneArray, frame_count * muscles),
+        zeros(LaneArray, frame_count * len(state)),
+        zeros(Vectors, frame_count),
+        zeros(LaneArray, frame_count * COLUMNS),
     )
-    for shot in range(shots):
-        if shot > 0:
+    for frame in range(frame_count):
+        if frame > 0:
             tally = advance(creature, tally, task, control)
         for node in range(nodes):
-            reel.positions[shot * nodes + node] = motion.positions[node]
+            recording.positions[frame * nodes + node] = motion.positions[node]
         for muscle in range(muscles):
-            reel.targets[shot * muscles + muscle] = motion.targets[muscle]
-        for slot in range(len(mind)):
-            reel.neurons[shot * len(mind) + slot] = mind[slot]
-        reel.pellet[shot] = tally.goal.pellet
-        _write_scores(tally, task, reel.scores[shot * COLUMNS :])
-    return creature, tally, reel
+            recording.targets[frame * muscles + muscle] = motion.targets[muscle]
+        for slot in range(len(state)):
+            recording.neurons[frame * len(state) + slot] = state[slot]
+        recording.pellet[frame] = tally.goal.pellet
+        _write_scores(tally, task, recording.scores[frame * COLUMNS :])
+    return creature, tally, recording
 
 
 def least_substeps(limits: Bodies) -> int:
@@ -135,8 +135,8 @@ class Pellets(World[Body]):
     def new_body(self, rng: Random) -> Body:
         return heredity.new_body(self.limits, rng)
 
-    def mutate_body(self, body: Body, boldness: float, rng: Random) -> Body:
-        return heredity.mutate_body(body, self.limits, self.mutation, boldness, rng)
+    def mutate_body(self, body: Body, mutation_scale: float, rng: Random) -> Body:
+        return heredity.mutate_body(body, self.limits, self.mutation, mutation_scale, rng)
 
     def cross_bodies(self, fitter: Body, other: Body, rng: Random) -> Body:
         return heredity.cross_bodies(fitter, other, rng)
@@ -155,10 +155,10 @@ class Pellets(World[Body]):
     def resume(
         self, body: Body, creature: Creature, tally: Tally, frames: int
     ) -> tuple[Creature, Tally, Replay]:
-        """Film some more frames of an episode."""
-        creature, tally, reel = film(creature, tally, frames, self.task, self.control)
-        springs, shots = creature.build.springs, frames + 1
-        scores = reel.scores[:, 0].reshape(shots, COLUMNS)
+        """Record some more frames of an episode."""
+        creature, tally, recording = record(creature, tally, frames, self.task, self.control)
+        springs, frame_count = creature.build.springs, frames + 1
+        scores = recording.scores[:, 0].reshape(frame_count, COLUMNS)
         scene = {
             "diameters": 2 * springs.radii,
             "frictions": springs.frictions,
@@ -168,11 +168,11 @@ class Pellets(World[Body]):
             "edge": creature.build.edge,
         }
         pictures = {
-            "positions": reel.positions[..., 0].reshape(shots, -1, 3),
-            "targets": reel.targets[:, 0].reshape(shots, -1),
-            "neurons": reel.neurons[:, 0].reshape(shots, -1),
-            "pellet": reel.pellet[..., 0],
-            **dict(zip(Terms._fields, scores.T, strict=False)),
+            "positions": recording.positions[..., 0].reshape(frame_count, -1, 3),
+            "targets": recording.targets[:, 0].reshape(frame_count, -1),
+            "neurons": recording.neurons[:, 0].reshape(frame_count, -1),
+            "pellet": recording.pellet[..., 0],
+            **dict(zip(FitnessTerms._fields, scores.T, strict=False)),
         }
         names, note = self.port_names(body), FAULTS.get(tally.fault[0], "")
         last = self.named(scores[-1].astype(np.float64))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import product
 from typing import NamedTuple
 
-from ...brains.network import Network, blank_mind, think
+from ...brains.network import Network, forward, initial_state
 from ...kernel import Doubles, Floats, Ints, LaneArray, Lanes, kernel, zeros
 from .physics import State, advance, standing
 
@@ -14,7 +14,7 @@ SHORT_STEPS = 1000
 CALM_STEPS = 100
 GENERAL_ENOUGH = 200
 COLUMNS = 2
-FILM_COLUMNS = 4
+FRAME_COLUMNS = 4
 FRACTIONS = (0.05, 0.25, 0.5, 0.75, 0.95)
 STARTS = [
     State(2.16 * x, 1.35 * velocity, 0.0628 * angle, 0.150 * spin, 0.0, 0.0)
@@ -30,25 +30,25 @@ class Outcome(NamedTuple):
     """|x| + |v| + |long angle| + |long spin|, summed over the last 100 of them."""
 
 
-def decide(network: Network, mind: LaneArray, state: State, velocities: bool) -> float:
+def decide(network: Network, slots: LaneArray, state: State, velocities: bool) -> float:
     """The push in newtons."""
     x, long, short = Lanes(state.x / 4.8), Lanes(state.long_angle / 0.52), Lanes(state.short_angle / 0.52)
     if velocities:
-        mind[0], mind[1] = x, Lanes(state.velocity / 2.0)
-        mind[2], mind[3] = long, Lanes(state.long_spin / 2.0)
-        mind[4], mind[5] = short, Lanes(state.short_spin / 2.0)
+        slots[0], slots[1] = x, Lanes(state.velocity / 2.0)
+        slots[2], slots[3] = long, Lanes(state.long_spin / 2.0)
+        slots[4], slots[5] = short, Lanes(state.short_spin / 2.0)
     else:
-        mind[0], mind[1], mind[2] = x, long, short
-    think(network, mind)
-    output: float = mind[network.outputs[0], 0]
+        slots[0], slots[1], slots[2] = x, long, short
+    forward(network, slots)
+    output: float = slots[network.outputs[0], 0]
     return 20.0 * (output - 0.5)
 
 
 def balance(network: Network, state: State, limit: int, velocities: bool) -> Outcome:
-    """One episode from a blank mind."""
-    mind, recent, steps = blank_mind(network), zeros(Doubles, CALM_STEPS), 0
+    """One episode from the initial state."""
+    slots, recent, steps = initial_state(network), zeros(Doubles, CALM_STEPS), 0
     while steps < limit:
-        state = advance(state, decide(network, mind, state, velocities))
+        state = advance(state, decide(network, slots, state, velocities))
         if not standing(state):
             break
         unrest = abs(state.x) + abs(state.velocity) + abs(state.long_angle) + abs(state.long_spin)
@@ -93,14 +93,17 @@ def solves_without_velocities(network: Network, start: State) -> bool:
 
 
 @kernel
-def film(network: Network, state: State, frames: int, velocities: bool) -> Floats:
-    """For each frame: x, the two angles, the push that is decided there, and then the mind."""
-    mind = blank_mind(network)
-    reel = zeros(Floats, frames * (FILM_COLUMNS + len(mind)))
+def record(network: Network, state: State, frames: int, velocities: bool) -> Floats:
+    """For each frame: x, the two angles, the push that is decided there, and then the state."""
+    slots = initial_state(network)
+    recording = zeros(Floats, frames * (FRAME_COLUMNS + len(slots)))
     for frame in range(frames):
-        push, row = decide(network, mind, state, velocities), reel[frame * (FILM_COLUMNS + len(mind)) :]
+        push, row = (
+            decide(network, slots, state, velocities),
+            recording[frame * (FRAME_COLUMNS + len(slots)) :],
+        )
         row[0], row[1], row[2], row[3] = state.x, state.long_angle, state.short_angle, push
-        for slot in range(len(mind)):
-            row[FILM_COLUMNS + slot] = mind[slot, 0]
+        for slot in range(len(slots)):
+            row[FRAME_COLUMNS + slot] = slots[slot, 0]
         state = advance(state, push)
-    return reel
+    return recording

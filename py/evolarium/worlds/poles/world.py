@@ -14,7 +14,7 @@ from ...brains.network import Activation, Network
 from ...kernel import Doubles
 from ...settings import Settings, Value
 from ..world import Player, Replay, Trial, World, fittest
-from .balance import COLUMNS, FILM_COLUMNS, SOLVING_STEPS, film, play, solves_without_velocities
+from .balance import COLUMNS, FRAME_COLUMNS, SOLVING_STEPS, play, record, solves_without_velocities
 from .physics import LEAN, LONG_HALF_LENGTH, SHORT_HALF_LENGTH, STEP_SECONDS, STEPS_A_DECISION, TRACK, State
 from .settings import PRESETS, WITHOUT_VELOCITIES, Task
 
@@ -90,13 +90,13 @@ class Poles(World[None]):
         """Up to the fall, or the first minute."""
         network, scores = trial.players[0].network, self.named(self.play([trial])[0])
         count = min(int(scores["steps"]) + 2, MOST_FRAMES)
-        reel = film(network, self.start, count, self.velocities).reshape(count, -1)
+        recording = record(network, self.start, count, self.velocities).reshape(count, -1)
         scene = {"track": TRACK, "lean": LEAN, "lengths": [2 * LONG_HALF_LENGTH, 2 * SHORT_HALF_LENGTH]}
         columns = {
-            "x": reel[:, 0],
-            "angles": reel[:, 1:3],
-            "push": reel[:, 3],
-            "neurons": reel[:, FILM_COLUMNS:],
+            "x": recording[:, 0],
+            "angles": recording[:, 1:3],
+            "push": recording[:, 3],
+            "neurons": recording[:, FRAME_COLUMNS:],
         }
         frames = {name: np.ascontiguousarray(column) for name, column in columns.items()}
         return Replay(self.name, PERIOD, scene, frames, scores, network, self.port_names(None))

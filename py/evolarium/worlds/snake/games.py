@@ -1,10 +1,10 @@
-"""A network plays snake, four games at a time: the rules are scalar, and each game has a lane of the mind."""
+"""A network plays snake, four games at a time: the rules are scalar, and each game has one of its lanes."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...brains.network import Network, blank_mind, think
+from ...brains.network import Network, forward, initial_state
 from ...kernel import LANES, Floats, Ints, LaneArray, kernel, minimum, zeros
 from .rules import PLAYING, Game, begin, move, offset_of, see, steer
 
@@ -40,13 +40,13 @@ def _eyes(network: Network, side: int, everywhere: bool) -> Eyes:
     return Eyes(places[:count], ahead[:count], right[:count])
 
 
-def _look(game: Game, trail: Ints, eyes: Eyes, mind: LaneArray, lane: int) -> None:
+def _look(game: Game, trail: Ints, eyes: Eyes, state: LaneArray, lane: int) -> None:
     for eye in range(len(eyes.places)):
-        mind[eyes.places[eye], lane] = see(game, trail, eyes.ahead[eye], eyes.right[eye])
+        state[eyes.places[eye], lane] = see(game, trail, eyes.ahead[eye], eyes.right[eye])
 
 
-def _turn(network: Network, mind: LaneArray, lane: int) -> int:
-    return steer(mind[network.outputs[0], lane], mind[network.outputs[1], lane])
+def _turn(network: Network, state: LaneArray, lane: int) -> int:
+    return steer(state[network.outputs[0], lane], state[network.outputs[1], lane])
 
 
 def _store(game: Game, row: Ints) -> None:
@@ -63,18 +63,22 @@ GAME_COLUMNS = len(Game._fields)
 def _play_four(network: Network, eyes: Eyes, side: int, seeds: Ints, results: Ints) -> None:
     """Up to four games, side by side."""
     cells, playing = side * side, len(seeds)
-    mind, games, trails = blank_mind(network), zeros(Ints, LANES * GAME_COLUMNS), zeros(Ints, LANES * cells)
+    state, games, trails = (
+        initial_state(network),
+        zeros(Ints, LANES * GAME_COLUMNS),
+        zeros(Ints, LANES * cells),
+    )
     for lane in range(len(seeds)):
         _store(begin(side, seeds[lane], trails[lane * cells :]), games[lane * GAME_COLUMNS :])
-        _look(_load(games[lane * GAME_COLUMNS :]), trails[lane * cells :], eyes, mind, lane)
+        _look(_load(games[lane * GAME_COLUMNS :]), trails[lane * cells :], eyes, state, lane)
     while playing > 0:
-        think(network, mind)
+        forward(network, state)
         for lane in range(len(seeds)):
             game, trail = _load(games[lane * GAME_COLUMNS :]), trails[lane * cells :]
             if game.ending == PLAYING:
-                game = move(game, trail, _turn(network, mind, lane))
+                game = move(game, trail, _turn(network, state, lane))
                 _store(game, games[lane * GAME_COLUMNS :])
-                _look(game, trail, eyes, mind, lane)
+                _look(game, trail, eyes, state, lane)
                 if game.ending != PLAYING:
                     row = results[lane * RESULT_COLUMNS :]
                     row[0], row[1], row[2] = game.length, game.moves, game.ending
@@ -98,15 +102,15 @@ def play(entries: list[Entry], side: int) -> Ints:
 
 
 @kernel
-def film(network: Network, side: int, seed: int, frames: int) -> tuple[Ints, Floats]:
-    """For each frame: x, y, heading, apple, length and the turn that is decided there; and the mind."""
-    mind, trail, eyes = blank_mind(network), zeros(Ints, side * side), _eyes(network, side, True)
-    story, neurons = zeros(Ints, frames * STORY_COLUMNS), zeros(Floats, frames * len(mind))
+def record(network: Network, side: int, seed: int, frames: int) -> tuple[Ints, Floats]:
+    """For each frame: x, y, heading, apple, length and the turn that is decided there; and the state."""
+    state, trail, eyes = initial_state(network), zeros(Ints, side * side), _eyes(network, side, True)
+    story, neurons = zeros(Ints, frames * STORY_COLUMNS), zeros(Floats, frames * len(state))
     game = begin(side, seed, trail)
     for frame in range(frames):
-        _look(game, trail, eyes, mind, 0)
-        think(network, mind)
-        turn, row = _turn(network, mind, 0), story[frame * STORY_COLUMNS :]
+        _look(game, trail, eyes, state, 0)
+        forward(network, state)
+        turn, row = _turn(network, state, 0), story[frame * STORY_COLUMNS :]
         row[0], row[1], row[2], row[3], row[4], row[5] = (
             game.x,
             game.y,
@@ -115,7 +119,7 @@ def film(network: Network, side: int, seed: int, frames: int) -> tuple[Ints, Flo
             game.length,
             turn,
         )
-        for slot in range(len(mind)):
-            neurons[frame * len(mind) + slot] = mind[slot, 0]
+        for slot in range(len(state)):
+            neurons[frame * len(state) + slot] = state[slot, 0]
         game = move(game, trail, turn)
     return story, neurons

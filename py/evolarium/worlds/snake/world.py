@@ -1,4 +1,4 @@
-"""The snake world: scoring a population, and filming one game."""
+"""The snake world: scoring a population, and recording one game."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from ...kernel import Doubles, Ints
 from ...settings import Settings
 from ..world import Episodes, Replay, Trial, World
 from .design import SECONDS_A_MOVE, ports
-from .games import RESULT_COLUMNS, STORY_COLUMNS, Entry, film, play
+from .games import RESULT_COLUMNS, STORY_COLUMNS, Entry, play, record
 from .rules import ENDINGS
 from .settings import PRESETS, Board
 
@@ -51,7 +51,7 @@ class Snake(World[None]):
     def replay(self, trial: Trial[None], episode: int = 0) -> Replay:
         network, seeds = trial.players[0].network, trial.seeds[[episode]]
         length, moves, ending = self.games(network, seeds)[0].tolist()
-        story, neurons = film(network, self.side, int(seeds[0]), moves + 1)
+        story, neurons = record(network, self.side, int(seeds[0]), moves + 1)
         x, y, heading, apple, lengths, turn = story.reshape(-1, STORY_COLUMNS).T.copy()
         frames = {
             "head": y * self.side + x,

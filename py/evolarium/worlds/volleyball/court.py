@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...brains.network import Network, blank_mind, think
+from ...brains.network import Network, forward, initial_state
 from ...kernel import LANES, Doubles, Floats, Ints, LaneArray, Lanes, Mask, kernel, minimum, where, zeros
 from .rules import GROUND, SERVE_DELAY, Buttons, Disc, Match, begin, is_over, step
 from .weather import Weather, blown, renew_haze
@@ -32,8 +32,8 @@ class Pairing(NamedTuple):
 class Court(NamedTuple):
     """Its arrays change in place."""
 
-    right_mind: LaneArray
-    left_mind: LaneArray
+    right_state: LaneArray
+    left_state: LaneArray
     matches: Doubles
     """(4 * MATCH_SIZE,) A row for each lane."""
     tallies: Doubles
@@ -81,9 +81,9 @@ def observe(court: Court, fresh: Mask) -> None:
         left[n], left[4 + n], left[8 + n] = left_slime, ball * mirror, right_slime + haze[n]
 
 
-def _pressed(network: Network, mind: LaneArray, lane: int) -> Buttons:
+def _pressed(network: Network, state: LaneArray, lane: int) -> Buttons:
     slots = network.outputs
-    return Buttons(mind[slots[0], lane] > 0.0, mind[slots[1], lane] > 0.0, mind[slots[2], lane] > 0.0)
+    return Buttons(state[slots[0], lane] > 0.0, state[slots[1], lane] > 0.0, state[slots[2], lane] > 0.0)
 
 
 def _crossed(before: Match, after: Match) -> bool:
@@ -116,7 +116,9 @@ def _count(tallies: Doubles, before: Match, after: Match) -> None:
 def set_up(pairing: Pairing) -> Court:
     matches = zeros(Doubles, LANES * MATCH_SIZE)
     tallies = zeros(Doubles, LANES * 2 * TALLY_SIZE)
-    court = Court(blank_mind(pairing.right), blank_mind(pairing.left), matches, tallies, zeros(LaneArray, 4))
+    court = Court(
+        initial_state(pairing.right), initial_state(pairing.left), matches, tallies, zeros(LaneArray, 4)
+    )
     for lane in range(len(pairing.seeds)):
         _write(matches[lane * MATCH_SIZE :], begin(pairing.seeds[lane]))
     observe(court, Lanes(1.0) > 0.0)
@@ -125,16 +127,16 @@ def set_up(pairing: Pairing) -> Court:
 
 def advance(pairing: Pairing, court: Court) -> bool:
     """One step of every match that is not over. Gives whether there was one."""
-    think(pairing.right, court.right_mind)
-    think(pairing.left, court.left_mind)
+    forward(pairing.right, court.right_state)
+    forward(pairing.left, court.left_state)
     steps = 0
     for lane in range(len(pairing.seeds)):
         row = court.matches[lane * MATCH_SIZE :]
         match = _read(row)
         if not is_over(match):
             steps = match.steps + 1
-            left = _pressed(pairing.left, court.left_mind, lane)
-            right = _pressed(pairing.right, court.right_mind, lane)
+            left = _pressed(pairing.left, court.left_state, lane)
+            right = _pressed(pairing.right, court.right_state, lane)
             after = step(match, left, right, pairing.seeds[lane])
             _count(court.tallies[lane * 2 * TALLY_SIZE :], match, after)
             if pairing.weather.gust > 0.0 and _crossed(match, after):
@@ -172,18 +174,18 @@ def play(pairings: list[Pairing]) -> Doubles:
 
 @kernel
 def start(pairing: Pairing) -> Court:
-    """The opening of a pairing with one seed, for `film`."""
+    """The opening of a pairing with one seed, for `record`."""
     return set_up(pairing)
 
 
 @kernel
-def film(pairing: Pairing, court: Court, steps: int) -> tuple[Court, Doubles, Floats]:
-    """Go on for some steps, or to the end. Gives the match and the right's mind, now and after each."""
-    slots, shots = len(court.right_mind), 0
-    matches, minds = zeros(Doubles, (steps + 1) * MATCH_SIZE), zeros(Floats, (steps + 1) * slots)
-    while shots == 0 or (shots <= steps and advance(pairing, court)):
-        _write(matches[shots * MATCH_SIZE :], _read(court.matches))
+def record(pairing: Pairing, court: Court, steps: int) -> tuple[Court, Doubles, Floats]:
+    """Go on for some steps, or to the end. Gives the match and the right's state, now and after each."""
+    slots, frame_count = len(court.right_state), 0
+    matches, states = zeros(Doubles, (steps + 1) * MATCH_SIZE), zeros(Floats, (steps + 1) * slots)
+    while frame_count == 0 or (frame_count <= steps and advance(pairing, court)):
+        _write(matches[frame_count * MATCH_SIZE :], _read(court.matches))
         for slot in range(slots):
-            minds[shots * slots + slot] = court.right_mind[slot, 0]
-        shots += 1
-    return court, matches[: shots * MATCH_SIZE], minds[: shots * slots]
+            states[frame_count * slots + slot] = court.right_state[slot, 0]
+        frame_count += 1
+    return court, matches[: frame_count * MATCH_SIZE], states[: frame_count * slots]

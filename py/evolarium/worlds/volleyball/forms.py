@@ -14,7 +14,7 @@ import numpy as np
 
 from ...brains.kinds.masked import full_graph
 from ...brains.kinds.neat.genome import BIAS, Genome, output_node
-from ...brains.network import Activation, Network, activate, think
+from ...brains.network import Activation, Network, activate, forward
 from ...errors import InputError
 from ...kernel import Floats, Ints, LaneArray, Lanes, kernel, zeros
 
@@ -40,20 +40,20 @@ class MaskedGraph(NamedTuple):
     """(links,) 1 where the genome has the link and it is on. One that is off keeps its weight."""
 
 
-def think_padded(matrix: PaddedMatrix, mind: LaneArray) -> None:
+def forward_padded(matrix: PaddedMatrix, state: LaneArray) -> None:
     for neuron in range(len(matrix.activations)):
         total = Lanes(0.0)
-        for slot in range(len(mind)):
-            total += mind[slot] * matrix.weights[neuron * len(mind) + slot]
-        mind[matrix.inputs + 1 + neuron] = activate(matrix.activations[neuron], total)
+        for slot in range(len(state)):
+            total += state[slot] * matrix.weights[neuron * len(state) + slot]
+        state[matrix.inputs + 1 + neuron] = activate(matrix.activations[neuron], total)
 
 
-def think_masked(graph: MaskedGraph, mind: LaneArray) -> None:
+def forward_masked(graph: MaskedGraph, state: LaneArray) -> None:
     for neuron in range(len(graph.activations)):
         total = Lanes(0.0)
         for link in range(graph.first_link[neuron], graph.first_link[neuron + 1]):
-            total += mind[graph.sources[link]] * graph.weights[link] * graph.mask[link]
-        mind[graph.inputs + 1 + neuron] = activate(graph.activations[neuron], total)
+            total += state[graph.sources[link]] * graph.weights[link] * graph.mask[link]
+        state[graph.inputs + 1 + neuron] = activate(graph.activations[neuron], total)
 
 
 def _seat(genome: Genome, capacity: int) -> tuple[Network, Ints, Ints, Ints]:
@@ -95,32 +95,35 @@ def masked_graph(genome: Genome, capacity: int) -> MaskedGraph:
 
 
 def _respond(
-    form: Any, forward: Callable[[Any, LaneArray], None], senses: LaneArray, repeats: int
+    form: Any, forward_pass: Callable[[Any, LaneArray], None], senses: LaneArray, repeats: int
 ) -> LaneArray:
     """The outputs, (steps * outputs,), for senses of shape (steps * inputs,). Repeats are for timing."""
     steps, count = len(senses) // form.inputs, len(form.outputs)
-    mind, outputs = zeros(LaneArray, form.inputs + 1 + len(form.activations)), zeros(LaneArray, steps * count)
-    mind[form.inputs] = Lanes(1.0)
+    state, outputs = (
+        zeros(LaneArray, form.inputs + 1 + len(form.activations)),
+        zeros(LaneArray, steps * count),
+    )
+    state[form.inputs] = Lanes(1.0)
     for _ in range(repeats):
         for step in range(steps):
             for slot in range(form.inputs):
-                mind[slot] = senses[step * form.inputs + slot]
-            forward(form, mind)
+                state[slot] = senses[step * form.inputs + slot]
+            forward_pass(form, state)
             for output in range(count):
-                outputs[step * count + output] = mind[form.outputs[output]]
+                outputs[step * count + output] = state[form.outputs[output]]
     return outputs
 
 
 @kernel
 def run_padded(matrix: PaddedMatrix, senses: LaneArray, repeats: int) -> LaneArray:
-    return _respond(matrix, think_padded, senses, repeats)
+    return _respond(matrix, forward_padded, senses, repeats)
 
 
 @kernel
 def run_masked(graph: MaskedGraph, senses: LaneArray, repeats: int) -> LaneArray:
-    return _respond(graph, think_masked, senses, repeats)
+    return _respond(graph, forward_masked, senses, repeats)
 
 
 @kernel
 def run_linked(network: Network, senses: LaneArray, repeats: int) -> LaneArray:
-    return _respond(network, think, senses, repeats)
+    return _respond(network, forward, senses, repeats)

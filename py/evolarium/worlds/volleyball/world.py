@@ -16,7 +16,7 @@ from ...randomness import Random
 from ...settings import Settings, Value
 from ..world import SEEDS_A_USE, SELECTION, Episodes, Player, Replay, Trial, World, episode_seeds, fittest
 from . import rules
-from .court import MATCH_SIZE, TALLY_SIZE, Court, Pairing, film, play, start
+from .court import MATCH_SIZE, TALLY_SIZE, Court, Pairing, play, record, start
 from .opponents import BUTTONS, OPPONENTS, SENSES
 from .settings import PRESETS, WITHOUT_CLOUD, Training
 from .weather import Weather
@@ -155,8 +155,8 @@ class Volleyball(World[None]):
         return self._scores(play(pairings).reshape(-1, TALLY_SIZE)[scored])
 
     def resume(self, pairing: Pairing, court: Court, steps: int) -> tuple[Court, Replay]:
-        """Film some more steps of a match."""
-        court, rows, minds = film(pairing, court, steps)
+        """Record some more steps of a match."""
+        court, rows, states = record(pairing, court, steps)
         matches = rows.reshape(-1, MATCH_SIZE)
         discs, counts = matches[:, :12].astype(np.float32), matches[:, 12:].astype(np.int32)
         frames = {
@@ -166,7 +166,7 @@ class Volleyball(World[None]):
             "delay": counts[:, 0],
             "score": counts[:, 1:3],
             "steps": counts[:, 3],
-            "neurons": minds.reshape(len(matches), -1),
+            "neurons": states.reshape(len(matches), -1),
         }
         scores = self.named(self._scores(court.tallies.reshape(-1, TALLY_SIZE))[0])
         return court, Replay(self.name, rules.DT, SCENE, frames, scores, pairing.right, self.port_names(None))

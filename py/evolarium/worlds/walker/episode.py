@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...brains.network import Network, blank_mind, think
+from ...brains.network import Network, forward, initial_state
 from ...kernel import Ints, LaneArray, Lanes, Vec3, clamp, exp, flush, minimum, where
 from ...randomness import draw
 from ..springs import Motion, Springs, step, touching
@@ -23,7 +23,7 @@ class Biped(NamedTuple):
     network: Network
     springs: Springs
     motion: Motion
-    mind: LaneArray
+    state: LaneArray
     seeds: Ints
     """(4,) The episode in each lane."""
 
@@ -49,7 +49,7 @@ def begin(network: Network, springs: Springs, seeds: Ints, task: Task) -> tuple[
     """No two starts are quite alike, so a walker cannot live on one lucky sequence of moves."""
     stance = STANCE + 0.03 * task.wobble * luck(seeds, 0)
     drop = 0.01 * task.wobble * (1.0 + luck(seeds, 1))
-    biped = Biped(network, springs, stand(springs, stance, drop), blank_mind(network), seeds)
+    biped = Biped(network, springs, stand(springs, stance, drop), initial_state(network), seeds)
     shove(biped, 0.15 * task.wobble * luck(seeds, 2))
     return biped, Tally(0, Lanes(1.0), Lanes(0.0), Lanes(0.0))
 
@@ -67,15 +67,15 @@ def flex(target: Lanes, output: Lanes, muscle_speed: float) -> Lanes:
 
 
 def advance(biped: Biped, tally: Tally, task: Task) -> Tally:
-    """One step: sense, think, flex and move."""
-    network, springs, motion, mind, seeds = biped
+    """One step: sense, decide, flex and move."""
+    network, springs, motion, state, seeds = biped
     if task.shove > 0.0 and (tally.step + 1) % STEPS_BETWEEN_SHOVES == 0:
         shove(biped, task.shove * tally.upright * luck(seeds, tally.step))
-    sense(springs, motion, mind)
-    think(network, mind)
+    sense(springs, motion, state)
+    forward(network, state)
     for muscle in range(MUSCLES):
         # A fallen walker lies still.
-        output = where(tally.upright > 0.0, mind[network.outputs[muscle]], 0.5)
+        output = where(tally.upright > 0.0, state[network.outputs[muscle]], 0.5)
         motion.targets[muscle] = flex(motion.targets[muscle], output, task.muscle_speed)
 
     dt = Lanes(1.0 / (STEPS_A_SECOND * task.substeps))

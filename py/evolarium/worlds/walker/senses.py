@@ -46,18 +46,18 @@ PORTS = Ports(
 )
 
 
-def sense(springs: Springs, motion: Motion, mind: LaneArray) -> None:
+def sense(springs: Springs, motion: Motion, state: LaneArray) -> None:
     """Write the inputs. Each is near 0 for a walker that stands, so that no neuron starts saturated."""
     body, pace = motion.positions[BODY], motion.velocities[BODY]
-    mind[8] = pace.x * PER_METRE_A_SECOND
-    mind[17] = (body.y - REACH_LENGTH) * PER_METRE
+    state[8] = pace.x * PER_METRE_A_SECOND
+    state[17] = (body.y - REACH_LENGTH) * PER_METRE
     for joint in range(4):
         offset = motion.positions[1 + joint] - body
         usual_drop = 0.5 * (1 + joint % 2)
-        mind[2 * joint] = offset.x * PER_METRE
-        mind[2 * joint + 1] = (offset.y + usual_drop) * PER_METRE
-        mind[9 + joint] = (motion.velocities[1 + joint].x - pace.x) * PER_METRE_A_SECOND
+        state[2 * joint] = offset.x * PER_METRE
+        state[2 * joint + 1] = (offset.y + usual_drop) * PER_METRE
+        state[9 + joint] = (motion.velocities[1 + joint].x - pace.x) * PER_METRE_A_SECOND
     for leg in range(2):
         foot = 2 + 2 * leg
-        mind[13 + leg] = (motion.velocities[foot].y - pace.y) * PER_METRE_A_SECOND
-        mind[15 + leg] = touching(springs, motion, foot) * TOUCH
+        state[13 + leg] = (motion.velocities[foot].y - pace.y) * PER_METRE_A_SECOND
+        state[15 + leg] = touching(springs, motion, foot) * TOUCH

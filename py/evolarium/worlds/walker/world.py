@@ -1,4 +1,4 @@
-"""The walker's world: scoring a population, and filming one walker."""
+"""The walker's world: scoring a population, and recording one walker."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
     seeds: Ints
 
 
-class Film(NamedTuple):
+class Recording(NamedTuple):
     """The first lane's frames, end to end."""
 
     positions: Floats
@@ -65,34 +65,34 @@ def start(entry: Entry, springs: Springs, task: Task) -> tuple[Biped, Tally]:
 
 
 @kernel
-def film(biped: Biped, tally: Tally, steps: int, push: float, task: Task) -> tuple[Biped, Tally, Film]:
-    """Shove by `push` m/s, and go on for some steps. The film opens on the state before them."""
-    motion, mind, shots, row = biped.motion, biped.mind, steps + 1, zeros(LaneArray, COLUMNS)
+def record(biped: Biped, tally: Tally, steps: int, push: float, task: Task) -> tuple[Biped, Tally, Recording]:
+    """Shove by `push` m/s, and go on for some steps. The recording opens on the state before them."""
+    motion, state, frame_count, row = biped.motion, biped.state, steps + 1, zeros(LaneArray, COLUMNS)
     balls = len(motion.positions)
-    reel = Film(
-        zeros(Floats, shots * balls * 2),
-        zeros(Floats, shots * MUSCLES),
-        zeros(Floats, shots * 2),
-        zeros(Floats, shots * len(mind)),
-        zeros(Floats, shots * COLUMNS),
+    recording = Recording(
+        zeros(Floats, frame_count * balls * 2),
+        zeros(Floats, frame_count * MUSCLES),
+        zeros(Floats, frame_count * 2),
+        zeros(Floats, frame_count * len(state)),
+        zeros(Floats, frame_count * COLUMNS),
     )
     shove(biped, Lanes(push))
-    for shot in range(shots):
-        if shot > 0:
+    for frame in range(frame_count):
+        if frame > 0:
             tally = advance(biped, tally, task)
         for ball in range(balls):
-            reel.positions[2 * (shot * balls + ball)] = motion.positions[ball].x[0]
-            reel.positions[2 * (shot * balls + ball) + 1] = motion.positions[ball].y[0]
+            recording.positions[2 * (frame * balls + ball)] = motion.positions[ball].x[0]
+            recording.positions[2 * (frame * balls + ball) + 1] = motion.positions[ball].y[0]
         for muscle in range(MUSCLES):
-            reel.targets[shot * MUSCLES + muscle] = motion.targets[muscle, 0]
+            recording.targets[frame * MUSCLES + muscle] = motion.targets[muscle, 0]
         for leg in range(2):
-            reel.contacts[2 * shot + leg] = touching(biped.springs, motion, 2 + 2 * leg)[0]
-        for slot in range(len(mind)):
-            reel.neurons[shot * len(mind) + slot] = mind[slot, 0]
+            recording.contacts[2 * frame + leg] = touching(biped.springs, motion, 2 + 2 * leg)[0]
+        for slot in range(len(state)):
+            recording.neurons[frame * len(state) + slot] = state[slot, 0]
         _write_scores(tally, task, row)
         for column in range(COLUMNS):
-            reel.scores[shot * COLUMNS + column] = row[column, 0]
-    return biped, tally, reel
+            recording.scores[frame * COLUMNS + column] = row[column, 0]
+    return biped, tally, recording
 
 
 class Walker(World[None]):
@@ -128,20 +128,20 @@ class Walker(World[None]):
     def resume(
         self, biped: Biped, tally: Tally, steps: int, push: float = 0.0
     ) -> tuple[Biped, Tally, Replay]:
-        """Film some more steps of an episode, after a shove of `push` m/s."""
-        biped, tally, reel = film(biped, tally, steps, push, self.task)
-        shots = steps + 1
-        scores = reel.scores.reshape(shots, COLUMNS)
+        """Record some more steps of an episode, after a shove of `push` m/s."""
+        biped, tally, recording = record(biped, tally, steps, push, self.task)
+        frame_count = steps + 1
+        scores = recording.scores.reshape(frame_count, COLUMNS)
         scene = {
             "radii": self.springs.radii,
             "ends": self.springs.ends.reshape(-1, 2),
             "muscle_length": MUSCLE_LENGTH,
         }
         frames = {
-            "positions": reel.positions.reshape(shots, -1, 2),
-            "targets": reel.targets.reshape(shots, MUSCLES),
-            "contacts": reel.contacts.reshape(shots, len(FEET)),
-            "neurons": reel.neurons.reshape(shots, -1),
+            "positions": recording.positions.reshape(frame_count, -1, 2),
+            "targets": recording.targets.reshape(frame_count, MUSCLES),
+            "contacts": recording.contacts.reshape(frame_count, len(FEET)),
+            "neurons": recording.neurons.reshape(frame_count, -1),
             "distance": scores[:, 1],
             "upright": scores[:, 3],
         }
@@ -154,5 +154,5 @@ class Walker(World[None]):
 
     def replay(self, trial: Trial[None], episode: int = 0) -> Replay:
         whole = self.whole_episode(trial.players[0].network, int(trial.seeds[episode]))
-        shots = int(whole.scores["steps"]) + 1 + STEPS_AFTER_A_FALL
-        return whole._replace(frames={name: array[:shots] for name, array in whole.frames.items()})
+        frame_count = int(whole.scores["steps"]) + 1 + STEPS_AFTER_A_FALL
+        return whole._replace(frames={name: array[:frame_count] for name, array in whole.frames.items()})

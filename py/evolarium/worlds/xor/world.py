@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...brains.kind import Port, Ports
-from ...brains.network import Activation, Network, blank_mind, think
+from ...brains.network import Activation, Network, forward, initial_state
 from ...kernel import LANES, Doubles, LaneArray, Lanes, kernel, zeros
 from ...settings import Value
 from ..world import Player, Replay, Trial, World, fittest
@@ -64,11 +64,11 @@ OF_KIND: Mapping[Value, Mapping[str, Value]] = {
 
 
 def answer(network: Network) -> LaneArray:
-    """The mind after one pass, with a case in each lane."""
-    mind = blank_mind(network)
-    mind[0], mind[1] = Lanes(0.0, 0.0, 1.0, 1.0), Lanes(0.0, 1.0, 0.0, 1.0)
-    think(network, mind)
-    return mind
+    """The state after one pass, with a case in each lane."""
+    state = initial_state(network)
+    state[0], state[1] = Lanes(0.0, 0.0, 1.0, 1.0), Lanes(0.0, 1.0, 0.0, 1.0)
+    forward(network, state)
+    return state
 
 
 def wanted(a: float, b: float) -> float:
@@ -79,9 +79,9 @@ def wanted(a: float, b: float) -> float:
 def play(networks: list[Network]) -> Doubles:
     scores = zeros(Doubles, len(networks) * COLUMNS)
     for place in range(len(networks)):
-        mind, correct, error = answer(networks[place]), 0.0, 0.0
+        state, correct, error = answer(networks[place]), 0.0, 0.0
         for case in range(LANES):
-            output, truth = mind[networks[place].outputs[0], case], wanted(mind[0, case], mind[1, case])
+            output, truth = state[networks[place].outputs[0], case], wanted(state[0, case], state[1, case])
             error += abs(output - truth)
             correct += float((output >= 0.5) == (truth == 1.0))
         row = scores[place * COLUMNS :]
@@ -90,7 +90,7 @@ def play(networks: list[Network]) -> Doubles:
 
 
 @kernel
-def film(network: Network) -> LaneArray:
+def record(network: Network) -> LaneArray:
     return answer(network)
 
 
@@ -118,7 +118,7 @@ class Xor(World[None]):
 
     def replay(self, trial: Trial[None], episode: int = 0) -> Replay:
         network = trial.players[0].network
-        neurons = film(network)[:, :].T.copy()
+        neurons = record(network)[:, :].T.copy()
         cases, outputs = neurons[:, :2].copy(), neurons[:, network.outputs[0]].copy()
         truths = np.array([wanted(a, b) for a, b in cases.tolist()], np.float32)
         scene = {"cases": cases, "wanted": truths, "outputs": outputs}

@@ -66,11 +66,13 @@ class Modular(Kind[Genome]):
         genes = new_blueprint(self.limits, rng), ports.inputs, ports.outputs
         return Genome(*genes, fresh(grow(*genes), rng))
 
-    def mutate(self, genome: Genome, boldness: float, rng: Random) -> Genome:
+    def mutate(self, genome: Genome, mutation_scale: float, rng: Random) -> Genome:
         if rng.chance(self.shape_rate):
             blueprint = rng.pick(MUTATIONS)(genome.blueprint, self.limits, rng)
             genome = regrow(genome, blueprint, genome.inputs, genome.outputs, rng)
-        weights = nudge(genome.weights, self.mutation.weight_rate, self.mutation.weight_size * boldness, rng)
+        weights = nudge(
+            genome.weights, self.mutation.weight_rate, self.mutation.weight_size * mutation_scale, rng
+        )
         if self.mutation.replace_rate:
             weights = redraw(weights, self.mutation.replace_rate, fresh(genome.wiring, rng), rng)
         return genome._replace(weights=weights.clip(-WEIGHT_LIMIT, WEIGHT_LIMIT))

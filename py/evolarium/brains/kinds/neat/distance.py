@@ -32,7 +32,7 @@ class Comparison(NamedTuple):
     """|O1 - O2|"""
 
 
-class Terms(NamedTuple):
+class DistanceTerms(NamedTuple):
     excess: float
     disjoint: float
     weight: float
@@ -68,9 +68,9 @@ def compare(a: Strand, b: Strand, c: Coefficients) -> Comparison:
     )
 
 
-def terms(found: Comparison, c: Coefficients) -> Terms:
+def terms(found: Comparison, c: Coefficients) -> DistanceTerms:
     """delta = c1 E / N + c2 D / N + c3 W + c4 |O1 - O2|"""
-    return Terms(
+    return DistanceTerms(
         c.excess * found.excess / found.size,
         c.disjoint * found.disjoint / found.size,
         c.weight * found.weight_gap,

@@ -41,8 +41,8 @@ class Neat(Kind[Genome]):
     def create(self, ports: Ports, rng: Random) -> Genome:
         return create(ports, self.rules.structure, self.memory, rng)
 
-    def mutate(self, genome: Genome, boldness: float, rng: Random) -> Genome:
-        return mutate(genome, self.rules, self.memory, rng, boldness)
+    def mutate(self, genome: Genome, mutation_scale: float, rng: Random) -> Genome:
+        return mutate(genome, self.rules, self.memory, rng, mutation_scale)
 
     def cross(self, fitter: Genome, other: Genome, tie: bool, rng: Random) -> Genome:
         return cross(fitter, other, tie, self.rules, rng)

@@ -16,21 +16,23 @@ from .settings import Rules, Structure
 LOWEST, HIGHEST = np.array(-WEIGHT_LIMIT, np.float32), np.array(WEIGHT_LIMIT, np.float32)
 
 
-def mutate(genome: Genome, rules: Rules, table: Innovations, rng: Random, boldness: float = 1.0) -> Genome:
+def mutate(
+    genome: Genome, rules: Rules, table: Innovations, rng: Random, mutation_scale: float = 1.0
+) -> Genome:
     """All five, each by its own chance."""
-    genome = mutate_weights(genome, rules, rng, boldness)
+    genome = mutate_weights(genome, rules, rng, mutation_scale)
     genome = enable_links(genome, rules, rng)
     genome = disable_links(genome, rules, rng)
     genome = split_links(genome, rules, table, rng)
     return add_link(genome, rules, table, rng)
 
 
-def mutate_weights(genome: Genome, rules: Rules, rng: Random, boldness: float = 1.0) -> Genome:
+def mutate_weights(genome: Genome, rules: Rules, rng: Random, mutation_scale: float = 1.0) -> Genome:
     """Each weight may be nudged by Gaussian noise, and may be drawn anew."""
     if not rng.chance(rules.rates.weights):
         return genome
     weights, chances = genome.weights, rules.weights
-    size = chances.weight_size * boldness
+    size = chances.weight_size * mutation_scale
     if chances.weight_rate == 1.0:
         weights = weights + rng.normals(len(weights)) * size
     elif chances.weight_rate:

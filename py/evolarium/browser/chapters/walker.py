@@ -1,0 +1,133 @@
+"""What the walker chapter asks of Python: races, walkers to touch, and studies of champions."""
+
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
+from msgspec import Meta
+
+from evolarium.brains.network import Activation, Network, Neuron, assemble
+from evolarium.browser.engine import runs
+from evolarium.browser.handles import Handles
+from evolarium.browser.rpc import exposed
+from evolarium.errors import InputError
+from evolarium.evolution.selection import ranking
+from evolarium.runs.run import Run
+from evolarium.runs.stage import Stage
+from evolarium.runs.storage.showcase import Showcase
+from evolarium.settings import Settings
+from evolarium.worlds.walker import Walker
+from evolarium.worlds.walker.episode import Biped, Tally
+from evolarium.worlds.walker.gait import Gait, gait_of
+from evolarium.worlds.walker.senses import PORTS
+from evolarium.worlds.world import Replay
+
+RACERS = 20
+Outputs = Annotated[list[Annotated[float, Meta(ge=0, le=1)]], Meta(min_length=4, max_length=4)]
+
+
+class Racer(NamedTuple):
+    id: int
+    parents: tuple[int, ...]
+    newborn: bool
+    fitness: float
+
+
+class Race(NamedTuple):
+    generation: int
+    racers: list[Racer]
+    """The fittest first."""
+    replay: Replay
+    """The fittest's, with every racer's frames in `scene["field"]`."""
+
+
+def _walker(stage: Stage) -> Walker:
+    if not isinstance(stage.world, Walker):
+        raise InputError(f"This figure shows walkers, and cannot show the world {stage.world.name}.")
+    return stage.world
+
+
+@exposed
+def race(run: int) -> Race:
+    """The latest generation's 20 fittest, in the first episode that scored them. Before any, generation 1."""
+    evolving = runs.find(run)
+    if not evolving.generation:
+        evolving = Run(evolving.recipe)
+        evolving.step()
+    world, fitness = _walker(evolving.stage), evolving.scores[:, 0]
+    racers, replays = [], []
+    for place in ranking(fitness)[:RACERS]:
+        one, (trial,) = evolving.individuals[place], evolving.trials_of(place)
+        racers.append(Racer(one.id, one.parents, one.born == evolving.generation, float(fitness[place])))
+        replays.append(world.replay(trial))
+    field = [{name: array for name, array in one.frames.items() if name != "neurons"} for one in replays]
+    longest = max(field, key=lambda frames: len(frames["distance"]))
+    scene = replays[0].scene | {"field": field}
+    return Race(evolving.generation, racers, replays[0]._replace(scene=scene, frames=longest))
+
+
+class Life(msgspec.Struct):
+    """An episode with no end, which a page steps."""
+
+    world: Walker
+    biped: Biped
+    tally: Tally
+
+
+_lives: Handles[Life] = Handles("This walker has been replaced.")
+
+
+def puppet(outputs: list[float]) -> Network:
+    """A brain that ignores its senses and gives these outputs: a reader's hands on the muscles."""
+    bias = len(PORTS.inputs)
+    neurons = [Neuron(Activation.IDENTITY, [(bias, output)]) for output in outputs]
+    return assemble(bias, neurons, range(bias + 1, bias + 1 + len(outputs)))
+
+
+@exposed
+def release(showcase: bytes | None = None, replacing: int | None = None) -> int:
+    """Stand a showcase's last champion on the start line or, with no showcase, a puppet."""
+    if showcase is None:
+        world, network = Walker(Settings()), puppet([0.5] * len(PORTS.outputs))
+    else:
+        shipped = Showcase.from_bytes(showcase)
+        world, network = _walker(shipped.stage), shipped.stage.player(shipped.latest[0]).network
+    return _lives.add(Life(world, *world.start(network, seed=_lives.next)), replacing)
+
+
+@exposed
+def go(
+    life: int,
+    steps: Annotated[int, Meta(ge=1, le=600)],
+    push: Annotated[float, Meta(ge=-20, le=20)] = 0.0,
+    outputs: Outputs | None = None,
+) -> Replay:
+    """Shove the body by `push` m/s, and record some steps. `outputs` work a puppet's muscles."""
+    live = _lives[life]
+    if outputs is not None:
+        live.biped = live.biped._replace(network=puppet(outputs))
+    live.biped, live.tally, replay = live.world.resume(live.biped, live.tally, steps, push)
+    return replay
+
+
+class Study(NamedTuple):
+    replay: Replay
+    gait: Gait
+    scores: dict[str, float]
+    """Means over the showcase's unseen episodes."""
+
+
+@exposed
+def studies(showcase: bytes) -> dict[int, Study]:
+    """Each of a showcase's champions in an unseen episode, by generation."""
+    shipped = Showcase.from_bytes(showcase)
+    replays = {g: shipped.stage.replay(some[0], shipped.seeds) for g, some in shipped.individuals.items()}
+    return {g: Study(replay, gait_of(replay), shipped.scores[g]) for g, replay in replays.items()}
+
+
+@exposed
+def toughness(showcase: bytes, shoves: list[float]) -> list[dict[str, Any]]:
+    """The last champion's scores on unseen episodes, under each of these values of `world.shove`."""
+    shipped = Showcase.from_bytes(showcase)
+    own = shipped.stage.settings
+    stages = [Stage(Walker.name, Settings({**own, "world.shove": shove})) for shove in shoves]
+    return [Showcase(stage, shipped.episodes).score(shipped.latest) for stage in stages]

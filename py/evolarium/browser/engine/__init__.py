@@ -1,0 +1,1 @@
+"""The Python half of site/runtime/engine, through which every page runs evolution."""

@@ -1,0 +1,204 @@
+"""Looking into one of the Lab's runs. A function that takes a generation needs it at hand: see `seek`."""
+
+from typing import Any
+
+from evolarium.browser.engine.open_run import DESKS
+from evolarium.browser.rpc import exposed
+from evolarium.errors import InputError
+from evolarium.evolution.breeder import AnyIndividual, Breeder
+from evolarium.evolution.selection import ranking
+from evolarium.randomness import Random
+from evolarium.runs import family
+from evolarium.runs.config.catalogue import catalogue
+from evolarium.runs.export import links
+from evolarium.runs.history import Champion, place_of
+from evolarium.runs.run import Run
+from evolarium.runs.specimen import Specimen
+from evolarium.runs.stage import Stage
+from evolarium.runs.statistics import SIZES, size_of
+from evolarium.worlds.world import SCORING, Replay, episode_seeds
+
+MOST_RACERS = 16
+
+
+@exposed
+def has(desk: int, generation: int) -> bool:
+    return DESKS[desk].has(generation)
+
+
+@exposed
+def seek(desk: int, generation: int) -> float:
+    return DESKS[desk].seek(generation)
+
+
+@exposed
+def give_up(desk: int) -> None:
+    DESKS[desk].recall = None
+
+
+def _member(one: AnyIndividual, generation: int) -> dict[str, Any]:
+    return {"id": one.id, "parents": one.parents, "age": generation - one.born}
+
+
+@exposed
+def population(desk: int, generation: int) -> dict[str, Any]:
+    then = DESKS[desk].at(generation)
+    assert then.scored
+    # The stored names, since another release may have had other measures.
+    names = ("fitness", *DESKS[desk].run.history[generation - 1].measures)
+    species, scores = then.scored.species.tolist(), then.scores.tolist()
+    members = [
+        _member(one, generation)
+        | dict(zip(SIZES, size_of(player.network), strict=True))
+        | {"species": species[place], "scores": dict(zip(names, scores[place], strict=True))}
+        for place, (one, player) in enumerate(zip(then.individuals, then.players, strict=True))
+    ]
+    return {"generation": generation, "members": [members[place] for place in ranking(then.scored.fitness)]}
+
+
+@exposed
+def offspring(desk: int) -> dict[str, Any]:
+    generation = DESKS[desk].run.generation + 1
+    individuals, _ = DESKS[desk].members(generation)
+    return {"generation": generation, "members": [_member(one, generation) for one in individuals]}
+
+
+def _detail(one: AnyIndividual, stage: Stage) -> dict[str, Any]:
+    network, ports = stage.player(one).network, stage.world.port_names(one.body)
+    return one._asdict() | {"born": one.born, "network": network, "ports": ports}
+
+
+def _find(desk: int, generation: int, id: int) -> tuple[AnyIndividual, Stage]:
+    individuals, stage = DESKS[desk].members(generation)
+    return individuals[place_of(id, individuals, generation)], stage
+
+
+@exposed
+def individual(desk: int, generation: int, id: int) -> dict[str, Any]:
+    return _detail(*_find(desk, generation, id))
+
+
+def _caveat(run: Run, generation: int) -> str:
+    if run.cutoff is None or generation > run.cutoff.generation:
+        return ""
+    return f"This is played under today's rules, and may not be what happened: {run.cutoff.reason}."
+
+
+@exposed
+def replay(desk: int, generation: int, id: int, episode: int = 0) -> dict[str, Any]:
+    then = DESKS[desk].at(generation)
+    place = place_of(id, then.individuals, generation)
+    # A replay shows the state and the scores of the first player, so the trials that it opens come first.
+    trials = sorted(then.trials_of(place), key=lambda trial: trial.scored.index(place))
+    episodes = [(trial, number) for trial in trials for number in range(len(trial.seeds))]
+    trial, number = episodes[episode % len(episodes)]
+    played = then.stage.world.replay(trial, number)
+    return {
+        "replay": played,
+        "episodes": len(episodes),
+        "seat": trial.scored.index(place),
+        "caveat": _caveat(DESKS[desk].run, generation),
+    }
+
+
+def _still(played: Replay, at: float) -> Replay:
+    share = min(max(at, 0.0), 1.0)
+    return played._replace(
+        frames={name: array[round(share * (len(array) - 1)) :][:1] for name, array in played.frames.items()}
+    )
+
+
+@exposed
+def poster(world: str) -> Replay:
+    """A picture of a world: one frame of a random newborn in it."""
+    stage, rng = Stage(world, catalogue(world).resolve({})), Random(1, "poster")
+    newborn = Breeder(stage.world, stage.kind, 1).founder(rng)
+    return _still(stage.replay(newborn, episode_seeds(SCORING, 1, rng)), 0.0)
+
+
+@exposed
+def stills(desk: int, generation: int, ids: list[int], at: float = 0.0) -> list[Replay]:
+    seeds, stills = DESKS[desk].run.unseen_seeds[:1], []
+    for id in ids:
+        one, stage = _find(desk, generation, id)
+        stills.append(_still(stage.replay(one, seeds), at))
+    return stills
+
+
+def _champion_and_stage(run: Run, generation: int | None) -> tuple[Champion[Any, Any], Stage]:
+    champion = run.champion if generation is None else run.champion_at(generation)
+    return champion, Stage(run.recipe.world, run.recipe.settings_at(champion.generation), *run.memories[:2])
+
+
+@exposed
+def champion(desk: int, generation: int | None = None, episode: int = 0) -> dict[str, Any]:
+    run = DESKS[desk].run
+    current, stage = _champion_and_stage(run, generation)
+    seeds = run.unseen_seeds
+    played = stage.replay(current.individual, seeds, episode % len(seeds))
+    facts = {
+        "generation": current.generation,
+        "scores": current.scores,
+        "replay": played,
+        "caveat": _caveat(run, current.generation),
+    }
+    return _detail(current.individual, stage) | facts
+
+
+@exposed
+def specimen(desk: int, generation: int | None = None, id: int | None = None) -> bytes:
+    run = DESKS[desk].run
+    if generation is None or id is None:
+        current, stage = _champion_and_stage(run, generation)
+        one, title = current.individual, f"champion of generation {current.generation}"
+    else:
+        (one, stage), title = _find(desk, generation, id), f"individual {id}"
+    return Specimen(stage, one.genome, one.body, f"{run.name[:150]}: {title}").to_bytes()
+
+
+@exposed
+def make(desk: int, genome: Any = None, body: Any = None, name: str = "Hand-made") -> bytes:
+    run = DESKS[desk].run
+    rng = Random(run.recipe.seed, f"make {len(run.recipe.interventions)}", run.generation)
+    return Specimen.make(Stage(run.recipe.world, run.settings), genome, body, name, rng).to_bytes()
+
+
+@exposed
+def describe(specimen: bytes) -> dict[str, Any]:
+    one = Specimen.from_bytes(specimen)
+    return _detail(one.individual, one.stage) | {"world": one.stage.world.name, "name": one.name}
+
+
+@exposed
+def link_to(specimen: bytes) -> str:
+    return links.link_to_specimen(Specimen.from_bytes(specimen))
+
+
+@exposed
+def race(specimens: list[bytes], episode: int = 0) -> dict[str, Any]:
+    if not 1 <= len(specimens) <= MOST_RACERS:
+        raise InputError(f"a race takes from 1 to {MOST_RACERS} individuals")
+    racers = [Specimen.from_bytes(content) for content in specimens]
+    if len(worlds := {racer.stage.world.name for racer in racers}) > 1:
+        raise InputError(f"a race takes individuals of one world, not of {' and '.join(sorted(worlds))}")
+    seeds = episode_seeds(SCORING, 4, Random(episode // 4, "race"))
+    rules = [key for key in racers[0].stage.settings if key.startswith("world.")]
+    return {
+        "replays": [racer.stage.replay(racer.individual, seeds, episode % 4) for racer in racers],
+        "differences": [key for key in rules if len({racer.stage.settings[key] for racer in racers}) > 1],
+    }
+
+
+@exposed
+def relatives(desk: int, id: int) -> family.Family:
+    return family.family(DESKS[desk].run, id)
+
+
+@exposed
+def ancestors(desk: int, id: int, limit: int = 200) -> list[family.Relative]:
+    return family.ancestors(DESKS[desk].run, id, limit)
+
+
+@exposed
+def line(desk: int, id: int, limit: int = 200) -> list[family.Relative]:
+    return family.line(DESKS[desk].run, id, limit)

@@ -1,0 +1,260 @@
+"""Every setting that a run in a world can have, and the one place where given values are checked."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, lru_cache
+from typing import Any
+
+import msgspec
+
+from ...brains.kind import KINDS
+from ...errors import InputError
+from ...evolution.novelty import Novelty
+from ...evolution.strategy import STRATEGIES, Population
+from ...parts import Part
+from ...settings import Condition, Range, Section, Setting, Settings, Value, settings_of, typed
+from ...worlds.world import WORLDS, World
+from .defaults import implied_defaults
+from .own_name import OwnName
+
+MAX_SEED = 2**32 - 1
+SEED = Setting(
+    "Seed", "The same seed and settings give the same run.", 0, MAX_SEED, key="seed", type="int", default=1
+)
+LISTED_SHARE = 0.75
+FIRST_RELEASE = "0.1.0"
+FIRST_RELEASE_DEFAULTS: Mapping[str, Mapping[str, Value]] = {"xor": {"crossover.rate": 0.1}}
+"""By world, those that have changed since. Its links leave them out, and its listings have them."""
+BEFORE_THEY_WERE_SETTINGS: Mapping[str, Value] = {"oscillator.amplitude": 0.5, "species.merge": False}
+"""What held in the first release, for the newer settings whose defaults differ from it."""
+OWN_ENDING = ".py"
+FORMULA_CODE = "formula "
+"""What the `code` of a world with a formula starts with."""
+OWN_WORLDS: dict[tuple[str, str], type[World[Any]]] = {}
+"""Those that `runs.own` has loaded, by name and code, the latest last. Only what was stored is looked up."""
+
+
+def unknown(what: str, name: object, known: Iterable[str], key: str | None = None) -> InputError:
+    names = list(known)
+    close = difflib.get_close_matches(str(name)[:100], names, 1)
+    hint = f"did you mean {close[0]}?" if close else f"there are {', '.join(names)}"
+    if not close and len(names) > 12:
+        hint = "`evolarium settings` lists them"
+    return InputError(f"there is no {what} {repr(name)[:60]}; {hint}", key)
+
+
+def note_loaded(world: type[World[Any]], code: str) -> None:
+    OWN_WORLDS.pop((world.name, code), None)
+    OWN_WORLDS[world.name, code] = world
+
+
+def find_world(name: str, code: str = "") -> type[World[Any]]:
+    """`code` is what was stored with the name. A file with other code is taken to have been edited."""
+    if isinstance(name, OwnName):
+        return name.world
+    if (name, code) in OWN_WORLDS:
+        return OWN_WORLDS[name, code]
+    if code.startswith(FORMULA_CODE):
+        raise InputError(
+            "it was evolved with a fitness formula, and a run holds no code. In Python, give the same "
+            "formula to load_formula first"
+        )
+    if namesakes := [world for (known, _), world in OWN_WORLDS.items() if known == name]:
+        return namesakes[-1]
+    if name.endswith(OWN_ENDING):
+        raise InputError(
+            f"the world {name[-60:]!r} is a Python file, and a run holds no code. If you have that file and "
+            "trust it, name it to the evolarium command with --world FILE"
+        )
+    if name not in WORLDS:
+        raise unknown("world", name, WORLDS)
+    return WORLDS[name]
+
+
+@cache
+def _of_parts(key: str) -> list[Condition]:
+    """Which kinds and strategies have a use for a key, if only some do."""
+    registries: dict[str, Mapping[str, type[Part]]] = {"brain.kind": KINDS, "strategy": STRATEGIES}
+    conditions = []
+    for chooser, parts in registries.items():
+        owners = [name for name, part in parts.items() if key in _keys(part.sections)]
+        users = [name for name in owners or parts if not key.startswith(parts[name].ignores)]
+        if len(users) < len(parts):
+            conditions.append(Condition(chooser, tuple(users)))
+    return conditions
+
+
+def _keys(sections: Iterable[type[Section]]) -> list[str]:
+    return [setting.key for section in sections for setting in settings_of(section).values()]
+
+
+class Catalogue:
+    def __init__(self, world: type[World[Any]]) -> None:
+        self.world = world
+        kind = Setting(
+            "Brain", "The kind of genome.", live=False, key="brain.kind", type="choice", default="layered",
+            choices=tuple(KINDS),
+        )  # fmt: skip
+        strategy = Setting(
+            "Strategy", "How a generation leads to the next.", live=False, key="strategy", type="choice",
+            default="genetic", choices=tuple(STRATEGIES),
+        )  # fmt: skip
+        parts = (world, *KINDS.values(), *STRATEGIES.values())
+        listed = [*settings_of(Population).values(), kind, strategy]
+        listed += [s for part in parts for section in part.sections for s in settings_of(section).values()]
+        listed += settings_of(Novelty).values()
+        by_key: dict[str, Setting] = {}
+        for setting in listed:
+            if by_key.setdefault(setting.key, setting) is not setting:
+                raise TypeError(f"two sections declare {setting.key}")
+        defaults = world.presets["default"]
+        self.settings = {
+            key: msgspec.structs.replace(setting, default=setting.read(defaults.get(key, setting.default)))
+            for key, setting in by_key.items()
+        }
+        self.defaults = {key: setting.default for key, setting in self.settings.items()}
+        self._conditions = {key: (*_of_parts(key), *setting.when) for key, setting in self.settings.items()}
+
+    def read(self, given: Mapping[str, object]) -> dict[str, Value]:
+        """Each value as its setting reads it, whether it is typed text or already a number."""
+        for key in given:
+            if key not in self.settings:
+                raise unknown(f"{self.world.name} setting", key, self.settings, key)
+        return {key: self.settings[key].read(value) for key, value in given.items()}
+
+    def resolve(self, given: Mapping[str, object], preset: str = "default") -> Settings:
+        """The defaults, with a preset and then the given values laid over them, each moved into its range.
+
+        This is for values that were stored. What a person gives goes through `choices.choose`.
+        """
+        if preset not in self.world.presets:
+            raise unknown(f"{self.world.name} preset", preset, self.world.presets)
+        chosen = self.read({} if preset == "default" else self.world.presets[preset]) | self.read(given)
+        settings = self._fitted(
+            Settings(self.defaults | self.read(implied_defaults(self.world, chosen)) | chosen)
+        )
+        for section in self._sections(settings):
+            settings.section(section).check()
+        strategy, kind = STRATEGIES[settings["strategy"]](settings), KINDS[settings["brain.kind"]](settings)
+        strategy.check(self.world(settings), kind)
+        return settings
+
+    def amend(self, settings: Settings, given: Mapping[str, object]) -> dict[str, Value]:
+        """What changes in a run that is given these values: those that differ, and any that must give way."""
+        values = self.read(given)
+        changed = {key: value for key, value in values.items() if value != settings[key]}
+        self._require_live(changed)
+        after = self.resolve({**settings, **changed})
+        in_use = self.in_use(after)
+        self.require_effect({key: values[key] for key in values if key in changed or key in in_use}, after)
+        return self.difference(settings, after)
+
+    def amended(self, settings: Settings, given: Mapping[str, object]) -> Settings:
+        """A run's settings with these values, to score its individuals under, and not to breed them."""
+        after = Settings({**settings, **self.amend(settings, given)})
+        for key in given:
+            scored = key.startswith("world.") and not self.settings[key].training_only
+            if not scored and after[key] != settings[key]:
+                raise InputError(
+                    f"{key} bears only on evolution, so it cannot change a score; leave it out", key
+                )
+        return after
+
+    def _require_live(self, keys: Iterable[str]) -> None:
+        for key in keys:
+            if not self.settings[key].live:
+                raise InputError(f"{key} cannot change once a run has begun", key)
+
+    def difference(self, before: Settings, after: Settings) -> dict[str, Value]:
+        """The values that change, once sure that they can during a run."""
+        changed = {key: value for key, value in after.items() if value != before[key]}
+        self._require_live(changed)
+        return changed
+
+    def require_effect(self, values: Mapping[str, Value], settings: Settings) -> None:
+        for refusal in self.refusals(values, settings):
+            raise refusal
+
+    def refusals(self, values: Mapping[str, Value], settings: Settings) -> Iterator[InputError]:
+        """One for each given value that has no effect in the settings that it led to."""
+        chosen: dict[str, Any] = dict(values)
+        if self.is_listing(values, settings):
+            layers = [*self.world.presets.values(), implied_defaults(self.world, values)]
+            layers += [self.defaults, FIRST_RELEASE_DEFAULTS.get(self.world.name, {})]
+            usual = {pair for layer in layers for pair in self.read(layer).items()}
+            chosen = {key: value for key, value in chosen.items() if (key, value) not in usual}
+        if reason := self.world.unfit_kinds.get(chosen.get("brain.kind", "")):
+            refusal = f"brain.kind {chosen['brain.kind']} cannot work in {self.world.name}: {reason}"
+            yield InputError(refusal, "brain.kind")
+        for key, value in chosen.items():
+            if value != self.defaults[key] and (cause := self.why_unused(key, settings)):
+                yield InputError(f"{key} has no effect {cause}", key)
+        for allowed in self.ranges(settings):
+            if allowed.key in chosen and allowed.nearest(chosen[allowed.key]) != chosen[allowed.key]:
+                yield allowed.refusal(chosen[allowed.key])
+
+    def is_listing(self, values: Mapping[str, Value], settings: Settings) -> bool:
+        """Whether the values name nearly every setting in use, so that nobody chose their defaults."""
+        return len(values) > LISTED_SHARE * len(self.in_use(settings))
+
+    def ranges(self, settings: Settings) -> Iterator[Range]:
+        """Those that the settings in use have, given the others."""
+        in_use = self.in_use(settings)
+        return (allowed for allowed in self._stated_ranges(settings) if allowed.key in in_use)
+
+    def _stated_ranges(self, settings: Settings) -> Iterator[Range]:
+        for section in self._sections(settings):
+            yield from settings.section(section).ranges(settings)
+        world = self.world(settings)
+        yield from world.ranges(world)
+        yield from KINDS[settings["brain.kind"]](settings).ranges(world)
+        yield from STRATEGIES[settings["strategy"]](settings).ranges(world)
+
+    def _fitted(self, settings: Settings) -> Settings:
+        """Moving one value may change the range of another, so they move one at a time."""
+        tried = set()
+        while outside := next(
+            (one for one in self.ranges(settings) if one.nearest(settings[one.key]) != settings[one.key]),
+            None,
+        ):
+            key, value = outside.key, outside.nearest(settings[outside.key])
+            setting = self.settings[key]
+            if (key, value) in tried or value > outside.high or not setting.allows(value):
+                raise outside.refusal(settings[key])
+            tried.add((key, value))
+            settings = Settings({**settings, key: setting.read(value)})
+        return settings
+
+    def _sections(self, settings: Settings) -> list[type[Section]]:
+        parts = (self.world, KINDS[settings["brain.kind"]], STRATEGIES[settings["strategy"]])
+        return [Population, Novelty, *(section for part in parts for section in part.sections)]
+
+    def in_use(self, settings: Settings) -> list[str]:
+        """The keys that have an effect, given the others."""
+        return [key for key in self.settings if not self.why_unused(key, settings)]
+
+    def why_unused(self, key: str, settings: Settings) -> str:
+        """Which setting switches this one off, and the way out. It is empty if none does."""
+        return self._unmet(self._conditions[key], settings)
+
+    def _unmet(self, conditions: Iterable[Condition], settings: Settings) -> str:
+        for key, wanted, otherwise in conditions:
+            if otherwise and not self._unmet(otherwise, settings):
+                continue
+            if cause := self.why_unused(key, settings):
+                return cause
+            if not (settings[key] in wanted if wanted else settings[key]):
+                on = "true" if self.settings[key].type == "bool" else "more than 0"
+                way_out = " or ".join(map(typed, wanted)) or on
+                return f"while {key} is {typed(settings[key])}; set that to {way_out}, or leave this out"
+        return ""
+
+
+# By class and not by name, since a world of one's own may be loaded again.
+_catalogue_of = lru_cache(maxsize=32)(Catalogue)
+
+
+def catalogue(world: str) -> Catalogue:
+    return _catalogue_of(find_world(world))

@@ -1,0 +1,1 @@
+"""What leaves a run: its champion, a table of its history, and links."""

@@ -1,0 +1,1 @@
+"""Sharing a generation's trials among workers."""

@@ -1,0 +1,163 @@
+"""Sharing trials among processes on CPython. Results do not depend on how many there are."""
+
+from __future__ import annotations
+
+import contextlib
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
+from multiprocessing.connection import Connection
+from typing import Any
+
+from ...errors import InputError
+from ...kernel import Doubles
+from ...worlds.world import Trial
+from ..own.world import NotRepeatable
+from ..stage import Stage
+from .batches import joined, play_batch, play_rows, stretches, to_batch
+
+MAX_WORKERS = 64
+MOST_DEATHS = 3
+UNGUARDED = 87
+"""The exit status of a helper that found itself running the whole program again."""
+NO_GUARD = (
+    'Workers need the program to be under `if __name__ == "__main__":`, since each imports its file. '
+    "Going on in one process."
+)
+
+
+def _serve(pipe: Connection, work: Callable[[bytes], bytes], pickled_world: bytes) -> None:
+    """A helper's whole life. It ends with its pipe, so it never outlives the process that it helps.
+
+    A fault in a person's world ends it quietly: that process plays the same trials, and reports it once.
+    """
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    warnings.simplefilter("ignore", NotRepeatable)
+    with contextlib.suppress(EOFError, OSError, InputError):
+        pickle.loads(pickled_world)  # The name of a person's world loads that world.
+        while True:
+            pipe.send_bytes(work(pipe.recv_bytes()))
+
+
+@contextlib.contextmanager
+def _ignoring_ctrl_c() -> Iterator[None]:
+    """Ctrl-C reaches the whole group, and is for the main process alone. A child inherits this state."""
+    with contextlib.ExitStack() as undo:
+        if sys.platform == "win32":
+            import ctypes
+
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+            undo.callback(ctypes.windll.kernel32.SetConsoleCtrlHandler, None, False)
+        else:
+            undo.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
+        yield
+
+
+class Helper:
+    def __init__(self, world: str, work: Callable[[bytes], bytes] = play_batch) -> None:
+        if getattr(multiprocessing.current_process(), "_inheriting", False):
+            os._exit(UNGUARDED)
+        self.world = world
+        # A forked child would inherit wasmtime's threads.
+        context = multiprocessing.get_context("spawn")
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=[theirs, work, pickle.dumps(world)], daemon=True)
+        with theirs, _ignoring_ctrl_c():
+            self.process.start()
+
+    @property
+    def lacks_guard(self) -> bool:
+        """Once it has stopped: whether that was since the program has no `__main__` guard."""
+        return self.process.exitcode == UNGUARDED
+
+    def send(self, batch: bytes) -> None:
+        with contextlib.suppress(OSError):
+            self.pipe.send_bytes(batch)
+
+    def receive(self) -> bytes | None:
+        """Its answer, or None if it has died."""
+        try:
+            return self.pipe.recv_bytes()
+        except (EOFError, OSError):
+            return None
+
+    def stop(self) -> None:
+        self.pipe.close()
+        self.process.kill()
+        self.process.join()
+
+
+class Processes:
+    """`with Processes(4) as workers: run.step(lambda trials: workers.play(run.stage, trials))`.
+
+    The calling process is one of the workers. The others start when they are first needed.
+    """
+
+    def __init__(self, workers: int) -> None:
+        self.workers = workers
+        self.helpers: list[Helper] = []
+        self._deaths = 0
+
+    def __enter__(self) -> Processes:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    def _stop(self) -> None:
+        while self.helpers:
+            self.helpers.pop().stop()
+
+    def play(self, stage: Stage, trials: list[Trial[Any]]) -> Doubles:
+        world = stage.world.name
+        if self.helpers and self.helpers[0].world is not world:
+            self._stop()
+        if self._deaths < MOST_DEATHS:
+            lacking = min(self.workers, len(trials)) - 1 - len(self.helpers)
+            self.helpers += [Helper(world) for _ in range(lacking)]
+        if not self.helpers:
+            return stage.world.play(trials)
+        shares = stretches(trials, 1 + len(self.helpers))
+        rows = self._share_out(stage, shares)
+        lost = {place: share for place, share in enumerate(shares) if place not in rows}
+        rows |= {place: play_rows(stage.world, share) for place, share in lost.items()}
+        return joined(stage.world, [rows[place] for place in range(len(shares))])
+
+    def _share_out(self, stage: Stage, shares: list[list[Trial[Any]]]) -> dict[int, bytes]:
+        """The rows of each share by its place, but for those that a helper took with it as it died."""
+        places, rows = iter(range(len(shares))), {}
+
+        def feed(helper: Helper, first: int) -> Helper | None:
+            """A thread keeps each helper busy, since this one is inside a kernel when a helper comes free."""
+            for place in chain([first], places):
+                helper.send(to_batch(stage, shares[place]))
+                if (played := helper.receive()) is None:
+                    return helper
+                rows[place] = played
+            return None
+
+        with ThreadPoolExecutor(len(self.helpers)) as threads:
+            try:
+                endings = threads.map(feed, self.helpers, list(islice(places, len(self.helpers))))
+                for place in places:
+                    rows[place] = play_rows(stage.world, shares[place])
+                dead = list(filter(None, endings))
+            except BaseException:
+                # A thread would wait for ever on a helper in an endless loop.
+                for helper in self.helpers:
+                    helper.process.kill()
+                raise
+        for helper in dead:
+            helper.stop()
+            self.helpers.remove(helper)
+        self._deaths += len(dead)
+        if any(helper.lacks_guard for helper in dead):
+            self._deaths = MOST_DEATHS
+            print(NO_GUARD, file=sys.stderr)
+        return rows

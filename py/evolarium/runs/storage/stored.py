@@ -1,0 +1,186 @@
+"""A run as named parts in its store, and back. A file and the browser's storage hold the same parts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+
+from ... import __version__
+from ...errors import InputError
+from ...evolution.breeder import IDS_A_GENERATION, AnyIndividual
+from ..config.catalogue import find_world
+from ..evolver import Evolver, Snapshot
+from ..history import Generation, Lineage, digest_of
+from ..recipe import Recipe, translated
+from ..run import Cutoff, Parent, Run
+from .codec import pack, unpack
+from .limits import MAX_GENERATIONS, MAX_HEADER_BYTES, megabytes
+from .parts import PartStore
+from .untrusted import read_name
+
+FORMAT = 1
+HEADER, LAST = "evolarium.json", "last"
+PART_NAME = re.compile(r"evolarium\.json|last|(history|ancestry|champions|checkpoints)/(0|[1-9][0-9]{0,6})")
+Count = Annotated[int, msgspec.Meta(ge=0, le=MAX_GENERATIONS)]
+
+
+class Version(msgspec.Struct):
+    """What every format, past and future, opens with."""
+
+    format: int
+    release: Annotated[str, msgspec.Meta(pattern=r"^[\w.+-]{1,40}\Z")]
+
+
+class Header(Version):
+    name: str
+    generations: Count
+    champions: Count
+    recipe: Recipe
+    parent: Parent | None = None
+    cutoff: Cutoff | None = msgspec.field(default=None, name="seam")  # As format 1 stores it.
+    code: str = ""
+    """A hash of the code of a person's own world."""
+
+
+def flush(run: Run) -> None:
+    """Put in the store all that is only in memory. If that is past a limit, the store is left as it was."""
+    counts = (run.generation, len(run.champions))
+    header = Header(
+        FORMAT, __version__, read_name(run.name), *counts, run.recipe, run.parent, run.cutoff, run.code
+    )
+    text = msgspec.json.format(msgspec.json.encode(header, enc_hook=str))
+    if len(text) > MAX_HEADER_BYTES:
+        raise InputError(f"the run's changes take over {megabytes(MAX_HEADER_BYTES)}, the limit")
+    if run.generation:
+        run.store.put(LAST, pack(run.snapshot(), "the population"))
+    for log in (run.history, run.ancestry, run.champions):
+        log.flush()
+    run.store.put(HEADER, text)
+
+
+def read_header(store: PartStore) -> Header:
+    if store.sizes.get(HEADER, 0) > MAX_HEADER_BYTES:
+        raise InputError(f"its header is over {megabytes(MAX_HEADER_BYTES)}, the limit")
+    text = store.get(HEADER)
+    version = _from_json(text, Version)
+    if version.format > FORMAT:
+        raise InputError(
+            f"it is from a newer Evolarium, {version.release}, in format {version.format}; "
+            f"this release, {__version__}, reads format {FORMAT}"
+        )
+    _require(version.format == FORMAT, f"there is no format {version.format}")
+    header: Header = _from_json(text, Header)
+    return header
+
+
+def _from_json(text: bytes, kind: Any) -> Any:
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"its header is damaged ({str(error)[:200]})") from None
+
+
+def _require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise InputError(f"the run is damaged: {otherwise}")
+
+
+def reopen(store: PartStore, world: str | None = None) -> Run:
+    """The run that was flushed to this store. It reads no more than it needs to go on."""
+    header = read_header(store)
+    if world not in (None, header.recipe.world):
+        raise InputError(f"it is a run of {header.recipe.world[-60:]}, not of {world}")
+    world = world or find_world(header.recipe.world, header.code).name
+    recipe, lost = translated(
+        msgspec.structs.replace(header.recipe, world=world), header.release == __version__
+    )
+    run = Run(recipe, store)
+    run.name, run.parent, run.cutoff = read_name(header.name), header.parent, header.cutoff
+    _require(bool(header.generations) == bool(header.champions), "its champions do not match its history")
+    _require(
+        all(1 <= kept <= header.generations for kept in run.checkpoints.generations),
+        "it has a stray checkpoint",
+    )
+    _require(
+        not run.cutoff or run.cutoff.generation in run.checkpoints.generations, "its cutoff is misplaced"
+    )
+    run.history.resume(header.generations)
+    run.ancestry.resume(header.generations)
+    run.champions.resume(header.champions)
+    for number, record in enumerate(run.history, 1):
+        _require(record.generation == number, "its generations are out of order")
+        run.records = run.records.after(record)
+    if header.generations:
+        restore(run, run, LAST, header.generations)
+        run.read_at, run.code = run.generation, header.code
+    if header.release != __version__:
+        run.mark_cutoff(
+            f"it was made by Evolarium {header.release}, and the rules of {__version__} may differ"
+        )
+    elif lost:
+        run.mark_cutoff(f"it was made with settings that this release lacks: {', '.join(lost[:5])}")
+    return run
+
+
+def restore(evolver: Evolver, run: Run, part: str, generation: int) -> None:
+    """Set an evolver to a population that a run has stored, once sure that it is the one in the history."""
+    snapshot: Snapshot = unpack(run.store.get(part), Snapshot, f"its part {part}")
+    record, size = run.history[generation - 1], len(snapshot.lineage)
+    _require(
+        (snapshot.generation, size) == (generation, record.population)
+        and snapshot.scores.shape == (size, 1 + len(record.measures))
+        and snapshot.species.shape == (size,)
+        and digest_of(snapshot.genes, snapshot.scores) == record.digest,
+        f"the population of generation {generation} does not match its digest",
+    )
+    lineage = run.ancestry[generation - 1]
+    _check_lineage(lineage, record)
+    lines = [[id, *parents, 0, 0][:3] for id, parents in snapshot.lineage]
+    _require(
+        lines == np.column_stack([lineage.ids, lineage.parents]).tolist()
+        and snapshot.species.tolist() == lineage.species.tolist(),
+        f"the population of generation {generation} does not match its ancestry",
+    )
+    evolver.restore(snapshot)
+
+
+def _check_lineage(lineage: Lineage, record: Generation) -> None:
+    size = record.population
+    _require(
+        lineage.ids.shape == lineage.fitness.shape == lineage.species.shape == (size,)
+        and lineage.parents.shape == (size, 2)
+        and (
+            (lineage.ids > IDS_A_GENERATION) & (lineage.ids < (record.generation + 1) * IDS_A_GENERATION)
+        ).all()
+        and ((lineage.parents >= 0) & (lineage.parents < lineage.ids[:, None])).all()
+        and record.fittest in lineage.ids
+        and record.eldest == lineage.ids.min(),
+        f"the ancestry of generation {record.generation} does not hold together",
+    )
+
+
+def verify(run: Run) -> None:
+    """Read all of a run that came from outside, so that any damage shows now and not halfway through."""
+    for record, lineage in zip(run.history, run.ancestry, strict=True):
+        _check_lineage(lineage, record)
+    for generation in run.checkpoints.generations:
+        restore(Evolver(run.recipe), run, run.checkpoints.name(generation), generation)
+    for one in chain(run.individuals, _checked_champions(run)):
+        run.stage.checked(one.genome, one.body)
+
+
+def _checked_champions(run: Run) -> Iterator[AnyIndividual]:
+    promoted = 0
+    for champion in run.champions:
+        _require(
+            promoted < champion.generation <= (run.generation if promoted else 1)
+            and "fitness" in champion.scores,
+            "its champions do not match its history",
+        )
+        promoted = champion.generation
+        yield champion.individual

@@ -1,0 +1,44 @@
+/** <evo-creatures-brainless>: a run of oscillators, with each muscle coloured by its frequency. */
+import { lineChart } from "../../kit/index.js";
+import Run from "../../kit/run.js";
+
+export default class extends Run {
+  static heading = "Evolution with no brain";
+  static sources = ["brains.kinds.oscillator", "runs.run.Run.step"];
+  /** @type {typeof Run.inputs} */
+  static inputs = {
+    ...Run.inputs,
+    world: { value: "pellets", choices: { pellets: "Pellets" } },
+    preset: { value: "oscillator", choices: { oscillator: "Oscillator" } },
+    generations: { ...Run.inputs.generations, value: 60 },
+    show: { value: "world.travel_cap episodes.count" },
+  };
+
+  /** @param {string} name @param {Record<string, unknown>} [keywords] */
+  call(name, keywords) {
+    return super.call(
+      name === "engine.runs.replay" ? "chapters.creatures.generations.brainless" : name,
+      keywords,
+    );
+  }
+
+  charts() {
+    const { records } = this;
+    /** @param {string} term */
+    const column = (term) => records.map((record) => record[term]);
+    return lineChart({
+      label: "The population's mean points for travel and for progress, by generation",
+      x: column("generation"),
+      xRange: [1, Math.max(10, this.generation)],
+      xLabel: "Generation",
+      yLabel: "Mean points",
+      height: 270,
+      onPick: (generation) => this.watch(generation),
+      series: [
+        { label: "Fitness", colour: "mean", values: column("mean"), width: 2.5 },
+        { label: "Progress", colour: "species-0", values: column("progress") },
+        { label: "Travel", colour: "species-1", values: column("travel"), dashed: true },
+      ],
+    });
+  }
+}

@@ -1,0 +1,100 @@
+/** <evo-ecosystem-evolve>: a run, with what its creatures eat and the shape that their brains take. */
+
+import { button, html, lineChart, nothing, speciesColour } from "../../kit/index.js";
+import Run from "../../kit/run.js";
+import { MATERIALS } from "../../views/worlds/ecosystem.js";
+import { RELEASE } from "./arena.js";
+
+const CHART = { xLabel: "Generation", height: 210 };
+const [, PLANT, CREATURE] = MATERIALS;
+
+export default class extends Run {
+  static heading = "Evolve an ecosystem";
+  static styles = ["chapters/ecosystem/styles.css"];
+  static sources = ["worlds.ecosystem.world.Ecosystem.plan", "worlds.ecosystem.episode.play"];
+  /** @type {typeof Run.inputs} */
+  static inputs = {
+    ...Run.inputs,
+    world: { value: "ecosystem" },
+    show: { value: "world.plants world.bite_rate world.motor_cost world.sight mutation.shape_rate" },
+  };
+
+  /** @type {any[]} The population's mean brain, each time that generations came in. */
+  shapes = [];
+
+  constructor() {
+    super();
+    this.addEventListener("run-reset", () => {
+      this.shapes = [];
+    });
+    this.addEventListener("run-generation", () => this.attempt(() => this.#measure()));
+  }
+
+  async #measure() {
+    const { run, shapes } = this;
+    const shape = await this.call("chapters.ecosystem.brains.shape", { run });
+    if (shape && shape.generation !== shapes.at(-1)?.generation) shapes.push(shape);
+  }
+
+  async #release() {
+    const detail = await this.call("chapters.ecosystem.arena.population", { run: this.run });
+    document.dispatchEvent(new CustomEvent(RELEASE, { detail }));
+  }
+
+  charts() {
+    const column = (/** @type {string} */ name) => this.records.map((record) => record[name]);
+    const diet = lineChart({
+      ...CHART,
+      height: 400,
+      label: "Energy that the mean creature took from plants and from prey",
+      yLabel: "Eaten (J)",
+      x: column("generation"),
+      series: [
+        { label: "Plants", colour: PLANT, values: column("plants"), width: 2.5 },
+        { label: "Prey", colour: CREATURE, values: column("prey"), width: 2.5, dashed: true },
+      ],
+      onPick: (generation) => this.watch(generation),
+    });
+    const release = button("Release them into the live arena", () => this.attempt(() => this.#release()), {
+      disabled: !this.generation,
+    });
+    return html`<strong>Diet</strong>${diet}
+      <p class="help">The picture shows one creature among copies of itself. Click the chart to watch any generation.</p>
+      ${document.querySelector("evo-ecosystem-arena[accepts-runs]") ? html`<div class="row">${release}</div>` : nothing}`;
+  }
+
+  extras() {
+    if (this.settings.find(({ key }) => key === "brain.kind")?.value !== "modular") return nothing;
+    const { shapes } = this;
+    const column = (/** @type {string} */ name) => shapes.map((shape) => shape[name]);
+    const x = column("generation");
+    const depth = lineChart({
+      ...CHART,
+      label: "How many hidden layers the brains have",
+      yLabel: "Layers",
+      x,
+      series: [
+        { label: "Mean", colour: "mean", values: column("depth"), width: 2.5 },
+        { label: "Deepest", colour: "best", values: column("deepest") },
+        { label: "Shallowest", colour: "worst", values: column("shallowest"), dashed: true },
+      ],
+    });
+    const series = Array.from({ length: Math.max(1, ...column("deepest")) }, (_, layer) => ({
+      label: `Layer ${layer + 1}`,
+      colour: speciesColour(layer),
+      values: column("widths").map((widths) => widths[layer] ?? 0),
+      width: layer ? 1.5 : 2.5,
+    }));
+    const widths = lineChart({
+      ...CHART,
+      label: "The mean width of each layer",
+      yLabel: "Neurons",
+      x,
+      series,
+    });
+    return html`<div class="columns">
+      <div class="stack"><strong>Depth</strong>${depth}</div>
+      <div class="stack"><strong>Width of each layer</strong>${widths}</div>
+    </div>`;
+  }
+}

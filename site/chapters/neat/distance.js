@@ -1,0 +1,94 @@
+/** The distance between two genomes, worked out term by term, against the threshold for one species. */
+import { html, number } from "../../kit/index.js";
+import { Pair } from "./parts/pair.js";
+
+/** @typedef {import("../../views/graph.js").Link} Link */
+
+/** @param {number} value @param {string} label @param {string} help */
+const coefficient = (value, label, help) => ({ value, label, help, min: 0, max: 5, step: 0.05 });
+
+export default class extends Pair {
+  static heading = "Distance calculator";
+  static sources = [
+    "brains.kinds.neat.distance.compare",
+    "brains.kinds.neat.distance.terms",
+    "evolution.speciation.sort_into_species",
+  ];
+  /** @type {typeof Pair.inputs} */
+  static inputs = {
+    excess: coefficient(1, "Excess, c₁", "For genes newer than all of the other’s."),
+    disjoint: coefficient(0.5, "Disjoint, c₂", "For the other genes that only one has."),
+    weight: coefficient(0.25, "Weight gap, c₃", "For the mean gap between matching genes."),
+    threshold: { ...coefficient(0.6, "Threshold", "Genomes this near are of one species."), step: 0.01 },
+    countDisabled: {
+      value: true,
+      label: "Count disabled genes",
+      help: "If not, a gene that is off counts as missing.",
+    },
+    edits: { value: [] },
+  };
+
+  noun = "Genome";
+
+  async compute() {
+    const { values } = this;
+    const { countDisabled, ...rest } = values;
+    // The sums are shown with the values that they were made from, even while a slider is ahead of them.
+    return {
+      ...(await this.call("chapters.neat.parents.measure", { ...rest, count_disabled: countDisabled })),
+      values,
+    };
+  }
+
+  /** @param {Link} link @param {number} who */
+  #look = ({ id, weight, enabled }, who) => {
+    const { kinds, graphs, values } = this.result;
+    const twin = graphs[0].links.find((/** @type {Link} */ link) => link.id === id);
+    const gap = who === 1 && kinds[id] === "matching";
+    return {
+      faded: !enabled && !values.countDisabled,
+      note: gap ? `gap ${number(Math.abs(weight - twin.weight), 2)}` : "",
+    };
+  };
+
+  upshot() {
+    return html` <span class="muted">δ = ${number(this.result.distance, 3)}</span>`;
+  }
+
+  view() {
+    const { found, terms, distance, together, values } = this.result;
+    const { threshold } = values;
+    /** @param {number} count */
+    const share = (count) =>
+      html`<span class="fraction"><span>${count}</span><i> / </i><span>${found.size}</span></span>`;
+    const factors = {
+      excess: share(found.excess),
+      disjoint: share(found.disjoint),
+      weight: number(found.weight_gap, 3),
+    };
+    /** @param {[string, unknown]} term */
+    const worked = ([key, factor]) =>
+      html`<div class="term" data-term=${key}>
+        <div class="sum">${number(values[key])} × ${factor} = <b>${number(terms[key], 3)}</b></div>${this.control(key)}
+      </div>`;
+    // The scale moves in doublings, so that it holds still while a slider is dragged.
+    const scale = 2 ** Math.ceil(Math.log2(Math.max(1, 1.05 * distance, 1.05 * threshold)));
+    const keys = Object.keys(factors);
+    return html`<div class="stack" data-linked>
+        <div class="columns couple">${this.panel(0)}${this.panel(1)}</div>
+        ${this.strands(this.#look)}
+      </div>
+      <div class="trio">${Object.entries(factors).map(worked)}</div>
+      <div class="reckoning panel">
+        <p role="status">
+          <span class="sum">δ = ${keys.map((key) => number(terms[key], 3)).join(" + ")} = <b>${number(distance, 3)}</b></span>
+          <strong ?data-together=${together}>${together ? "Within the threshold: one species" : "Over the threshold: two species"}</strong>
+        </p>
+        <div class="ruler" aria-hidden="true" style="--scale: ${scale}">
+          ${keys.map((key) => html`<i data-term=${key} style="--size: ${terms[key]}"></i>`)}
+          <span style="--size: ${threshold}" ?data-far=${threshold > scale / 2}>Threshold ${number(threshold)}</span>
+        </div>
+        ${this.controls("threshold", "countDisabled")}
+      </div>`;
+  }
+}

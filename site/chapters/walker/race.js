@@ -1,0 +1,35 @@
+/** <evo-walker-race>: a run that shows a generation racing, where <evo-run> shows its champion alone. */
+import { player } from "../../kit/index.js";
+import Run from "../../kit/run.js";
+
+export default class extends Run {
+  static heading = "Evolve a walk";
+  static sources = ["worlds.walker.episode.fitness", "evolution.strategies.genetic.Genetic.ask"];
+  /** @type {typeof Run.inputs} */
+  static inputs = { ...Run.inputs, world: { value: "walker", choices: { walker: "Walker" } } };
+
+  /** @type {any} None for a past generation, of which only the champion is kept. */
+  race;
+
+  constructor() {
+    super();
+    this.addEventListener("run-replay", () => this.attempt(() => this.#fetchRace()));
+  }
+
+  async #fetchRace() {
+    const { run, shown } = this;
+    const race = shown === this.generation ? await this.call("chapters.walker.race", { run }) : undefined;
+    if (run === this.run && shown === this.shown) this.race = race;
+  }
+
+  stage() {
+    if (!this.race) return super.stage({ aspect: 1.45 });
+    return player("walker", this.race.replay, {
+      label: `The walkers of generation ${this.race.generation}, racing`,
+      status: { Generation: this.race.generation },
+      aspect: 1.45,
+      paused: this.flatOut && this.state === "running",
+      onEnd: () => this.watch(),
+    });
+  }
+}

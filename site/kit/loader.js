@@ -1,0 +1,40 @@
+/** Finds `evo-...` tags and imports their modules: evo-neat-mating is chapters/neat/mating.js. */
+import { html, render } from "lit-html";
+
+const TAG = /^evo(-[a-z0-9]+)+$/;
+/** @type {Record<string, string>} The tags that belong to no chapter. */
+const MODULES = { "evo-run": "kit/run", "evo-embed": "embed/embed", "evo-lab-page": "lab/page" };
+
+/** Define the element that `tag` names, from the default export of its module. @param {string} tag */
+export async function define(tag) {
+  if (!TAG.test(tag)) throw new Error(`${tag} is not the name of a widget`);
+  const path = MODULES[tag] ?? `chapters/${tag.slice("evo-".length).replace("-", "/")}`;
+  const module = await import(`../${path}.js`);
+  if (!customElements.get(tag)) customElements.define(tag, module.default);
+  return module.default;
+}
+
+/** @param {HTMLElement} element @param {unknown} error */
+function showFailure(element, error) {
+  console.error(error);
+  element.dataset.state = "error";
+  // A browser remembers a failed import, so only a reload can try again.
+  const reload = html`<button @click=${() => location.reload()}>Reload the page</button>`;
+  render(html`<p class="notice" role="alert">This figure did not load. ${reload}</p>`, element);
+}
+
+/** Load the widgets that are on the page, and those that are added later. */
+export function loadWidgets() {
+  const seen = new WeakSet();
+  const scan = () => {
+    for (const element of document.querySelectorAll(":not(:defined)")) {
+      if (seen.has(element) || !TAG.test(element.localName)) continue;
+      seen.add(element);
+      define(element.localName).catch((error) => showFailure(/** @type {HTMLElement} */ (element), error));
+    }
+  };
+  new MutationObserver((changes) => {
+    if (changes.some(({ addedNodes }) => [...addedNodes].some((node) => node instanceof Element))) scan();
+  }).observe(document.body, { childList: true, subtree: true });
+  scan();
+}

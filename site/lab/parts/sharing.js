@@ -1,0 +1,105 @@
+/** The dialogs through which things leave the Lab: links, files and videos. */
+import { button, counted, download, html } from "../../kit/index.js";
+import { Video } from "./video.js";
+
+/** @typedef {import("../lab.js").Lab} Lab */
+
+const PROGRESS_MS = 250;
+
+/** @param {Lab} lab @param {string} extension @param {(session: Lab["session"]) => Promise<Blob>} make */
+const save = (lab, extension, make) =>
+  lab.attempt(async () => download(await make(lab.session), lab.info.name, extension));
+
+/** @param {Lab} lab */
+export const exportButton = (lab) =>
+  button("Export the run", () => save(lab, "evo", (session) => session.file()), { once: true });
+
+/** @param {Lab} lab */
+export function showExports(lab) {
+  /** @param {string} title @param {string} extension @param {string} help @param {Parameters<typeof save>[2]} make */
+  const offer = (title, extension, help, make) =>
+    html`<button class="lab-world" data-once @click=${() => save(lab, extension, make)}>
+      <b>${title} <code>.${extension}</code></b><span>${help}</span>
+    </button>`;
+  const view = () => html`<div class="lab-worlds">
+      ${offer("The whole run", "evo", "To import here, or to continue with “evolarium resume”.", (session) => session.file())}
+      ${offer("History", "csv", "A row for each generation, for a spreadsheet.", (session) => session.csv())}
+      ${offer("Champion as JSON", "json", "Its network, genes and scores as data.", (session) => session.exportChampion("json"))}
+      ${offer("Champion as Python", "py", "Its brain as a module that needs only math.", (session) => session.exportChampion("python"))}
+    </div>
+    <p class="help">Each chart has a PNG button under Charts, and each individual a Video button.</p>`;
+  lab.show({ title: "Export", view });
+}
+
+/** @param {Lab} lab @param {string} title @param {string} fragment @param {unknown} about */
+export function showLink(lab, title, fragment, about) {
+  const link = `${location.origin}${location.pathname}#${fragment}`;
+  const copy = () =>
+    Promise.resolve(navigator.clipboard)
+      .then((clipboard) => clipboard.writeText(link))
+      .then(
+        () => lab.say("Copied."),
+        () => lab.say("The browser did not allow that. Select the link and copy it."),
+      );
+  const view = () => html`${about}
+    <textarea readonly rows="5" aria-label="Link" .value=${link} @focus=${(/** @type {any} */ { target }) => target.select()}></textarea>
+    <div class="row">${button("Copy", copy, { primary: true })}<span class="muted">${counted(link.length, "character")}</span></div>`;
+  lab.show({ title, view });
+}
+
+/** @param {Lab} lab */
+export async function showLinkToRun(lab) {
+  await lab.settled();
+  const { fragment, caveat } = await lab.session.link();
+  const exact = html`<p>It holds the world, the seed, the settings and their changes. Whoever opens it sees this very run evolve again.</p>`;
+  showLink(
+    lab,
+    "Share this run",
+    fragment,
+    caveat ? html`<p class="notice lab-note">${caveat}${exportButton(lab)}</p>` : exact,
+  );
+}
+
+/** Whether the person will give up a run that storage has not taken. @param {Lab} lab @returns {Promise<boolean>} */
+export function askToDiscard(lab) {
+  return new Promise((answer) => {
+    const leave = () => {
+      answer(true);
+      lab.show();
+    };
+    const view = () => html`<p>${lab.session.saveError}</p>
+      <div class="row">${exportButton(lab)}${button("Stay", () => lab.show())}${button("Leave it", leave)}</div>`;
+    lab.show({ title: "Leave this run?", view, onClose: () => answer(false) });
+  });
+}
+
+/** @param {Lab} lab @param {import("../focus.js").Subject} subject @param {number} speed */
+export async function recordVideo(lab, { title, replay }, speed) {
+  const video = new Video();
+  let isWanted = true;
+  const cut = () => {
+    video.isCut = true;
+  };
+  const dialog = {
+    title: "Making the video",
+    view: () => html`${video.context.canvas}
+      <div class="row">
+        <progress aria-label="Encoded so far" value=${video.share}></progress>
+        <span class="end">${button("Stop and save", cut)}</span>
+      </div>
+      <p class="help">The video will play at the speed chosen under the replay, however long it takes to make.</p>`,
+    onClose: () => {
+      isWanted = false;
+      cut();
+    },
+  };
+  lab.show(dialog);
+  const ticks = setInterval(lab.update, PROGRESS_MS);
+  try {
+    const { blob, extension } = await video.encode(replay.world, replay, speed);
+    if (isWanted) download(blob, `${lab.info.name} ${title}`, extension);
+  } finally {
+    clearInterval(ticks);
+    if (lab.dialog === dialog) lab.show();
+  }
+}

@@ -1,0 +1,310 @@
+/** The runs that this browser has stored, and the person's other things, in IndexedDB. */
+
+import { openDB } from "idb";
+import { InputError } from "../python.js";
+
+/**
+ * @typedef {object} Entry What a list shows of a stored run.
+ * @property {string} id
+ * @property {string} name
+ * @property {string} world
+ * @property {number} seed
+ * @property {number} generation
+ * @property {number} unseen The champion's fitness.
+ * @property {number} bytes
+ * @property {number} savedAt In ms since 1970, like `deletedAt`.
+ * @property {number} [deletedAt]
+ * @property {number} [reached] A generation that was finished after the last save. Opening the run recomputes it.
+ */
+/** @typedef {Uint8Array<ArrayBuffer>} Bytes */
+/** @typedef {import("idb").IDBPTransaction<unknown, string[], "readwrite">} Writing */
+
+// Every project on one GitHub Pages host shares its storage, its locks and its channels.
+const NAME = "evolarium-lab";
+const UNDO_MS = 60 * 60 * 1000;
+const MAX_NAME_LENGTH = 200;
+const RUN_STORES = ["runs", "sizes", "parts"];
+
+/** Storage did not do as asked. The message is written for the reader. */
+export class StorageError extends Error {
+  name = "StorageError";
+}
+
+/** Another tab has saved a run since this one read it. */
+export class ConflictError extends StorageError {}
+
+export const CLEARED = "The browser has cleared the earlier part of this run.";
+
+/** @param {any} cause */
+function explained(cause) {
+  if (cause instanceof StorageError) return cause;
+  const message =
+    cause?.name === "QuotaExceededError"
+      ? "This browser's storage is full. Delete a stored run to make room."
+      : "This browser's storage is unavailable, as it can be in a private window.";
+  return new StorageError(message, { cause });
+}
+
+/** Every key that opens with `first`: in IndexedDB's order, an array comes after any text. */
+const under = (/** @type {string} */ first) => IDBKeyRange.bound([first], [first, []]);
+
+/** Fires "change" when this tab or another has changed what is stored. */
+export class Library extends EventTarget {
+  /** @type {Promise<import("idb").IDBPDatabase> | undefined} */
+  #database;
+  #channel = new BroadcastChannel(NAME);
+
+  constructor() {
+    super();
+    this.#channel.onmessage = () => this.dispatchEvent(new Event("change"));
+  }
+
+  /**
+   * @param {{deleted?: boolean}} options Whether to list those that can be restored instead.
+   * @returns {Promise<Entry[]>} The latest first.
+   */
+  async list({ deleted = false } = {}) {
+    /** @type {Entry[]} */
+    const entries = await this.#use((database) => database.getAll("runs"));
+    const expiry = Date.now() - UNDO_MS;
+    await this.#purge(entries, expiry);
+    return entries
+      .filter(({ deletedAt = 0 }) => (deleted ? deletedAt >= expiry : !deletedAt))
+      .map((entry) => ({ ...entry, generation: entry.reached ?? entry.generation }))
+      .sort((a, b) => b.savedAt - a.savedAt);
+  }
+
+  /**
+   * @param {string} id
+   * @param {string} name
+   */
+  async rename(id, name) {
+    if ([...name].length > MAX_NAME_LENGTH) {
+      throw new InputError(`a name can have at most ${MAX_NAME_LENGTH} characters`, "name");
+    }
+    await this.#amend(id, { name });
+  }
+
+  /** @param {string} id */
+  remove(id) {
+    return this.#amend(id, { deletedAt: Date.now() });
+  }
+
+  /** @param {string} id */
+  restore(id) {
+    return this.#amend(id, { deletedAt: undefined });
+  }
+
+  /**
+   * @param {string} kind Such as "preset".
+   * @param {string} name
+   * @param {unknown} value
+   */
+  keep(kind, name, value) {
+    return this.#write(["kept"], (writing) => writing.objectStore("kept").put({ name, value }, [kind, name]));
+  }
+
+  /**
+   * @param {string} kind
+   * @returns {Promise<{name: string, value: any}[]>}
+   */
+  kept(kind) {
+    return this.#use((database) => database.getAll("kept", under(kind)));
+  }
+
+  /**
+   * @param {string} kind
+   * @param {string} name
+   */
+  discard(kind, name) {
+    return this.#write(["kept"], (writing) => writing.objectStore("kept").delete([kind, name]));
+  }
+
+  /**
+   * Become the only one, in any tab, who may write a run. The browser lets go when the tab closes.
+   * @param {string} id
+   * @returns {Promise<(() => Promise<unknown>) | null>} A function that lets go, or null if another has it.
+   */
+  claim(id) {
+    return new Promise((answer) => {
+      // Without Web Locks, as on plain http, no run can be known to be free.
+      if (!navigator.locks) return answer(null);
+      /** @type {Promise<unknown>} */
+      const held = navigator.locks
+        .request(`${NAME}/${id}`, { ifAvailable: true }, (lock) => {
+          if (!lock) return answer(null);
+          return new Promise((release) =>
+            answer(() => {
+              release(undefined);
+              return held;
+            }),
+          );
+        })
+        .catch(() => answer(null));
+    });
+  }
+
+  /**
+   * A run's entry and the sizes of its parts; with `whole`, the parts too, all as of one save.
+   * @param {string} id
+   * @param {boolean} whole
+   * @returns {Promise<{entry?: Entry, sizes: Record<string, number>, parts: Map<string, Bytes>}>}
+   */
+  look(id, whole) {
+    return this.#use(async (database) => {
+      const reading = database.transaction(RUN_STORES);
+      const [entry, sizes, keys, contents] = await Promise.all([
+        reading.objectStore("runs").get(id),
+        reading.objectStore("sizes").get(id),
+        whole ? reading.objectStore("parts").getAllKeys(under(id)) : [],
+        whole ? reading.objectStore("parts").getAll(under(id)) : [],
+        reading.done,
+      ]);
+      const names = /** @type {string[][]} */ (keys).map(([, name]) => name);
+      return { entry, sizes, parts: new Map(names.map((name, place) => [name, contents[place]])) };
+    });
+  }
+
+  /**
+   * @param {string} id
+   * @param {string} name
+   * @returns {Promise<Bytes>}
+   */
+  async part(id, name) {
+    const content = await this.#use((database) => database.get("parts", [id, name]));
+    if (!content) throw new StorageError(CLEARED);
+    return content;
+  }
+
+  /**
+   * Add, replace and drop (null) parts of a run, all or none.
+   * @param {Entry} entry
+   * @param {Record<string, number>} sizes Of all its parts afterwards.
+   * @param {Map<string, Bytes | null>} parts
+   * @param {number | null} previous The `savedAt` of the save that this one builds on, if there is one.
+   */
+  async append(entry, sizes, parts, previous) {
+    const isNew = previous === null;
+    const attempt = () =>
+      this.#write(RUN_STORES, async (writing) => {
+        const [runs, allSizes, allParts] = RUN_STORES.map((store) => writing.objectStore(store));
+        if (!isNew) {
+          const stored = await runs.get(entry.id);
+          if (!stored) throw new StorageError(CLEARED);
+          // The lock is not enough: WebKit takes it from a page that goes into the back/forward cache.
+          if (stored.savedAt !== previous) throw new ConflictError("Another tab has saved this run.");
+        }
+        // Each is awaited, so that a failure leaves no other request to reject unheard.
+        for (const [name, content] of parts) {
+          await (content ? allParts.put(content, [entry.id, name]) : allParts.delete([entry.id, name]));
+        }
+        await allSizes.put(sizes, entry.id);
+        await runs.put(entry, entry.id);
+      });
+    if (isNew) navigator.storage?.persist?.().catch(() => {});
+    try {
+      await attempt();
+    } catch (error) {
+      if (/** @type {any} */ (error).cause?.name !== "QuotaExceededError") throw error;
+      await this.#purge(await this.#use((database) => database.getAll("runs")), Number.POSITIVE_INFINITY);
+      await attempt();
+    }
+  }
+
+  /**
+   * Note how far a run has come since a save. It is so small a write that it can follow every generation.
+   * @param {string} id
+   * @param {number} savedAt
+   * @param {number} generation
+   */
+  noteReached(id, savedAt, generation) {
+    return this.#use(async (database) => {
+      const { store, done } = database.transaction("runs", "readwrite", { durability: "relaxed" });
+      /** @param {Entry | undefined} entry */
+      const update = (entry) =>
+        entry?.savedAt === savedAt &&
+        store.put({ ...entry, reached: Math.max(entry.reached ?? 0, generation) }, id);
+      await Promise.all([store.get(id).then(update), done]);
+    });
+  }
+
+  /**
+   * @param {Entry[]} entries
+   * @param {number} deletedBefore
+   */
+  async #purge(entries, deletedBefore) {
+    for (const { id } of entries.filter(({ deletedAt }) => deletedAt && deletedAt < deletedBefore)) {
+      await this.#write(RUN_STORES, async (writing) => {
+        if (!(await writing.objectStore("runs").get(id))?.deletedAt) return;
+        for (const store of RUN_STORES)
+          await writing.objectStore(store).delete(store === "parts" ? under(id) : id);
+      });
+    }
+  }
+
+  /**
+   * @param {string} id
+   * @param {Partial<Entry>} fields
+   */
+  async #amend(id, fields) {
+    const release = await this.claim(id);
+    if (!release && navigator.locks) throw new StorageError("That run is open, here or in another tab.");
+    try {
+      await this.#write(["runs"], async (writing) => {
+        const entry = await writing.objectStore("runs").get(id);
+        if (!entry) throw new StorageError("That run is no longer stored in this browser.");
+        await writing.objectStore("runs").put({ ...entry, ...fields }, id);
+      });
+    } finally {
+      await release?.();
+    }
+  }
+
+  /**
+   * @param {string[]} stores
+   * @param {(writing: Writing) => Promise<unknown>} steps
+   */
+  async #write(stores, steps) {
+    await this.#use(async (database) => {
+      const writing = database.transaction(stores, "readwrite", { durability: "strict" });
+      const done = writing.done.then(
+        () => null,
+        (error) => error,
+      );
+      try {
+        await steps(writing);
+      } catch (error) {
+        // A step that throws by itself would otherwise let the steps before it commit.
+        if (!writing.error) writing.abort();
+        throw writing.error ?? error;
+      }
+      const failure = await done;
+      if (failure) throw failure;
+    });
+    this.#channel.postMessage(null);
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /**
+   * @template T
+   * @param {(database: import("idb").IDBPDatabase) => Promise<T>} task
+   */
+  async #use(task) {
+    try {
+      this.#database ??= openDB(NAME, 1, {
+        upgrade: (database) => [...RUN_STORES, "kept"].map((store) => database.createObjectStore(store)),
+        blocking: () => this.#disconnect(),
+      });
+      return await task(await this.#database);
+    } catch (error) {
+      if (!(error instanceof StorageError)) this.#disconnect();
+      throw explained(error);
+    }
+  }
+
+  /** The next use connects afresh. */
+  #disconnect() {
+    this.#database?.then((database) => database.close()).catch(() => {});
+    this.#database = undefined;
+  }
+}

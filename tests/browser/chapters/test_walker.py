@@ -1,0 +1,49 @@
+"""What the walker chapter asks of Python, called directly."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from evolarium.browser.chapters import walker
+from evolarium.browser.engine import runs
+from evolarium.errors import InputError
+from support import small
+
+DATA = Path(__file__).parents[3] / "site/data"
+CALM, SHOVED = ((DATA / f"{name}.showcase").read_bytes() for name in ("walker", "walker-shoved"))
+
+
+def test_a_race_shows_the_episodes_that_gave_the_scores():
+    run = runs.start("walker", settings=small("walker") | {"episodes.count": 1, "population": 24})["run"]
+    before = walker.race(run)
+    assert runs.find(run).generation == 0
+    runs.step(run)
+    race = walker.race(run)
+    assert race.racers == before.racers
+    fitness = [racer.fitness for racer in race.racers]
+    assert fitness == sorted(runs.find(run).scores[:, 0], reverse=True)[:20]
+    shown = [one["distance"][-1] + 2 * one["upright"][1:].sum() / 70 for one in race.replay.scene["field"]]
+    assert shown == pytest.approx(fitness, abs=1e-5)
+
+
+def test_a_race_refuses_another_world():
+    with pytest.raises(InputError, match="cannot show the world pellets"):
+        walker.race(runs.start("pellets", settings=small("pellets"))["run"])
+
+
+def test_a_champion_walks_on_past_the_end_of_an_episode_and_a_replaced_one_is_gone():
+    life = walker.release(CALM)
+    first, second = walker.go(life, 600), walker.go(life, 600)
+    assert np.array_equal(first.frames["positions"][-1], second.frames["positions"][0])
+    assert second.scores["upright"] == 1
+    assert second.scores["distance"] > first.scores["distance"] + 10
+    walker.release(CALM, replacing=life)
+    with pytest.raises(InputError, match="replaced"):
+        walker.go(life, 1)
+
+
+def test_the_champion_raised_with_shoves_is_the_tougher_and_the_slower():
+    (calm, calm_shoved), (tough, tough_shoved) = (walker.toughness(one, [0, 8]) for one in (CALM, SHOVED))
+    assert calm["distance"] > tough["distance"]
+    assert tough_shoved["upright"] > calm_shoved["upright"] + 0.2

@@ -1,0 +1,344 @@
+"""The Lab as a person uses it, checked against the same runs on CPython."""
+
+import json
+import re
+import subprocess
+import sys
+from itertools import groupby
+
+import pytest
+from playwright.sync_api import expect
+
+from evolarium.runs import family
+from evolarium.runs.file import from_bytes
+from evolarium.runs.past import Recomputation
+from evolarium.worlds.pellets.drawing import to_drawing
+from evolarium.worlds.world import WORLDS
+from support import small, small_run
+from support.lab import WIDE, LabPage, link
+from support.pages import SITE
+
+RATE = "mutation.weight_rate"
+AXE = SITE / "node_modules/axe-core/axe.min.js"
+PANES = ("Population", "Charts", "Family", "Race", "Play god", "Runs")
+
+
+@pytest.fixture(scope="module")
+def lab(open_module_page):
+    return LabPage(open_module_page("lab/", **WIDE))
+
+
+def name_of(id):
+    return "#{}-{}".format(*divmod(id, 100_000))
+
+
+def fittest(run, generation):
+    return run.history[generation - 1].fittest
+
+
+def test_a_whole_visit_ends_on_the_digest_of_the_same_run_without_a_break(lab, tmp_path):
+    page, unbroken = lab.page, small_run("pellets", 5)
+    lab.unfold("Presets and files")
+    lab.upload("Load a file", "small.json", json.dumps(small("pellets")).encode())
+    expect(lab.toast).to_contain_text("Applied the settings")
+    lab.run_past(8)
+
+    expect(page.get_by_label("Generation", exact=True)).to_have_value(str(lab.generation))
+    page.get_by_role("option", name="age 0").first.click()
+    expect(lab.inspector.get_by_text("as selection saw it")).to_be_visible()
+    lab.press("Family tree")
+    title = lab.inspector.get_by_role("heading").first
+    child = title.inner_text().removeprefix("Individual ")
+    parent = page.get_by_role("button", name=re.compile("(Only|Fitter) parent"))
+    elder = parent.locator("b").inner_text()
+    parent.click()
+    expect(title).to_have_text(f"Individual {elder}")
+    page.get_by_role("button", name=f"Child {child} ").click()
+    expect(title).to_have_text(f"Individual {child}")
+    family = page.get_by_role("heading", name="The family of")
+    expect(family).to_have_text(f"The family of {child}")
+    oldest = page.locator(".lab-pedigree g").last
+    ancestor = oldest.text_content().split(",")[0].strip()
+    oldest.click()
+    expect(family).to_have_text(f"The family of {ancestor}")
+
+    lab.tab("Population")
+    lab.go_to(5)
+    expect(lab.cells.first).to_have_attribute("title", re.compile(f"^{name_of(fittest(unbroken, 5))},"))
+    lab.press("Fork")
+    lab.rests_at(5)
+    assert lab.digest == unbroken.history[-1].digest
+    expect(lab.set(RATE, "50%").locator("input").first).to_have_value("0.5")
+    lab.advance(1)
+
+    page.reload()
+    lab.rests_at(6)
+    expect(lab.name).to_have_value("Pellets, seed 1 (from 5)")
+    lab.run_past(7)
+    exported_at, file = lab.generation, tmp_path / "visit.evo"
+    file.write_bytes(lab.export())
+    subprocess.run([sys.executable, "-m", "evolarium", "resume", file, "--generations", "3"], check=True)
+    lab.tab("Runs")
+    lab.upload("Import a run", file.name, file.read_bytes())
+    lab.rests_at(exported_at + 3)
+    lab.advance(1)
+
+    unbroken.change({RATE: 0.5})
+    while unbroken.generation < lab.generation:
+        unbroken.step()
+    assert lab.digest == unbroken.history[-1].digest
+
+
+def test_a_recorded_creature_moves_while_python_has_not_arrived(open_page):
+    page = open_page("lab/", before=lambda page: page.route("**/worker.js", lambda route: None))
+    page.wait_for_function("document.querySelector('ui-player')?.frame > 1")
+    expect(page.get_by_role("progressbar", name="Loading Python")).to_be_visible()
+
+
+def test_before_the_start_each_world_has_a_picture_and_can_be_picked(lab):
+    lab.start()
+    expect(lab.page.locator(".lab-world canvas")).to_have_count(len(WORLDS))
+    stop_when_solved = lab.page.get_by_label("Stop when solved")
+    expect(stop_when_solved).to_have_count(0)
+    lab.page.locator(".lab-world", has_text="XOR").click()
+    expect(lab.name).to_have_value("XOR, seed 1")
+    expect(stop_when_solved).to_be_checked()
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_every_world_runs_and_shows_its_individuals(lab, world):
+    lab.start(world, 2)
+    run = small_run(world, 2)
+    assert lab.digest == run.history[-1].digest
+    pictures = lab.page.get_by_role("group", name="Picture").get_by_role("button")
+    for picture in pictures.all():
+        picture.click()
+        expect(lab.cells.first.locator("canvas")).to_be_visible()
+    lab.cells.first.click()
+    expect(lab.inspector.get_by_role("heading").first).to_have_text(f"Individual {name_of(fittest(run, 2))}")
+    best = lab.inspector.get_by_role("row", name="Fitness").get_by_role("cell").last.inner_text()
+    assert float(best.replace("\N{MINUS SIGN}", "-").replace(",", "")) == pytest.approx(
+        run.history[-1].best, abs=0.0051
+    )
+    for part, sign in {"Senses": ".lab-bars li", "Brain": "ui-network", "Genes": "h3:text('Brain')"}.items():
+        lab.press(part, lab.inspector)
+        expect(lab.inspector.locator(sign).first).to_be_visible()
+    expect(lab.page.get_by_role("alert")).to_have_count(0)
+
+
+def test_the_grid_sorts_by_species(lab):
+    settings = {"species.threshold": 0.2}
+    lab.start("xor", 2, **settings)
+    lab.press("By species")
+    sizes = small_run("xor", 2, settings).history[-1].shares
+    expect(lab.cells).to_have_count(sum(sizes.values()))
+    badges = map(int, lab.cells.locator("u").all_inner_texts())
+    assert sorted((id, len(list(same))) for id, same in groupby(badges)) == sorted(sizes.items())
+    assert len(sizes) > 1
+
+
+def test_a_record_opens_its_holder_with_its_genes_and_its_founder_beside_it(lab):
+    lab.start(generations=6)
+    run = small_run("pellets", 6)
+    best, line = run.records.best, family.line(run, run.records.best.id, 100)
+    holder = next(
+        one for one in Recomputation(run, best.generation).finish().individuals if one.id == best.id
+    )
+    lab.tab("Charts")
+    lab.page.get_by_role("button", name="Best ever").click()
+    expect(lab.inspector.get_by_role("heading").first).to_have_text(f"Individual {name_of(best.id)}")
+    lab.press("Genes", lab.inspector)
+    muscle = to_drawing(holder.body).muscles[0]
+    ends = lab.inspector.locator("table", has_text="Muscles").locator(
+        "tbody tr:first-child td:nth-child(-n+3)"
+    )
+    expect(ends).to_have_text([str(muscle.a + 1), str(muscle.b + 1)])
+    lab.tab("Family")
+    expect(lab.page.get_by_role("heading", name="born in generation")).to_have_text(
+        [f"{name_of(one.id)}, born in generation {one.born}" for one in (line[-1], line[0])]
+    )
+
+
+def test_stepping_by_phase_is_one_generation_and_shows_who_breeds(lab):
+    lab.start(generations=2)
+    run = small_run("pellets", 3)
+    lab.press("Next phase: Select")
+    expect(lab.page.locator("[aria-current=step]")).to_have_text("Select")
+    bright = lab.page.locator(".lab-cell:not([data-faded])").evaluate_all("all => all.map(one => one.title)")
+    lasting = {id for one in run.individuals for id in (one.parents if one.born == 3 else [one.id])}
+    assert {title.split(",")[0] for title in bright} == set(map(name_of, lasting))
+    for phase in ("Breed", "Simulate", "Sort"):
+        lab.press(f"Next phase: {phase}")
+        expect(lab.page.locator("[aria-current=step]")).to_have_text(phase)
+        expect(lab.cells.last.locator("canvas")).to_be_visible()
+        assert lab.generation == (2 if phase == "Breed" else 3)
+    assert lab.digest == run.history[-1].digest
+
+
+def test_a_run_stops_when_solved_unless_told_not_to(lab):
+    lab.start("poles", population=150)
+    lab.press("Run")
+    expect(lab.page.get_by_text("Solved, generation")).to_be_visible()
+    expect(lab.root).to_have_attribute("data-state", "paused")
+    solved_at = lab.generation
+    assert [one.solved for one in small_run("poles", solved_at, {"population": 150}).history].index(
+        True
+    ) == solved_at - 1
+    lab.start("poles", population=150, seed=1)
+    lab.page.get_by_label("Stop when solved").uncheck()
+    lab.run_past(solved_at)
+    lab.page.get_by_label("Stop when solved").check()
+
+
+def test_a_link_repeats_changes_culls_and_bursts_and_says_when_it_cannot(lab):
+    lab.start(generations=2)
+    lab.cells.first.click()
+    lab.press("Cull")
+    expect(lab.toast).to_contain_text("is culled")
+    lab.set(RATE, "0,3")
+    lab.tab("Play god")
+    lab.press("Fire")
+    expect(lab.page.locator(".lab-journal li")).to_have_count(3)
+    lab.advance(10)
+    digest, (fragment, words) = lab.digest, lab.share()
+    assert digest != small_run("pellets", 12).history[-1].digest
+    assert "this very run" in words
+
+    lab.start()
+    lab.visit(fragment)
+    lab.rests_at(12)
+    assert lab.digest == digest
+    lab.visit(re.sub("release=[^&]*", "release=0.0.1", fragment))
+    expect(lab.banners).to_contain_text("This link is from Evolarium 0.0.1")
+    lab.rests_at(12)
+
+
+@pytest.mark.parametrize("generations", [0, 2])
+def test_a_link_pasted_just_as_the_address_is_written_is_followed(lab, generations):
+    lab.start(generations=generations)
+    paste_with_the_next_link = """({ lab: { session } }, fragment) => {
+        const { link } = session;
+        session.link = async () => {
+            session.link = link;
+            const made = await link();
+            location.hash = fragment;
+            return made;
+        };
+    }"""
+    lab.root.evaluate(paste_with_the_next_link, link("xor", generations=4))
+    lab.press("+1 generation")
+    expect(lab.name).to_have_value("XOR, seed 1")
+    lab.rests_at(4)
+    expect(lab.page).to_have_url(re.compile("world=xor"))
+
+
+def test_a_body_drawn_by_pointer_and_keys_joins_the_next_generation(lab):
+    lab.start(generations=1)
+    lab.tab("Play god")
+    lab.press("Draw a new one")
+    side = lab.page.get_by_role("group", name="From the side")
+    side.get_by_role("button", name="Node 1,").drag_to(side.locator("rect"))
+    lab.press("Add a node")
+    side.get_by_role("button", name="Node 4,").press("ArrowUp")
+    joins = lab.page.get_by_role("group", name="Muscles to other nodes")
+    for other in "123":
+        lab.press(other, joins)
+    expect(lab.page.get_by_role("alert")).to_contain_text("the body must be in one piece")
+    lab.press("2", joins)
+    lab.enter(lab.page.locator("input[name=friction]"), "0.9")
+    expect(lab.page.get_by_role("alert")).to_have_count(0)
+    lab.press("Put it in")
+    expect(lab.toast).to_contain_text("joins generation 2")
+    lab.advance(1)
+
+    drawn = to_drawing(from_bytes(lab.export()).individuals[-1].body)
+    first, *_, added = drawn.nodes
+    assert (len(drawn.nodes), len(drawn.muscles)) == (4, 4)
+    assert (first.x, first.y, added.y, added.friction) == pytest.approx((1.5, 1.5, 1.6, 0.9), abs=0.03)
+    assert "takes its file" in lab.share()[1]
+
+
+def test_individuals_are_kept_raced_and_shared(lab):
+    lab.start(generations=3, seed=7)
+    lab.cells.last.click()
+    expect(lab.inspector.get_by_text("as selection saw it")).to_be_visible()
+    lab.press("Keep", lab.inspector)
+    fragment, _ = lab.share("Link")
+    lab.tab("Race")
+    lab.press("Keep the champion")
+    finishers = lab.page.locator(".lab-results tbody tr")
+    expect(finishers).to_have_count(2)
+    raced = finishers.filter(has_not_text="champion").get_by_role("cell").first.inner_text()
+
+    lab.tab("Play god")
+    lab.press("Put in", lab.page.get_by_role("listitem").filter(has_text="champion"))
+    expect(lab.toast).to_contain_text("joins generation 4")
+
+    lab.start("xor")
+    lab.visit(fragment)
+    expect(lab.inspector.get_by_role("heading").first).to_contain_text("Pellets, seed 7: individual")
+    alone = lab.inspector.get_by_role("row", name="Fitness").get_by_role("cell").last.inner_text()
+    assert float(alone.replace("\N{MINUS SIGN}", "-")) == pytest.approx(
+        float(raced.replace("\N{MINUS SIGN}", "-")), rel=0.01, abs=0.01
+    )
+
+
+def test_an_own_preset_brings_its_settings_back(lab):
+    lab.start(population=17)
+    lab.unfold("Presets and files")
+    lab.enter(lab.page.get_by_label("Name of the preset"), "Seventeen")
+    preset, population = lab.page.get_by_label("Preset", exact=True), lab.page.locator("[name=population]")
+    expect(preset.locator(":checked")).to_have_text("Mine: Seventeen")
+    preset.select_option(label="Original")
+    expect(population).to_have_value("100")
+    preset.select_option(label="Mine: Seventeen")
+    expect(population).to_have_value("17")
+    lab.advance(1)
+    assert lab.digest == small_run("pellets", 1, {"population": 17}).history[-1].digest
+
+
+def test_a_click_on_a_chart_goes_to_that_generation_and_everything_exports(lab):
+    lab.start(generations=11)
+    lab.tab("Charts")
+    lab.page.locator(".u-over").first.click()
+    image = lab.download(lab.page.get_by_label("Save Fitness as PNG"))
+    assert image.path().read_bytes().startswith(b"\x89PNG")
+    lab.press("See its population")
+    expect(lab.page.get_by_label("Generation", exact=True)).to_have_value("6")
+    assert lab.export("History").decode().count("\n") == 1 + 11
+    assert json.loads(lab.export("Champion as JSON"))
+    assert b"class Brain" in lab.export("Champion as Python")
+
+
+def test_a_large_grid_holds_only_the_rows_in_view_and_works_by_keys(lab):
+    lab.start("xor", 1, population=2000)
+    expect(lab.cells.first).to_have_attribute("aria-setsize", "2000")
+    assert lab.cells.count() < 150
+    for key in ("End", "ArrowLeft", "Enter"):
+        lab.page.get_by_role("listbox").press(key)
+    expect(lab.inspector).to_contain_text("rank 1,999 of 2,000")
+    expect(lab.page.get_by_role("option", selected=True).and_(lab.cells)).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1440, "light"), (360, "dark")])
+def test_every_pane_is_accessible_and_fits(lab, width, scheme):
+    page = lab.page
+    lab.start(generations=4)
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(color_scheme=scheme)
+    page.evaluate(AXE.read_text("utf-8"))
+    lab.cells.first.click()
+    expect(lab.inspector.get_by_text("as selection saw it")).to_be_visible()
+    violations = """async () => (await axe.run("main")).violations
+        .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 120)}`))"""
+    faults = []
+    for pane in PANES + (("Settings", "Individual") if width == 360 else ()):
+        lab.tab(pane)
+        if pane == "Play god":
+            lab.press("Edit the inspected one")
+            expect(page.get_by_role("button", name="Put it in")).to_be_enabled()
+        faults += [f"{pane}, {fault}" for fault in page.evaluate(violations)]
+        if page.evaluate("document.documentElement.scrollWidth") > width:
+            faults.append(f"{pane} scrolls sideways")
+    page.set_viewport_size(WIDE["viewport"])
+    assert not faults, "\n".join(faults)
