@@ -4,6 +4,7 @@
     python build.py build [--out DIR]     build the site into DIR (dist/ by default)
     python build.py test [PYTEST ARGS]    lint, types and all tests; with arguments, only pytest
     python build.py bench [NAME...|--all] measure speed and learning
+    python build.py data [NAME...]        make the named files in site/data; with no name, list them
 
 It needs Python 3.11 or later, and Node.js 20 or later with npm.
 """
@@ -121,8 +122,14 @@ def bench(arguments: list[str]) -> int:
     return hand_over(PYTHON, "-m", "benchmarks", *arguments)
 
 
+def data(arguments: list[str]) -> int:
+    set_up_tools()
+    os.chdir(ROOT / "tests")
+    return hand_over(PYTHON, "-m", "shipped", *arguments)
+
+
 def main(arguments: list[str]) -> int:
-    jobs = {job.__name__: job for job in (serve, build, test, bench)}
+    jobs = {job.__name__: job for job in (serve, build, test, bench, data)}
     if arguments in ([], ["-h"], ["--help"]):
         print(__doc__)
         return 0

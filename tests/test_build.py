@@ -19,4 +19,4 @@ def test_a_missing_prerequisite_gets_one_line(tmp_path):
 def test_an_unknown_job_lists_the_jobs():
     done = build("srve")
     assert done.returncode == 2
-    assert "serve, build, test, bench" in done.stderr
+    assert "serve, build, test, bench, data" in done.stderr

@@ -1,4 +1,4 @@
-/** Fetches what `evolarium.publish.showcase` made for site/data/NAME.toml. */
+/** Fetches what `python build.py data NAME` made for site/data/NAME.toml. */
 
 /** Any file of site/data. @param {string} file */
 export async function fetchData(file) {

@@ -1,10 +1,9 @@
-"""Ten questions about the pellet world, from 20 seeds each. It rewrites site/data/findings.json.
+"""Ten questions about the pellet world, from 20 seeds each.
 
 Finished runs are kept in pellets-compare.journal, in the checkout's root, and are never computed again.
 Delete that file after a change to the world's rules.
 """
 
-import json
 import shlex
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +19,6 @@ from evolarium.experiments.terms import Terms
 
 SECONDS = 2900
 ROOT = Path(__file__).parents[2]
-DATA = ROOT / "site/data/findings.json"
 WORLD, MEASURE, GENERATIONS, SEEDS = "pellets", "pellets", 100, seed_range(20)
 OBJECTIVES = ("population", "champion")
 
@@ -142,17 +140,13 @@ def answer(question, journal, workers):
     }
 
 
-def answers(workers, questions=QUESTIONS):
+def answers():
     journal = Journal(ROOT / f"{WORLD}-compare.journal")
-    found = [answer(question, journal, workers) for question in questions]
-    text = json.dumps({"generations": GENERATIONS, "questions": found})
-    rounded = json.loads(text, parse_float=lambda number: float(f"{float(number):.4g}"))
-    DATA.write_text(json.dumps(rounded, separators=(",", ":")) + "\n")
-    return found
+    return [answer(question, journal, all_cores()) for question in QUESTIONS]
 
 
 def measure(bench):
-    for found in answers(all_cores()):
+    for found in answers():
         for objective, report in found["reports"].items():
             for subject, rival in zip(found["subjects"], report["recipes"][1:], strict=True):
                 effect = rival["effect"]

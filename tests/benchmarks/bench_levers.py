@@ -1,11 +1,8 @@
-"""What each lever adds, from the preset `original` to the default. It rewrites site/data/levers.json."""
-
-import json
-from pathlib import Path
+"""What each lever adds, from the preset `original` to the default."""
 
 import numpy as np
 
-from benchmarks.bench_pellets import EPISODES, GENERATIONS, SEEDS, evolved, pellets
+from benchmarks.bench_pellets import EPISODES, SEEDS, evolved, pellets
 from benchmarks.chapters import Quote, mean_and_range, section
 from benchmarks.harness import Row
 from benchmarks.seeds import each_seed
@@ -13,7 +10,6 @@ from evolarium.runs.config.catalogue import catalogue
 from evolarium.runs.score import score
 
 SECONDS = 2100
-DATA = Path(__file__).parents[2] / "site/data/levers.json"
 # Each lever sets these keys to their defaults, on top of the levers before it.
 LEVERS = [
     ("The original recipe", "Evolution Lab's, under these rules.", []),
@@ -67,8 +63,9 @@ def population(seed, settings):
     return {"population": score(run, EPISODES)["population"]["pellets"], "curve": curve}
 
 
-def measure(bench):
-    defaults, settings, steps = catalogue("pellets").resolve({}), {}, []
+def steps():
+    """Each lever, with the pellets of each seed and their mean curve."""
+    defaults, settings, done = catalogue("pellets").resolve({}), {}, []
     assert (
         catalogue("pellets").resolve({key: defaults[key] for *_, keys in LEVERS for key in keys}, "original")
         == defaults
@@ -86,8 +83,13 @@ def measure(bench):
             "pellets": np.round(found["population"], 3).tolist(),
             "curve": np.mean(found["curve"], axis=0).round(3).tolist(),
         }
-        steps.append({"name": name, "note": note, "settings": own} | figures)
-        yield Row.over_seeds(name, found["population"], "pellets")
-    DATA.write_text(json.dumps({"generations": GENERATIONS, "steps": steps}) + "\n")
-    for step in (steps[0], steps[3], steps[4], steps[-1]):
+        done.append({"name": name, "note": note, "settings": own} | figures)
+    return done
+
+
+def measure(bench):
+    found = steps()
+    for step in found:
+        yield Row.over_seeds(step["name"], step["pellets"], "pellets")
+    for step in (found[0], found[3], found[4], found[-1]):
         yield Quote(step["name"], mean_and_range(step["pellets"]), section("creatures", "recipe"), 2)

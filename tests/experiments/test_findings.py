@@ -4,12 +4,13 @@ import json
 
 import pytest
 
-from benchmarks.bench_findings import DATA, QUESTIONS, SEEDS, WORLD
+from benchmarks.bench_findings import QUESTIONS, SEEDS, WORLD
 from evolarium.experiments.arms import read_recipe
 from evolarium.experiments.inference import difference
 from evolarium.runs.run import Run
+from shipped.make_findings import PATH
 
-FINDINGS = json.loads(DATA.read_text())["questions"]
+FINDINGS = json.loads(PATH.read_text())["questions"]
 OPENINGS = {recipe: opening for finding in FINDINGS for recipe, opening in finding["openings"].items()}
 
 

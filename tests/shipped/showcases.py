@@ -1,11 +1,10 @@
-"""Evolves what the site ships: `python -m evolarium.publish.showcase site/data/NAME.toml`.
+"""Evolves the individuals that the site ships, each set as its site/data/NAME.toml says.
 
 Beside that file it writes NAME.showcase (the individuals) and NAME.json (a recording of the last of them).
 """
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +12,15 @@ import msgspec
 import numpy as np
 from rich.progress import track
 
-from ..runs.config.settings_file import flatten
-from ..runs.run import Run
-from ..runs.storage.showcase import Showcase
+from evolarium.runs.config.settings_file import flatten
+from evolarium.runs.run import Run
+from evolarium.runs.storage.showcase import Showcase
+
+DATA = Path(__file__).parents[2] / "site/data"
+SPECS = sorted(DATA.glob("*.toml"))
 
 
-class Order(msgspec.Struct, forbid_unknown_fields=True):
+class Spec(msgspec.Struct, forbid_unknown_fields=True):
     world: str
     seed: int
     generations: list[int]
@@ -37,51 +39,46 @@ class Order(msgspec.Struct, forbid_unknown_fields=True):
     decimals: int = 2
 
 
-def read_order(path: Path) -> Order:
-    return msgspec.toml.decode(path.read_bytes(), type=Order)
+def read_spec(path: Path) -> Spec:
+    return msgspec.toml.decode(path.read_bytes(), type=Spec)
 
 
-def evolve(order: Order) -> Showcase:
-    run = Run.start(order.world, order.seed, order.preset, dict(flatten(order.settings.items())))
-    showcase = Showcase(run.stage, order.episodes)
-    for generation in track(range(1, max(order.generations) + 1), order.world):
+def evolve(spec: Spec) -> Showcase:
+    run = Run.start(spec.world, spec.seed, spec.preset, dict(flatten(spec.settings.items())))
+    showcase = Showcase(run.stage, spec.episodes)
+    for generation in track(range(1, max(spec.generations) + 1), spec.world):
         run.step()
-        if generation in order.generations:
-            showcase.add(generation, run.individuals if order.population else [run.champion.individual])
+        if generation in spec.generations:
+            showcase.add(generation, run.individuals if spec.population else [run.champion.individual])
     return showcase
 
 
-def recording(showcase: Showcase, order: Order) -> bytes:
+def recording(showcase: Showcase, spec: Spec) -> bytes:
     """A Replay as rounded JSON, each array as {dtype, shape, data}. site/runtime/showcase.js reads it."""
 
     def rounded(array: np.ndarray[Any, Any]) -> dict[str, Any]:
         floats = array.dtype.kind == "f"
-        data = array.astype(np.float64).round(order.decimals) + 0.0 if floats else array.astype(np.int32)
+        data = array.astype(np.float64).round(spec.decimals) + 0.0 if floats else array.astype(np.int32)
         return {"dtype": "float" if floats else "int", "shape": array.shape, "data": data.ravel().tolist()}
 
     world = showcase.stage.world
     trial = world.examine([showcase.stage.player(one) for one in showcase.latest], showcase.seeds)[0]
-    replay = world.replay(trial, order.episode)
-    frames = {name: array[: order.frames] for name, array in replay.frames.items() if name not in order.omit}
+    replay = world.replay(trial, spec.episode)
+    frames = {name: array[: spec.frames] for name, array in replay.frames.items() if name not in spec.omit}
     fields = replay._asdict() | {"frames": frames, "network": replay.network._asdict()}
     facts = {
-        "seed": order.seed,
+        "seed": spec.seed,
         "scores": showcase.scores,
-        "episodes": order.episodes,
-        "episode": order.episode,
+        "episodes": spec.episodes,
+        "episode": spec.episode,
     }
     return msgspec.json.encode(fields | {"showcase": facts}, enc_hook=rounded) + b"\n"
 
 
 def make(path: Path) -> None:
-    order = read_order(path)
-    showcase = evolve(order)
+    spec = read_spec(path)
+    showcase = evolve(spec)
     path.with_suffix(".showcase").write_bytes(showcase.to_bytes())
-    path.with_suffix(".json").write_bytes(recording(showcase, order))
+    path.with_suffix(".json").write_bytes(recording(showcase, spec))
     for generation, scores in showcase.scores.items():
         print(f"generation {generation}: {scores}")
-
-
-if __name__ == "__main__":
-    for argument in sys.argv[1:]:
-        make(Path(argument))
