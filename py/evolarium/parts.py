@@ -30,6 +30,7 @@ class Part:
     memory_type: ClassVar[type[msgspec.Struct]] = NoMemory
 
     def __init__(self, settings: Settings, memory: Any = None) -> None:
+        self.settings = settings
         self.memory: Any = self.memory_type() if memory is None else memory
 
     def ranges(self, world: Any) -> Iterable[Range]:
@@ -38,6 +39,12 @@ class Part:
 
 
 P = TypeVar("P", bound=Part)
+S = TypeVar("S", bound=Section)
+
+
+def section(kind: type[S]) -> cached_property[S]:
+    """A part's attribute that holds a section of its settings: `rates = section(Rates)`."""
+    return cached_property(lambda part: part.settings.section(kind))
 
 
 class Registry(Mapping[str, type[P]]):

@@ -96,9 +96,6 @@ class Section(msgspec.Struct, frozen=True, kw_only=True):
         """Those that depend on other settings. Every value in `settings` is within its fixed limits."""
         return ()
 
-    def check(self) -> None:
-        """Raise InputError if values that are each in range do not go together."""
-
 
 class Setting(About, frozen=True, kw_only=True):
     key: str

@@ -36,9 +36,8 @@ def evolve(values, fitness_of, generations):
         rng, breeder = Random(1, "test", generation), Breeder(Bodiless(), kind, generation)
         individuals = strategy.ask(scored, breeder, rng)
         fitness = np.array([fitness_of(one) for one in individuals], np.float64)
-        scored = ScoredGeneration(
-            individuals, fitness, strategy.tell(individuals, fitness, scored, breeder, rng)
-        )
+        new = ScoredGeneration(individuals, fitness, np.zeros(len(fitness), np.int32), fitness[:, None])
+        scored = new._replace(species=strategy.tell(new, scored, breeder, rng))
         yield scored
 
 

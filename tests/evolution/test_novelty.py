@@ -47,7 +47,7 @@ def test_one_that_is_not_finite_ranks_last_and_is_not_archived(bad):
 
 
 def test_while_it_is_off_nothing_is_archived():
-    assert small_run("xor", 3).archive is None
+    assert small_run("xor", 3).strategy.archive is None
 
 
 @pytest.mark.parametrize(
@@ -58,8 +58,8 @@ def test_while_it_is_off_nothing_is_archived():
 def test_it_picks_other_parents_and_the_archive_is_saved_with_the_run(world, settings):
     run = small_run(world, 3, settings | ON)
     resumed = from_bytes(to_bytes(run))
-    assert len(resumed.archive) == 6
-    assert (resumed.step(), resumed.archive.tolist()) == (run.step(), run.archive.tolist())
+    assert len(resumed.strategy.archive) == 6
+    assert (resumed.step(), resumed.strategy.archive.tolist()) == (run.step(), run.strategy.archive.tolist())
     assert run.digest != small_run(world, 4, settings).digest
 
 

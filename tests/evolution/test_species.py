@@ -42,8 +42,8 @@ class Line:
 
     def tell(self, individuals, fitness):
         fitness = np.array(fitness, np.float64)
-        species = self.strategy.tell(individuals, fitness, self.last, Breeder(self, self, 0), self.rng)
-        self.last = ScoredGeneration(individuals, fitness, species)
+        new = ScoredGeneration(individuals, fitness, np.zeros(len(fitness), np.int32), fitness[:, None])
+        self.last = new._replace(species=self.strategy.tell(new, self.last, Breeder(self, self, 0), self.rng))
 
     def ask(self):
         self.generation += 1

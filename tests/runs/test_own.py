@@ -3,17 +3,14 @@
 import re
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from evolarium.brains.kind import KINDS
-from evolarium.brains.network import Activation, Neuron, assemble, trace
-from evolarium.randomness import Random
 from evolarium.runs.config.catalogue import OWN_WORLDS
 from evolarium.runs.own import ScriptError, load_formula, load_world
 from evolarium.runs.own.loading import load_script
 from evolarium.runs.own.script import Script
-from evolarium.runs.own.tools import BOX, CIRCLE, Brain
+from evolarium.runs.own.tools import BOX, CIRCLE
 from evolarium.runs.parallel.processes import Processes
 from evolarium.runs.run import Run
 from evolarium.worlds.world import WORLDS
@@ -34,16 +31,6 @@ def evolved(world, generations, seed=1, **settings):
     while run.generation < generations and not run.solved:
         run.step()
     return run
-
-
-def test_the_plain_brain_thinks_as_a_kernel_does():
-    """With every activation, a loop and a plastic link."""
-    neurons = [Neuron(activation, [(0, 0.9), (1, -0.6), (2, 0.3), (5, 0.4)]) for activation in Activation]
-    network = assemble(2, neurons, range(3, 3 + len(neurons)))._replace(
-        plastic_ends=np.array([0, 3], np.int32), plastic_rates=np.array([0.5], np.float32)
-    )
-    inputs, brain = Random(1, "test").normals(20).reshape(10, 2), Brain(network)
-    assert list(map(brain, inputs)) == pytest.approx(trace(network, inputs)[:, network.outputs], abs=1e-5)
 
 
 @pytest.mark.parametrize("kind", KINDS)

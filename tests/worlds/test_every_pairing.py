@@ -73,12 +73,7 @@ def raised_chances(run):
 
 def genes_of(one, kind):
     """Each real-valued gene of an individual, by a name that lasts from parent to child."""
-    genome = one.genome
-    if kind.name in FIXED_WIRING:
-        names, values = kind.labels(genome.inputs, genome.outputs), genome.values
-    else:
-        names = genome.wiring.labels if kind.name == "modular" else genome.innovations
-        values = genome.weights
+    names, values = kind.weights(one.genome)
     genes = dict(zip(names.tolist(), values.tolist(), strict=True))
     if one.body is not None:
         plan = Plan(one.body)

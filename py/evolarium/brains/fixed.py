@@ -14,14 +14,12 @@ import numpy as np
 from ..kernel import Doubles, Floats, Ints, kernel, sqrt, zeros
 from ..randomness import Random
 from ..settings import Section, Settings
-from .kind import MAX_PORT_ID, Kind, Ports
+from .kind import MAX_PORT_ID, Kind, Labelled, Labels, Ports
 from .weights import CROSSOVERS, WEIGHT_LIMIT, WeightCrossover, WeightMutation, nudge, redraw
 
 UNSHARED_GAP = 2.0
 INNER = MAX_PORT_ID  # Ids from here up name what is not a port: the bias, a hidden neuron, a phase.
 Ids = tuple[int, ...]
-Labels = np.ndarray[Any, np.dtype[np.int64]]
-Labelled = tuple[Labels, Floats]
 
 
 class Weights(NamedTuple):
@@ -125,6 +123,12 @@ class FixedKind(Kind[Weights]):
             if output not in genome.outputs:
                 new = np.where(wanted >> 32 == output, self.fresh(*ports[:2], rng), new)
         return Weights(ports.inputs, ports.outputs, line_up(had, genome.values, wanted, new))
+
+    def weights(self, genome: Weights) -> Labelled:
+        return self.labels(genome.inputs, genome.outputs), genome.values
+
+    def with_weights(self, genome: Weights, weights: Floats) -> Weights:
+        return genome._replace(values=weights)
 
     def distances(self, rows: Sequence[Weights], columns: Sequence[Weights]) -> Doubles:
         layouts = {ids: self.labels(*ids) for ids in dict.fromkeys(g[:2] for g in (*rows, *columns))}

@@ -6,13 +6,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from ..kernel import Doubles
+import numpy as np
+
+from ..kernel import Doubles, Floats
 from ..parts import Part, Registry
 from ..randomness import Random
 from .network import Activation, Network
 
 MAX_PORT_ID = 1 << 30
 MAX_LINKS = 100_000
+Labels = np.ndarray[Any, np.dtype[np.int64]]
+Labelled = tuple[Labels, Floats]
 
 
 class Port(NamedTuple):
@@ -67,6 +71,13 @@ class Kind(Part, ABC, Generic[G]):
     @abstractmethod
     def distances(self, rows: Sequence[G], columns: Sequence[G]) -> Doubles:
         """Shape (rows, columns)."""
+
+    @abstractmethod
+    def weights(self, genome: G) -> Labelled:
+        """A lasting label for each weight, which relatives share, and the weights: each (weights,)."""
+
+    @abstractmethod
+    def with_weights(self, genome: G, weights: Floats) -> G: ...
 
     @abstractmethod
     def express(self, genome: G, ports: Ports) -> Network: ...

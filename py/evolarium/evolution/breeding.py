@@ -60,7 +60,7 @@ class MutationScale(msgspec.Struct):
 def breed(
     scored: ScoredGeneration, a: int, b: int | None, breeder: Breeder, mutation_scale: float, rng: Random
 ) -> AnyIndividual:
-    """The child of the individuals at these places in the scored, whichever is the fitter."""
+    """The child of the individuals at these places in the generation, whichever is the fitter."""
     if b is None or b == a:
         return breeder.child(scored.individuals[a], None, mutation_scale, rng)
     fitter, other = (a, b) if scored.fitness[a] >= scored.fitness[b] else (b, a)

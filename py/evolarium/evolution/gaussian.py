@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..brains.fixed import Labels
+from ..brains.kind import Labels
 from ..brains.weights import WEIGHT_LIMIT
 from ..kernel import Doubles, Floats, clamp, exp, kernel, log, minimum, sqrt, zeros
 

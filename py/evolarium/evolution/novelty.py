@@ -14,7 +14,6 @@ import numpy as np
 from ..kernel import Doubles, kernel, sqrt, zeros
 from ..settings import About, Range, Section, Settings, when
 from .selection import ranking
-from .strategy import Population
 
 ON = when("novelty.weight")
 
@@ -36,7 +35,7 @@ class Novelty(Section, frozen=True):
     ] = 1000
 
     def ranges(self, settings: Settings) -> Iterator[Range]:
-        size = settings.section(Population).population
+        size = settings["population"]
         reason = f"a generation has {size} and the archive holds {self.archive}; raise the smaller"
         yield Range("novelty.additions", reason, high=min(size, self.archive))
         others = size - 1 + (self.archive if self.additions else 0)

@@ -1,7 +1,7 @@
 """Compiles a small subset of Python to WebAssembly SIMD, and runs it. See docs/kernels.md."""
 
 from .kernel import Kernel, kernel
-from .maths import clamp, cos, exp, flush, log, logistic, sin, tanh
+from .maths import cos, exp, flush, log, logistic, sin, tanh
 from .types import KernelError
 from .values import (
     LANES,
@@ -13,6 +13,7 @@ from .values import (
     Mask,
     Number,
     any,
+    clamp,
     floor,
     maximum,
     minimum,

@@ -5,18 +5,15 @@ Each takes a float or Lanes. The stated error bounds hold for both, and are test
 
 import math
 
-from .values import Number, floor, maximum, minimum, sqrt, where
+from .values import Number, clamp, floor, sqrt, where
 
 LN2 = 0.6931471805599453
-
-
-def clamp(x: Number, low: Number | float, high: Number | float) -> Number:
-    return minimum(maximum(x, low), high)
+TINY = 1e-15
 
 
 def flush(x: Number) -> Number:
     """Zero for what has all but decayed: processors are many times slower on denormal numbers."""
-    return where(abs(x) < 1e-15, 0.0, x)
+    return where(abs(x) < TINY, 0.0, x)
 
 
 def tanh(x: Number) -> Number:

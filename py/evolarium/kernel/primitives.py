@@ -69,6 +69,7 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     values.floor: lambda out, x: out.real("floor", x),
     values.minimum: _minimum,
     values.maximum: _maximum,
+    values.clamp: lambda out, x, low, high: _minimum(out, _maximum(out, x, low), high),
     values.where: Emitter.where,
     values.any: lambda out, mask: out.result(BOOL, expect(mask, MASK).code, OP["v128.any_true"]),
     values.zeros: _zeros,

@@ -222,3 +222,10 @@ def maximum(a: float, b: float) -> float: ...
 def maximum(a: Lanes, b: Lanes | float) -> Lanes: ...
 def maximum(a: Any, b: Any) -> Any:
     return where(a < b, b, a)
+
+
+def clamp(x: Number, low: Number | float, high: Number | float) -> Number:
+    if isinstance(x, Lanes):
+        return minimum(maximum(x, low), high)
+    x = low if x < low else x  # The same, in a fraction of the time that plain Python takes for calls.
+    return high if high < x else x

@@ -9,11 +9,9 @@ import numpy as np
 
 from ..errors import InputError
 from ..evolution.breeder import AnyIndividual, Breeder, Individual
-from ..evolution.novelty import Novelty, judge
 from ..evolution.strategy import MAX_POPULATION, STRATEGIES, ScoredGeneration
 from ..kernel import Doubles, Ints
 from ..randomness import Random
-from ..settings import Settings
 from ..worlds.world import Player, Trial
 from .history import digest_of, genes_of
 from .interventions import intervene, with_culled_last
@@ -44,7 +42,6 @@ class State(NamedTuple):
 
     generation: int
     scored: ScoredGeneration | None
-    scores: Doubles
     players: list[Player[Any]] | None
     archive: Doubles | None
     memories: tuple[msgspec.Raw, msgspec.Raw, msgspec.Raw]
@@ -69,18 +66,14 @@ class Evolver:
         self.generation = 0
         """How many have been scored."""
         self.scored: ScoredGeneration | None = None
-        self.scores: Doubles = np.empty((0, 0), np.float64)
-        """The last generation's fitness and measures: shape (population, 1 + measures)."""
-        self.archive: Doubles | None = None
-        """The behaviours that novelty search remembers from before the last generation, if it has run."""
         self._asked: Asked | None = None
-        self._before: State | None = None
-        """While a generation is under way, the state after the last one."""
-        self._set_stage(recipe.settings_at(0), Memories())
+        self._set_stage(0, Memories(), None)
 
-    def _set_stage(self, settings: Settings, memories: Memories) -> None:
+    def _set_stage(self, generation: int, memories: Memories, archive: Doubles | None) -> None:
+        settings = self.recipe.settings_at(generation)
         self.stage = Stage(self.recipe.world, settings, memories.world, memories.kind)
         self.strategy = STRATEGIES[settings["strategy"]](settings, memories.strategy)
+        self.strategy.archive = archive
         self._players: list[Player[Any]] | None = None
 
     @property
@@ -95,6 +88,11 @@ class Evolver:
     def individuals(self) -> list[AnyIndividual]:
         """The last generation."""
         return self.scored.individuals if self.scored else []
+
+    @property
+    def scores(self) -> Doubles:
+        """The last generation's fitness and measures: shape (population, 1 + measures)."""
+        return self.scored.scores if self.scored else np.empty((0, 0), np.float64)
 
     @property
     def players(self) -> list[Player[Any]]:
@@ -119,9 +117,9 @@ class Evolver:
 
     def _bred(self) -> Asked:
         if self._asked is None:
-            generation, self._before = self.generation + 1, self._state()
+            generation = self.generation + 1
             if self._changes_at(generation):
-                self._set_stage(self.recipe.settings_at(generation), self.memories)
+                self._set_stage(generation, self.memories, self.strategy.archive)
             world = self.stage.world
             if self.scored:
                 world.remember(self.players, self.scores, self._random("remember", generation))
@@ -132,23 +130,13 @@ class Evolver:
         return self._asked
 
     def _breed(self, generation: int) -> list[AnyIndividual]:
-        breeder, acts = (
-            Breeder(self.stage.world, self.stage.kind, generation),
-            self.recipe.acts_at(generation),
-        )
-        last = with_culled_last(self._judged(self.scored), acts) if self.scored else None
+        world, acts = self.stage.world, self.recipe.acts_at(generation)
+        breeder = Breeder(world, self.stage.kind, generation)
+        last = with_culled_last(self.strategy.rate(self.scored, world), acts) if self.scored else None
         bred = self.strategy.ask(last, breeder, self._random("breed", generation))
         if not acts:
             return bred
         return intervene(bred, last, acts, self.stage, breeder, self._random("intervene", generation))
-
-    def _judged(self, last: ScoredGeneration) -> ScoredGeneration:
-        """The generation as selection sees it. Novelty counts nowhere else: records are of fitness."""
-        if not self.stage.settings.get("novelty.weight"):
-            return last
-        behaviours, novelty = self.stage.world.behaviours(self.scores), self.stage.settings.section(Novelty)
-        merit, self.archive = judge(self.scores[:, 0], behaviours, self.archive, novelty)
-        return last._replace(fitness=merit)
 
     def _settle(self, rows: Doubles) -> ScoredGeneration:
         """Finish the generation with what `world.play` gave for the trials of `ask`."""
@@ -156,14 +144,12 @@ class Evolver:
             raise RuntimeError("call ask() first")
         individuals, generation = self._asked.individuals, self.generation + 1
         scores = scores_by_player(self._asked.trials, rows, len(individuals))
-        fitness = ranked_last_if_invalid(scores[:, 0])
+        one_species = np.zeros(len(individuals), np.int32)
+        new = ScoredGeneration(individuals, ranked_last_if_invalid(scores[:, 0]), one_species, scores)
         breeder = Breeder(self.stage.world, self.stage.kind, generation)
-        species = self.strategy.tell(
-            individuals, fitness, self.scored, breeder, self._random("tell", generation)
-        )
-        self.scored, self.scores = ScoredGeneration(individuals, fitness, species), scores
-        self.generation, self._players = generation, self._asked.players
-        self._asked = self._before = None
+        species = self.strategy.tell(new, self.scored, breeder, self._random("tell", generation))
+        self.scored = new._replace(species=species)
+        self.generation, self._players, self._asked = generation, self._asked.players, None
         return self.scored
 
     def offspring(self) -> tuple[list[AnyIndividual], Stage]:
@@ -181,42 +167,28 @@ class Evolver:
         return [trial for trial in self.last_trials() if place in trial.scored]
 
     def _state(self) -> State:
-        """After the last finished generation, even if the next is under way."""
-        if self._before:
-            return self._before
+        self._check_whole()
         world, kind, strategy = (msgspec.Raw(encode(memory)) for memory in self.memories)
         memories = world, kind, strategy
-        return State(self.generation, self.scored, self.scores, self._players, self.archive, memories)
-
-    def _recollect(self, generation: int, encoded: tuple[msgspec.Raw, ...]) -> None:
-        types = (type(memory) for memory in self.memories)
-        memories = (read(raw, kind, "a stored population") for raw, kind in zip(encoded, types, strict=True))
-        self._set_stage(self.recipe.settings_at(generation), Memories(*memories))
-        self.generation, self._asked, self._before = generation, None, None
+        return State(self.generation, self.scored, self._players, self.strategy.archive, memories)
 
     def _set_state(self, state: State) -> None:
-        self._recollect(state.generation, state.memories)
-        self.scored, self.scores, self._players = state.scored, state.scores, state.players
-        self.archive = state.archive
+        stored = zip(state.memories, map(type, self.memories), strict=True)
+        memories = Memories(*(read(raw, kind, "a stored population") for raw, kind in stored))
+        self._set_stage(state.generation, memories, state.archive)
+        self.generation, self.scored, self._players = state.generation, state.scored, state.players
+        self._asked = None
 
     def take_over(self, other: Evolver) -> None:
-        """Stand where another stands."""
+        """Copy another's last finished generation."""
         self._set_state(other._state())
 
     def snapshot(self) -> Snapshot:
-        state = self._state()
-        if state.scored is None:
+        generation, scored, _, archive, memories = self._state()
+        if scored is None:
             raise RuntimeError("there is no generation yet")
         lineage, genes = [(one.id, one.parents) for one in self.individuals], genes_of(self.individuals)
-        return Snapshot(
-            state.generation,
-            lineage,
-            genes,
-            state.scores,
-            state.scored.species,
-            state.memories,
-            state.archive,
-        )
+        return Snapshot(generation, lineage, genes, scored.scores, scored.species, memories, archive)
 
     def restore(self, snapshot: Snapshot) -> None:
         size, genes_type = len(snapshot.lineage), self.stage.genes_type
@@ -225,8 +197,6 @@ class Evolver:
         if len(genes) != size:
             raise InputError("a stored population is damaged: it has the wrong size")
         individuals = [Individual(*line, *pair) for line, pair in zip(snapshot.lineage, genes, strict=True)]
-        self._recollect(snapshot.generation, snapshot.memories)
-        self.scored = ScoredGeneration(
-            individuals, ranked_last_if_invalid(snapshot.scores[:, 0]), snapshot.species
-        )
-        self.scores, self.archive = snapshot.scores, snapshot.archive
+        fitness = ranked_last_if_invalid(snapshot.scores[:, 0])
+        scored = ScoredGeneration(individuals, fitness, snapshot.species, snapshot.scores)
+        self._set_state(State(snapshot.generation, scored, None, snapshot.archive, snapshot.memories))

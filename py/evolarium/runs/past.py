@@ -20,7 +20,7 @@ class Recomputation(Evolver):
     """A run on its way to one of its past generations. Like a run, it goes a step at a time."""
 
     def __init__(self, run: Run, target: int, known: Iterable[Evolver] = ()) -> None:
-        """`known` may hold generations of this run that are at hand, to start from if they are nearer."""
+        """`known` may hold finished generations of this run, to start from if they are nearer."""
         super().__init__(run.recipe)
         run.check_generation(target)
         self.run, self.target = run, target

@@ -18,7 +18,7 @@ from ..kernel import Doubles, Ints
 from ..settings import Settings
 from ..worlds.world import CHAMPIONSHIP, Replay, Trial, episode_seeds
 from . import championship
-from .evolver import Evolver
+from .evolver import Evolver, State
 from .history import Champion, Generation, Lineage, Records, place_of
 from .interventions import STRENGTH, Burst, Cull, Put
 from .own import edits
@@ -68,6 +68,8 @@ class Run(Evolver):
         self.code = self.stage.world.code
         """That of the world which gave the last scores."""
         self._world_checked = False
+        self._before: State | None = None
+        """While a generation is under way, the state after the last one."""
 
     @classmethod
     def start(
@@ -166,6 +168,10 @@ class Run(Evolver):
             rows = (play or self.stage.world.play)(trials)
         return self.tell(rows)
 
+    def _state(self) -> State:
+        """After the last finished generation, even if the next is under way."""
+        return self._before if self._asked and self._before else super()._state()
+
     @contextmanager
     def _undone_on_failure(self) -> Iterator[None]:
         state, records = self._state(), self.records
@@ -214,6 +220,7 @@ class Run(Evolver):
             self.records = self.records.after(record)
             if self.generation >= GENERATIONS_TO_SCORE:
                 self.require_valid_score()
+        self._before = None
         self.checkpoints.note(self, pinned=self.cutoff.generation if self.cutoff else 0)
         return record
 

@@ -10,8 +10,8 @@ import numpy as np
 from ...kernel import Floats
 from ...randomness import Random
 from ...settings import Settings
-from ..fixed import FixedKind, Ids, Labels, Weights
-from ..kind import Ports
+from ..fixed import FixedKind, Ids, Weights
+from ..kind import Labels, Ports
 from ..network import Activation, Network, Neuron, assemble
 from .layered import Layered
 from .oscillator import GENES, SIGNED, Oscillator, oscillators

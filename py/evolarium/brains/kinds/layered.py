@@ -5,16 +5,17 @@ from __future__ import annotations
 import math
 from functools import lru_cache
 from itertools import pairwise
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
 from ...errors import InputError
 from ...kernel import Floats
+from ...parts import section
 from ...randomness import Random
-from ...settings import About, Section, Settings
-from ..fixed import INNER, FixedKind, Ids, Labels, Weights, label
-from ..kind import MAX_LINKS, Ports
+from ...settings import About, Section
+from ..fixed import INNER, FixedKind, Ids, Weights, label
+from ..kind import MAX_LINKS, Labels, Ports
 from ..network import Activation, Network, Neuron, assemble
 
 MAX_WIDTH = 256
@@ -70,10 +71,7 @@ def _labels(inputs: Ids, outputs: Ids, layers: Layers) -> Labels:
 class Layered(FixedKind):
     name = "layered"
     sections = (Layers, *FixedKind.sections)
-
-    def __init__(self, settings: Settings, memory: Any = None) -> None:
-        super().__init__(settings, memory)
-        self.layers = settings.section(Layers)
+    layers = section(Layers)
 
     def labels(self, inputs: Ids, outputs: Ids) -> Labels:
         return _labels(inputs, outputs, self.layers)

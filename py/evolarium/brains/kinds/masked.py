@@ -12,10 +12,11 @@ from typing import Annotated, Any
 import numpy as np
 
 from ...kernel import Floats
+from ...parts import section
 from ...randomness import Random
-from ...settings import About, Section, Settings
-from ..fixed import INNER, FixedKind, Ids, Labels, Weights, label
-from ..kind import Ports
+from ...settings import About, Section
+from ..fixed import INNER, FixedKind, Ids, Weights, label
+from ..kind import Labels, Ports
 from ..network import Activation, Network, Neuron, assemble
 from ..weights import MUTATING
 
@@ -66,10 +67,7 @@ def _genes(weights: Floats, on: np.ndarray[Any, Any]) -> Floats:
 class Masked(FixedKind):
     name = "masked"
     sections = (Mask, *FixedKind.sections)
-
-    def __init__(self, settings: Settings, memory: Any = None) -> None:
-        super().__init__(settings, memory)
-        self.mask = settings.section(Mask)
+    mask = section(Mask)
 
     def labels(self, inputs: Ids, outputs: Ids) -> Labels:
         return _labels(inputs, outputs, self.mask.hidden)

@@ -10,10 +10,11 @@ from typing import Annotated, Any
 import numpy as np
 
 from ...kernel import Floats
+from ...parts import section
 from ...randomness import Random
-from ...settings import About, Range, Section, Settings
-from ..fixed import INNER, FixedKind, Ids, Labels, Weights, label
-from ..kind import Ports
+from ...settings import About, Range, Section
+from ..fixed import INNER, FixedKind, Ids, Weights, label
+from ..kind import Labels, Ports
 from ..network import Activation, Network, Neuron, assemble
 
 MAX_HZ = 3.0
@@ -69,10 +70,7 @@ def oscillators(genes: Floats, ports: Ports, first: int, most: float) -> Network
 class Oscillator(FixedKind):
     name = "oscillator"
     sections = (Swing, *FixedKind.sections)
-
-    def __init__(self, settings: Settings, memory: Any = None) -> None:
-        super().__init__(settings, memory)
-        self.swing = settings.section(Swing)
+    swing = section(Swing)
 
     def ranges(self, world: Any) -> Iterator[Range]:
         if world.ports(world.new_body(Random(0, "ports"))).activation not in SIGNED:

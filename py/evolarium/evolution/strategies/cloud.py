@@ -16,14 +16,12 @@ from typing import Annotated, Any
 import msgspec
 import numpy as np
 
-from ...brains.fixed import FixedKind, Labels
-from ...brains.kind import Kind
-from ...brains.kinds.modular import Modular
-from ...brains.kinds.neat import Neat
+from ...brains.kind import Kind, Labels
 from ...brains.weights import WEIGHT_LIMIT
-from ...kernel import Doubles, Floats, Ints
+from ...kernel import Doubles, Floats
+from ...parts import section
 from ...randomness import Random
-from ...settings import About, Section, Settings
+from ...settings import About, Section
 from ..breeder import AnyIndividual, Breeder
 from ..gaussian import Cloud, adapt, rank_weights, relabel, round_cloud, sample
 from ..selection import rank, ranking, survivor_count
@@ -79,17 +77,6 @@ class Search(msgspec.Struct):
     """The centre along the shared weights past MAX_GENES."""
 
 
-def _weights(kind: Kind[Any], genome: Any) -> tuple[str, Labels]:
-    """The field of a genome that holds its weights, and the lasting label of each."""
-    if isinstance(kind, FixedKind):
-        return "values", kind.labels(genome.inputs, genome.outputs)
-    if isinstance(kind, Neat):
-        return "weights", genome.innovations.astype(np.int64)
-    if isinstance(kind, Modular):
-        return "weights", genome.wiring.labels
-    raise TypeError(f"strategy cloud does not know where a {kind.name} genome keeps its weights")
-
-
 class Drifting(Strategy):
     name = "cloud"
     sections = (Adaptation,)
@@ -97,10 +84,7 @@ class Drifting(Strategy):
     memory: Search
     nominee = 0
     """The first individual is the centre of the cloud, which is better than a typical sample."""
-
-    def __init__(self, settings: Settings, memory: Any = None) -> None:
-        super().__init__(settings, memory)
-        self.adaptation = settings.section(Adaptation)
+    adaptation = section(Adaptation)
 
     def ask(self, last: ScoredGeneration | None, breeder: Breeder, rng: Random) -> list[AnyIndividual]:
         if last is None:
@@ -108,7 +92,7 @@ class Drifting(Strategy):
         count = survivor_count(len(last.fitness), self.adaptation.survival)
         survivors = [last.individuals[place] for place in ranking(last.fitness)[:count]]
         cloud, places = self._follow(survivors, breeder.kind)
-        field, genes = _weights(breeder.kind, survivors[0].genome)[0], len(cloud.mean)
+        genes, weights = len(cloud.mean), [breeder.kind.weights(one.genome)[1] for one in survivors]
         normals = rng.normals(self.size * genes).reshape(self.size, genes)
         normals[0] = 0
         points = sample(cloud, normals.ravel(), self.size).reshape(self.size, genes)
@@ -122,9 +106,9 @@ class Drifting(Strategy):
             parent = survivors[survivor]
             if not genes:
                 return parent
-            values = getattr(parent.genome, field).copy()
+            values = weights[survivor].copy()
             values[places[survivor]] = point
-            return parent._replace(genome=parent.genome._replace(**{field: values}))
+            return parent._replace(genome=breeder.kind.with_weights(parent.genome, values))
 
         centre = redrawn(0, points[0])
         children = [breeder.child(redrawn(rank(count, rng), point), None, 1.0, rng) for point in points[1:]]
@@ -136,21 +120,20 @@ class Drifting(Strategy):
         """Move the cloud, and fit it to the genes now shared. Also gives where each survivor has those."""
         search = self.memory
         cloud = search.cloud or round_cloud(np.empty(0, np.float64), self.adaptation.size)
-        if len(cloud.mean) and (
-            best := [search.drawn[one.id] for one in survivors if one.id in search.drawn]
-        ):
+        best = [search.drawn[one.id] for one in survivors if one.id in search.drawn]
+        if len(cloud.mean) and best:
             search.moves += 1
-            weights = rank_weights(len(best))
-            cloud = adapt(cloud, np.concatenate(best), weights, self.adaptation.haste, self._stride)
+            shares = rank_weights(len(best))
+            cloud = adapt(cloud, np.concatenate(best), shares, self.adaptation.haste, self._stride)
             if self.adaptation.steady:
                 cloud = cloud._replace(size=self.adaptation.size)
 
-        fields, labels = zip(*(_weights(kind, one.genome) for one in survivors), strict=True)
+        labels, weights = zip(*(kind.weights(one.genome) for one in survivors), strict=True)
         layouts = {own.tobytes(): own for own in labels}
         shared = np.sort(reduce(np.intersect1d, layouts.values()))
         where = {key: np.intersect1d(own, shared, return_indices=True)[1] for key, own in layouts.items()}
         places = [where[own.tobytes()] for own in labels]
-        rows = [getattr(one.genome, fields[0])[own] for one, own in zip(survivors, places, strict=True)]
+        rows = [values[own] for values, own in zip(weights, places, strict=True)]
         had, wanted = search.labels[:MAX_GENES], shared[:MAX_GENES]
         if not np.array_equal(had, wanted):
             cloud = relabel(cloud, had, wanted, rows[0][:MAX_GENES].astype(np.float64))
@@ -168,16 +151,7 @@ class Drifting(Strategy):
         search, mean = self.memory, rows[0].astype(np.float64)
         _, old, new = np.intersect1d(search.labels[MAX_GENES:], labels, return_indices=True)
         if len(new):
-            target = sum(share * row[new] for share, row in zip(rank_weights(len(rows)), rows, strict=True))
+            terms = (share * row[new] for share, row in zip(rank_weights(len(rows)), rows, strict=True))
+            target = reduce(np.add, terms, np.zeros(len(new)))
             mean[new] = search.round_mean[old] + self._stride * (target - search.round_mean[old])
         return mean
-
-    def tell(
-        self,
-        individuals: list[AnyIndividual],
-        fitness: Doubles,
-        last: ScoredGeneration | None,
-        breeder: Breeder,
-        rng: Random,
-    ) -> Ints:
-        return np.zeros(len(individuals), np.int32)

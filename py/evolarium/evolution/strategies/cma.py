@@ -15,9 +15,10 @@ from ...brains.fixed import FixedKind
 from ...brains.kind import KINDS, Kind
 from ...brains.weights import WEIGHT_LIMIT
 from ...errors import InputError
-from ...kernel import Doubles, Ints
+from ...kernel import Doubles
+from ...parts import section
 from ...randomness import Random
-from ...settings import About, Section, Settings
+from ...settings import About, Section
 from ..breeder import Anatomy, AnyIndividual, Breeder
 from ..strategy import ScoredGeneration, Strategy
 
@@ -104,10 +105,7 @@ class Cma(Strategy):
     memory_type = Search
     memory: Search
     portable = False
-
-    def __init__(self, settings: Settings, memory: Any = None) -> None:
-        super().__init__(settings, memory)
-        self.sampling = settings.section(Sampling)
+    sampling = section(Sampling)
 
     def check(self, anatomy: Anatomy, kind: Kind[Any]) -> None:
         rng = Random(0, "check")
@@ -126,7 +124,10 @@ class Cma(Strategy):
             raise InputError(f"population must be at most {most} {reason}", "population")
 
     def ask(self, last: ScoredGeneration | None, breeder: Breeder, rng: Random) -> list[AnyIndividual]:
-        """A child comes from the whole distribution. For the family tree, the fittest is its parent."""
+        """A child comes from the whole distribution. For the family tree, the fittest is its parent.
+
+        The distribution is updated here and not in `tell`, so that novelty and culling count.
+        """
         if last is None:
             model = breeder.founder(rng)
             state, parents = self._fresh(model), tuple[int, ...]()
@@ -151,17 +152,6 @@ class Cma(Strategy):
             return None
         state = updated(state, _weights(last.individuals), last.fitness)
         return state if state.is_usable() else None
-
-    def tell(
-        self,
-        individuals: list[AnyIndividual],
-        fitness: Doubles,
-        last: ScoredGeneration | None,
-        breeder: Breeder,
-        rng: Random,
-    ) -> Ints:
-        """The update waits for `ask`, where novelty and culling have had their say."""
-        return np.zeros(len(individuals), np.int32)
 
 
 def _weights(individuals: list[AnyIndividual]) -> Doubles:

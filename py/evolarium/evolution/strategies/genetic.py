@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-import numpy as np
-
-from ...kernel import Doubles, Ints
+from ...kernel import Ints
+from ...parts import section
 from ...randomness import Random
 from ...settings import About, Range, Section, Settings, when
 from ..breeder import AnyIndividual, Breeder
@@ -51,12 +50,9 @@ class Genetic(Strategy):
     name = "genetic"
     sections = (Selection, Mating, Schedule)
     memory_type = MutationScale
-
-    def __init__(self, settings: Settings, memory: Any = None) -> None:
-        super().__init__(settings, memory)
-        self.selection = settings.section(Selection)
-        self.mating = settings.section(Mating)
-        self.schedule = settings.section(Schedule)
+    selection = section(Selection)
+    mating = section(Mating)
+    schedule = section(Schedule)
 
     def survivors(self, last: ScoredGeneration, breeder: Breeder) -> list[int]:
         """The places of those that may breed, the most favoured first."""
@@ -86,12 +82,7 @@ class Genetic(Strategy):
         return individuals
 
     def tell(
-        self,
-        individuals: list[AnyIndividual],
-        fitness: Doubles,
-        last: ScoredGeneration | None,
-        breeder: Breeder,
-        rng: Random,
+        self, new: ScoredGeneration, last: ScoredGeneration | None, breeder: Breeder, rng: Random
     ) -> Ints:
-        self.memory.update(float(fitness.max()), self.schedule)
-        return np.zeros(len(individuals), np.int32)
+        self.memory.update(float(new.fitness.max()), self.schedule)
+        return new.species

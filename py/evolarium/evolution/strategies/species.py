@@ -104,7 +104,7 @@ class Niches(Section, frozen=True):
         yield elites_range("species.elites", size, self.survival, reason)
 
 
-class Census(msgspec.Struct):
+class SpeciesMemory(msgspec.Struct):
     species: list[Species] = []
     """The living, the oldest first."""
     founded: int = 0
@@ -127,8 +127,8 @@ def members_of(scored: ScoredGeneration, species: list[Species]) -> list[list[in
 class Speciated(Strategy):
     name = "species"
     sections = (Niches, Mating, Schedule)
-    memory_type = Census
-    memory: Census
+    memory_type = SpeciesMemory
+    memory: SpeciesMemory
 
     def __init__(self, settings: Settings, memory: Any = None) -> None:
         super().__init__(settings, memory)
@@ -142,17 +142,15 @@ class Speciated(Strategy):
         """Drop the stale species, prune the others, and let each refill its share of the population."""
         if last is None:
             return [breeder.founder(rng) for _ in range(self.size)]
-        niches, census = self.niches, self.memory
-        groups = members_of(last, census.species)
-        going_on = drop_stale(census.species, groups, last.fitness, niches.patience, niches.stale)
-        census.species, groups = [census.species[n] for n in going_on], [groups[n] for n in going_on]
+        niches, memory = self.niches, self.memory
+        groups = members_of(last, memory.species)
+        going_on = drop_stale(memory.species, groups, last.fitness, niches.patience, niches.stale)
+        memory.species, groups = [memory.species[n] for n in going_on], [groups[n] for n in going_on]
         parents = [prune(members, last.fitness, niches.survival) for members in groups]
 
         individuals: list[AnyIndividual] = []
-        best = int(last.fitness.argmax())
-        for members, survivors, places in zip(
-            groups, parents, self.places(groups, last.fitness), strict=True
-        ):
+        best, quotas = int(last.fitness.argmax()), self.places(groups, last.fitness)
+        for members, survivors, places in zip(groups, parents, quotas, strict=True):
             # A species always has room for a child, unless its one place is needed for the fittest of all.
             room = min(len(survivors), places - 1) if len(members) > niches.small else 0
             elites = survivors[: min(niches.elites, max(room, int(best in members)))]
@@ -189,31 +187,22 @@ class Speciated(Strategy):
         return breed(last, parent, mate, breeder, self.memory.mutation_scale.now(self.schedule), rng)
 
     def tell(
-        self,
-        individuals: list[AnyIndividual],
-        fitness: Doubles,
-        last: ScoredGeneration | None,
-        breeder: Breeder,
-        rng: Random,
+        self, new: ScoredGeneration, last: ScoredGeneration | None, breeder: Breeder, rng: Random
     ) -> Ints:
         """Sort into species, each represented by a random member of the last generation."""
-        census = self.memory
-        known = (
-            [last.individuals[rng.pick(group)] for group in members_of(last, census.species)] if last else []
-        )
-        sorting = sort_into_species(individuals, known, breeder.distances, census.threshold)
-        if self.niches.target:
-            census.threshold = steer(census.threshold, sorting, self.niches.target)
+        memory, individuals, fitness = self.memory, new.individuals, new.fitness
+        known = [last.individuals[rng.pick(old)] for old in members_of(last, memory.species)] if last else []
+        sorting = sort_into_species(individuals, known, breeder.distances, memory.threshold)
+        if target := self.niches.target:
+            memory.threshold = steer(memory.threshold, sorting, target)
             if self.niches.merge:
-                sorting = merge_extra_species(
-                    sorting, individuals, breeder.distances, fitness, self.niches.target
-                )
-        new = [Species(census.founded + n) for n in range(len(sorting.groups) - len(known))]
+                sorting = merge_extra_species(sorting, individuals, breeder.distances, fitness, target)
+        founded = [Species(memory.founded + n) for n in range(len(sorting.groups) - len(known))]
         ids, living = np.zeros(len(individuals), np.int32), []
-        for one, members in zip(census.species + new, sorting.groups, strict=True):
+        for one, members in zip(memory.species + founded, sorting.groups, strict=True):
             if members:
                 ids[members] = one.id
                 living.append(one.scored(max(map(fitness.item, members))))
-        census.species, census.founded = living, census.founded + len(new)
-        census.mutation_scale.update(float(fitness.max()), self.schedule)
+        memory.species, memory.founded = living, memory.founded + len(founded)
+        memory.mutation_scale.update(float(fitness.max()), self.schedule)
         return ids

@@ -135,8 +135,6 @@ class Catalogue:
         settings = self._fitted(
             Settings(self.defaults | self.read(implied_defaults(self.world, chosen)) | chosen)
         )
-        for section in self._sections(settings):
-            settings.section(section).check()
         strategy, kind = STRATEGIES[settings["strategy"]](settings), KINDS[settings["brain.kind"]](settings)
         strategy.check(self.world(settings), kind)
         return settings

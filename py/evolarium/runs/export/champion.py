@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import ast
-import inspect
 import textwrap
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from ... import __version__
-from ...brains import network as brains
+from ...brains.codegen import FUNCTIONS, forward_source, state_and_weights
+from ...brains.network import Activation
 from ...evolution.breeder import AnyIndividual
 from ...scores import to_json
 from ..run import Run
@@ -28,43 +26,13 @@ import math
 
 INPUTS = {inputs}
 OUTPUTS = {outputs}
-LIMIT = {limit}
-
-
-class Network:
-{network}
-
-
-class Activation:
-{activations}
-
-
-# Evolarium runs four episodes at once in 32-bit lanes. Here there is one, in plain floats.
-Lanes = LaneArray = float
+# The inputs, a constant 1, the neurons, and then the weights that are learned within an episode.
+STATE = {state}
+WEIGHTS = {weights}
 tanh, sin, exp = math.tanh, math.sin, math.exp
 
 
-def zeros(kind, length):
-    return [0.0] * length
-
-
-def where(condition, a, b):
-    return a if condition else b
-
-
-def clamp(x, low, high):
-    return min(max(x, low), high)
-
-
-def logistic(x):
-    return 0.5 + 0.5 * tanh(0.5 * x)
-
-
-def flush(x):
-    return x
-
-
-{functions}
+{code}
 
 
 class Brain:
@@ -72,27 +40,15 @@ class Brain:
         self.reset()
 
     def reset(self):
-        self.state = initial_state(Network)
+        self.state = STATE.copy()
 
     def __call__(self, inputs):
         values = [float(value) for value in inputs]
-        if len(values) != Network.inputs:
-            raise ValueError(f"expected {{Network.inputs}} inputs, not {{len(values)}}")
-        self.state[: Network.inputs] = values
-        forward(Network, self.state)
-        return [self.state[slot] for slot in Network.outputs]
+        if len(values) != len(INPUTS):
+            raise ValueError(f"expected {{len(INPUTS)}} inputs, not {{len(values)}}")
+        self.state[: len(values)] = values
+        return forward(self.state, WEIGHTS)
 '''
-
-
-def _without_annotations(function: Callable[..., Any]) -> str:
-    """The very forward pass that evolution ran."""
-    tree = ast.parse(inspect.getsource(function))
-    for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef):
-            node.returns = None
-        elif isinstance(node, ast.arg):
-            node.annotation = None
-    return ast.unparse(tree)
 
 
 def plain(value: Any) -> Any:
@@ -113,7 +69,7 @@ def _describe(run: Run, individual: AnyIndividual) -> dict[str, Any]:
         "inputs": names[: network.inputs],
         "outputs": names[network.inputs :],
         "period": run.stage.world.ports(individual.body).period,
-        "activations": [activation.name.lower() for activation in brains.Activation],
+        "activations": [activation.name.lower() for activation in Activation],
         "network": plain(network),
     }
 
@@ -135,31 +91,11 @@ def as_json(run: Run, individual: AnyIndividual | None = None) -> str:
 
 
 def as_python(run: Run, individual: AnyIndividual | None = None) -> str:
-    facts = _describe(run, individual or run.champion.individual)
-    fields = (
-        textwrap.fill(
-            f"{name} = {value}",
-            100,
-            initial_indent=" " * 4,
-            subsequent_indent=" " * 8,
-            break_on_hyphens=False,
-        )
-        for name, value in facts["network"].items()
+    one = individual or run.champion.individual
+    network = run.stage.player(one).network
+    state, weights = (
+        "\n    ".join(textwrap.wrap(str(row), 100, break_on_hyphens=False))
+        for row in state_and_weights(network)
     )
-    functions: list[Callable[..., Any]] = [
-        brains.activate,
-        brains.initial_state,
-        brains.hebb,
-        brains.fire,
-        brains.forward_plastic,
-        brains.forward,
-    ]
-    return MODULE.format_map(
-        facts
-        | {
-            "limit": brains.LIMIT,
-            "network": "\n".join(fields),
-            "activations": "\n".join(f"    {kind.name} = {kind.value}" for kind in brains.Activation),
-            "functions": "\n\n\n".join(map(_without_annotations, functions)),
-        }
-    )
+    code = f"{FUNCTIONS}\n\n\n{forward_source(network)}"
+    return MODULE.format(**_describe(run, one), state=state, weights=weights, code=code)

@@ -3,50 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from types import FunctionType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from ...brains import network as brains
-from ...brains.network import Activation, Network
+from ...brains.codegen import compiled_forward, state_and_weights
+from ...brains.network import Network
 from ...errors import InputError
-from ...kernel import Floats, maths
+from ...kernel import Floats
 
 COLOURS = ("ink", "muted", "accent", "food", "danger")
 LINE, CIRCLE, BOX = range(3)
 MOST_FRAMES, MOST_SHAPES = 5000, 50_000
 
 
-def _on_floats() -> SimpleNamespace:
-    """The forward pass that kernels run, with a plain float in place of each four lanes.
-
-    Calling a kernel for each step would cost several times as much as the step.
-    """
-    names: dict[str, Any] = {}
-    for module in (maths, brains):
-        for name, member in vars(module).items():
-            is_ours = isinstance(member, FunctionType) and member.__module__ == module.__name__
-            names.setdefault(name, FunctionType(member.__code__, names) if is_ours else member)
-    names |= {
-        "Lanes": float,
-        "zeros": lambda _, length: [0.0] * length,
-        "where": lambda condition, a, b: a if condition else b,
-        "clamp": lambda x, low, high: low if x < low else high if x > high else x,
-        "Activation": SimpleNamespace(**{activation.name: activation.value for activation in Activation}),
-    }
-    return SimpleNamespace(**names)
-
-
-PLAIN = _on_floats()
-
-
 def _flattened(inputs: Any) -> list[float]:
     """An observation may be a grid, as an array or as lists of lists."""
-    if isinstance(inputs, np.ndarray):
-        inputs = inputs.ravel().tolist()
-    elif not isinstance(inputs, list | tuple):
-        inputs = list(inputs)
+    if not isinstance(inputs, list):
+        inputs = inputs.ravel().tolist() if isinstance(inputs, np.ndarray) else list(inputs)
     try:
         return list(map(float, inputs))
     except TypeError:
@@ -57,16 +31,15 @@ class Brain:
     """Call it with a number for each input, and it gives one from -1 to 1 for each output."""
 
     def __init__(self, network: Network) -> None:
-        self._network = Network._make(np.asarray(field).tolist() for field in network)
-        self._state: list[float] = PLAIN.initial_state(self._network)
+        self._inputs, self._forward = network.inputs, compiled_forward(network)
+        self._state, self._weights = state_and_weights(network)
 
     def __call__(self, inputs: Iterable[float]) -> list[float]:
-        values, wanted = _flattened(inputs), self._network.inputs
+        values, wanted = _flattened(inputs), self._inputs
         if len(values) != wanted:
             raise InputError(f"the brain takes {wanted} inputs, as in INPUTS, and was given {len(values)}")
         self._state[:wanted] = values
-        PLAIN.forward(self._network, self._state)
-        return [self._state[slot] for slot in self._network.outputs]
+        return self._forward(self._state, self._weights)
 
 
 class RecordingBrain(Brain):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...brains.fixed import Labels, line_up
-from ...brains.kind import MAX_PORT_ID
+from ...brains.fixed import line_up
+from ...brains.kind import MAX_PORT_ID, Labels
 from ...kernel import Ints
 from ...randomness import Random
 from .body import MUSCLE_GENES, NODE_GENES, Body

@@ -11,8 +11,9 @@ import numpy as np
 from ...brains.kind import Ports
 from ...brains.network import Network
 from ...kernel import LANES, Doubles, Ints, LaneArray, Vectors, kernel, where, zeros
+from ...parts import section
 from ...randomness import Random
-from ...settings import Range, Settings
+from ...settings import Range
 from ..lanes import collect, deal
 from ..springs import longest_step
 from ..world import Episodes, Player, Replay, Trial, World
@@ -112,13 +113,10 @@ class Pellets(World[Body]):
     behaviour = ("pellets", "progress", "travel", "effort")
     presets = PRESETS
     body_type = Body
-
-    def __init__(self, settings: Settings, memory: Any = None) -> None:
-        super().__init__(settings, memory)
-        self.task = settings.section(Task)
-        self.control = settings.section(Control)
-        self.limits = settings.section(Bodies)
-        self.mutation = settings.section(BodyMutation)
+    task = section(Task)
+    control = section(Control)
+    limits = section(Bodies)
+    mutation = section(BodyMutation)
 
     def ranges(self, world: Any) -> list[Range]:
         reason = f"fewer are not stable with up to {self.limits.max_nodes} nodes; lower body.max_nodes"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -12,8 +11,9 @@ from ...brains.kind import Port, Ports
 from ...brains.network import Activation, Network
 from ...errors import InputError
 from ...kernel import Doubles, Ints
+from ...parts import section
 from ...randomness import Random
-from ...settings import Settings, Value
+from ...settings import Value
 from ..world import SEEDS_A_USE, SELECTION, Episodes, Player, Replay, Trial, World, episode_seeds, fittest
 from . import rules
 from .court import MATCH_SIZE, TALLY_SIZE, Court, Pairing, play, record, start
@@ -62,10 +62,7 @@ class Volleyball(World[None]):
     presets = PRESETS
     memory_type = Club
     memory: Club
-
-    def __init__(self, settings: Settings, memory: Any = None) -> None:
-        super().__init__(settings, memory)
-        self.training = settings.section(Training)
+    training = section(Training)
 
     @classmethod
     def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:

@@ -12,7 +12,7 @@ from ....kernel import Doubles, Floats
 from ....randomness import Random
 from ....settings import About, Section, Settings
 from ...fixed import Ids, line_up, weight_distances
-from ...kind import Kind, Ports
+from ...kind import Kind, Labelled, Ports
 from ...network import Network
 from ...weights import CROSSOVERS, WEIGHT_LIMIT, WeightCrossover, WeightMutation, nudge, redraw
 from .blueprint import MUTATIONS, Blueprint, Limits, new_blueprint
@@ -89,7 +89,13 @@ class Modular(Kind[Genome]):
 
     def distances(self, rows: Sequence[Genome], columns: Sequence[Genome]) -> Doubles:
         """The root mean square gap between weights. A link that only one genome has is a gap of 2."""
-        return weight_distances(*([(g.wiring.labels, g.weights) for g in some] for some in (rows, columns)))
+        return weight_distances([*map(self.weights, rows)], [*map(self.weights, columns)])
+
+    def weights(self, genome: Genome) -> Labelled:
+        return genome.wiring.labels, genome.weights
+
+    def with_weights(self, genome: Genome, weights: Floats) -> Genome:
+        return genome._replace(weights=weights)
 
     def express(self, genome: Genome, ports: Ports) -> Network:
         wiring = genome.wiring

@@ -13,7 +13,8 @@ import numpy as np
 
 from ....kernel import Floats, Ints, kernel, maximum, minimum, zeros
 from ....randomness import draw
-from ...fixed import INNER, Ids, Labels
+from ...fixed import INNER, Ids
+from ...kind import Labels
 from ...network import Activation, Network
 from .blueprint import BY_SECTION, MAX_SIZE, Blueprint, Shares, Synapse
 

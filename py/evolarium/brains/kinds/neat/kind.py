@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ....kernel import Doubles
+import numpy as np
+
+from ....kernel import Doubles, Floats
 from ....randomness import Random
 from ....settings import Range, Settings
-from ...kind import Kind, Ports
+from ...kind import Kind, Labelled, Ports
 from ...network import Network
 from .birth import adapt, admit, create, links_at_birth
 from .crossover import cross
@@ -55,6 +57,12 @@ class Neat(Kind[Genome]):
 
     def distances(self, rows: Sequence[Genome], columns: Sequence[Genome]) -> Doubles:
         return distances(rows, columns, self.rules.coefficients)
+
+    def weights(self, genome: Genome) -> Labelled:
+        return genome.innovations.astype(np.int64), genome.weights
+
+    def with_weights(self, genome: Genome, weights: Floats) -> Genome:
+        return genome._replace(weights=weights)
 
     def express(self, genome: Genome, ports: Ports) -> Network:
         return express(genome)
