@@ -236,7 +236,7 @@ export function choice(label, choices, value, onChange) {
 }
 
 /**
- * @typedef {object} Setting As `described` in evolarium.browser.engine.runs gives it.
+ * @typedef {object} Setting As `described` in evolarium.browser.engine.forms gives it.
  * @property {string} key
  * @property {string} label
  * @property {string} help

@@ -1,6 +1,7 @@
 /** <evo-run>: evolution in any world, with its champion on show and its settings open to change. */
 import { runPython } from "../runtime/python.js";
 import { playerOf } from "../views/player.js";
+import { FigureRun, figureEngine } from "./figure-run.js";
 import {
   button,
   choice,
@@ -13,10 +14,7 @@ import {
   stats,
   Widget,
 } from "./index.js";
-import { latest } from "./latest.js";
 
-/** Flat out, Python evolves for this long before it answers, so Pause never waits much longer. */
-const SLICE_SECONDS = 0.25;
 /** A champion stays on show for the shorter time if the run has doubled in length since, and else for the longer. */
 const [SHORT_SHOW_SECONDS, LONG_SHOW_SECONDS] = [4, 15];
 /** In place of a generation: a typical individual from before any selection. */
@@ -37,110 +35,127 @@ export default class Run extends Widget {
     autostart: { value: false },
   };
 
-  /** @type {number | undefined} Names the run in calls to evolarium.browser.engine.runs. */
-  run;
-  /** @type {any[]} One for each generation so far. */
+  run = new FigureRun(this, () => this.#follow());
+  /** @type {any[]} One for each generation so far, thinned evenly in a long run. */
   records = [];
-  /** @type {import("./controls.js").Setting[]} */
-  settings = [];
   /** @type {import("../views/player.js").Replay | undefined} */
   replay;
   /** The generation whose champion `replay` shows. */
   shown = NEWBORN;
   flatOut = false;
-  /** @type {string[]} What the world scores beside fitness, its headline first. */
-  measures = [];
   /** @type {string[]} Why any settings from an attribute or a link have no effect. */
   unapplied = [];
 
   /** @type {number | undefined} The generation that the reader chose to watch, in place of the latest. */
   #pinned;
   #shownAt = 0;
-  /** @type {Record<string, unknown>} Mid-run changes, which a reset keeps. */
-  #edits = {};
   /** @type {WeakMap<object, Record<string, unknown>>} Of settings that came from the form, those still to be accepted. */
   #entered = new WeakMap();
-  #rate = Number.NaN;
-  /** Whether the reader wants it to run. `state` follows once the generation under way is in. */
-  #going = false;
   /** @type {Promise<unknown> | undefined} */
   #opening;
 
+  get session() {
+    return this.run.session;
+  }
+
   get generation() {
-    return this.records.length;
+    return this.records.at(-1)?.generation ?? 0;
+  }
+
+  /** @returns {import("./controls.js").Setting[]} */
+  get settings() {
+    return this.session?.info.settings ?? [];
+  }
+
+  /** The most generations a second. */
+  get pace() {
+    return this.flatOut ? Number.POSITIVE_INFINITY : this.values.pace;
   }
 
   connectedCallback() {
     super.connectedCallback();
-    if (this.hasAttribute("autostart")) this.begin();
+    if (this.hasAttribute("autostart")) this.begin().then(() => this.values.autostart && this.start());
+  }
+
+  disconnectedCallback() {
+    super.disconnectedCallback();
+    this.pause();
   }
 
   connect() {
     return runPython();
   }
 
-  async setup() {
-    // After a retry this may be another Python, where the old number would name someone else's run.
-    this.run = undefined;
-  }
-
-  /** Any change of the inputs starts a new run. */
+  /** Other inputs mean another run. */
   async compute() {
-    const first = this.run === undefined;
     this.pause();
     const opening = this.#open();
     this.#opening = opening.catch(() => {});
     await opening;
-    await this.#fetchReplay(NEWBORN);
-    if (first && this.values.autostart) this.start();
+    await this.#fetchReplay(this.generation);
+  }
+
+  get #recipe() {
+    const { world, seed, preset, settings } = this.values;
+    return { world, seed, preset, earlier: settings, settings: this.#entered.get(settings) };
   }
 
   async #open() {
-    const { world, seed, preset, settings } = this.values;
-    const entered = this.#entered.get(settings);
-    const recipe = { world, seed, preset, earlier: settings, settings: entered };
-    const started = await this.call("engine.runs.start", { ...recipe, replacing: this.run });
+    const { world, preset, earlier, settings: entered } = this.#recipe;
+    await this.run.open(this.#recipe);
     // What the reader's own edit has switched off is no mistake, and comes back if the edit is undone.
-    Object.assign(this, started, { records: [] }, entered && { unapplied: [] });
-    if (entered) this.#entered.set(settings, {});
+    this.unapplied = entered
+      ? []
+      : await (await figureEngine()).call("engine.forms.unapplied", { world, preset, earlier });
+    if (entered) this.#entered.set(earlier, {});
     this.#pinned = undefined;
-    this.#edits = {};
-    this.#rate = Number.NaN;
-    this.dataset.generation = "0";
-    delete this.dataset.digest;
-    if (this.state !== "loading" && !this.#going) this.state = "ready";
+    this.records = [];
     this.emit("run-reset");
+    this.#follow();
   }
 
-  start() {
-    if (this.state === "done" || this.#going) return;
-    this.#going = true;
-    this.state = "running";
-    if (!this.generation) {
-      this.#pinned = undefined;
-      this.#shownAt = performance.now();
-    }
-    return this.attempt(this.#evolve);
+  /** Take in the session's news. */
+  #follow() {
+    const { session } = this;
+    const { generation, digest, solved } = session.info;
+    const records = session.history.filter((record) => record.generation > this.generation);
+    this.records = session.history;
+    this.python = runPython();
+    session.pace = this.pace;
+    Object.assign(this.dataset, { generation, digest });
+    const isDone = solved || generation >= (this.values.generations || Number.POSITIVE_INFINITY);
+    this.state = isDone ? "done" : session.state === "running" ? "running" : generation ? "paused" : "ready";
+    if (records.length) this.emit("run-generation", { records });
+    if (session.goal && this.#showIsOver()) this.watch(this.#pinned);
   }
 
-  pause() {
-    this.#going = false;
-    this.update();
-  }
-
-  /** One generation: the next or, if it is running, the one under way. */
-  step() {
-    if (this.state === "done") return;
-    if (this.#going) return this.pause();
+  /** It resolves when the run has stopped again. */
+  start(until = Number.POSITIVE_INFINITY) {
     return this.attempt(async () => {
-      await this.#advance(1);
+      // Typing a value and clicking Start opens a run and starts it in one gesture.
+      await this.begin();
+      await this.#opening;
+      if (["done", "error"].includes(this.state)) return;
+      if (!this.generation) [this.#pinned, this.#shownAt] = [undefined, performance.now()];
+      await this.run.runTo(Math.min(until, this.values.generations || until));
       await this.#catchUp();
     });
   }
 
+  pause() {
+    this.session?.pause();
+  }
+
+  /** One generation: the next or, if it is running, the one under way. */
+  async step() {
+    await this.#opening;
+    return this.session.goal ? this.pause() : this.start(this.generation + 1);
+  }
+
   /** Back to generation 0, with the settings as they are now. */
   reset() {
-    return this.set(this.#withSettings(this.#edits));
+    this.run.rekey();
+    return this.attempt(this.refresh);
   }
 
   /** @param {Record<string, unknown>} values @param {Record<string, unknown>} [entered] Those that must take effect. */
@@ -153,11 +168,12 @@ export default class Run extends Widget {
   /** Change a setting to a value or to typed text. It rejects if Python refuses. @param {string} key @param {unknown} entry */
   async edit(key, entry) {
     const changes = { [key]: entry };
-    if (this.state === "ready") return this.change(this.#withSettings(changes, changes));
-    this.settings = await this.call("engine.runs.change", { run: this.run, changes });
-    this.#edits[key] = this.settings.find((setting) => setting.key === key)?.value;
-    this.emit("run-change", { key, value: this.#edits[key] });
-    this.update();
+    const isReady = this.state === "ready";
+    await (isReady ? this.change(this.#withSettings(changes, changes)) : this.session.change(changes));
+    const value = this.settings.find((setting) => setting.key === key)?.value;
+    this.note(this.#withSettings({ [key]: value }));
+    this.run.rekey(this.#recipe);
+    if (!isReady) this.emit("run-change", { key, value });
   }
 
   /** Show a generation's champion, or a newborn for 0. With none, follow the latest. @param {number} [generation] */
@@ -167,58 +183,9 @@ export default class Run extends Widget {
   }
 
   embedAttributes() {
-    const given = { ...this.values.settings, ...this.#edits };
-    const inEffect = this.settings.filter(({ key, used }) => used && key in given);
-    const settings = Object.fromEntries(inEffect.map(({ key, value }) => [key, value]));
-    return {
-      ...super.embedAttributes(),
-      ...(Object.keys(given).length > 0 && { settings: JSON.stringify(settings) }),
-    };
-  }
-
-  /** Each answer from the worker sends the next call. A hidden tab slows timers and frames, but not messages. */
-  async #loop() {
-    while (this.#going && this.isConnected) {
-      const began = performance.now();
-      const count = await this.#advance(this.flatOut ? Number.MAX_SAFE_INTEGER : 1);
-      if (this.#showIsOver()) await this.#catchUp();
-      const spare = began + 1000 / this.values.pace - performance.now();
-      if (spare > 0 && !this.flatOut && !document.hidden)
-        await new Promise((wake) => setTimeout(wake, spare));
-      const rate = (1000 * count) / (performance.now() - began);
-      this.#rate = Number.isNaN(this.#rate) ? rate : 0.8 * this.#rate + 0.2 * rate;
-    }
-  }
-
-  #evolve = latest(async () => {
-    try {
-      await this.#loop();
-    } finally {
-      this.#going = false;
-      if (this.state === "running") this.state = "paused";
-    }
-    await this.#catchUp();
-  });
-
-  /** Evolve for at most `count` generations or one slice, and return how many it was. @param {number} count */
-  async #advance(count) {
-    // Typing a value and clicking Start opens a run and starts it in one gesture.
-    await this.#opening;
-    const { run } = this;
-    const until = this.values.generations || null;
-    const records = await this.call("engine.runs.step", { run, count, until, seconds: SLICE_SECONDS });
-    if (run !== this.run || !records.length) return 0;
-    this.records.push(...records);
-    const { generation, digest, solved } = records.at(-1);
-    Object.assign(this.dataset, { generation, digest });
-    if (this.state === "ready") this.state = "paused";
-    if (solved || generation === until) {
-      this.#going = false;
-      this.state = "done";
-    }
-    this.emit("run-generation", { records });
-    this.update();
-    return records.length;
+    const inEffect = this.settings.filter(({ key, used }) => used && key in this.values.settings);
+    const settings = JSON.stringify(Object.fromEntries(inEffect.map(({ key, value }) => [key, value])));
+    return { ...super.embedAttributes(), ...(Object.keys(this.values.settings).length > 0 && { settings }) };
   }
 
   #showIsOver() {
@@ -230,20 +197,27 @@ export default class Run extends Widget {
 
   async #catchUp() {
     const wanted = this.#pinned ?? this.generation;
-    if (wanted !== this.shown) await this.#fetchReplay(wanted);
+    await this.#opening;
+    if (wanted !== this.shown && wanted <= this.generation) await this.#fetchReplay(wanted);
   }
 
   /** @param {number} generation */
   async #fetchReplay(generation) {
-    const { run } = this;
-    const replay = await (generation === NEWBORN
-      ? this.call("engine.runs.newborn", { run })
-      : this.call("engine.runs.replay", { run, generation }));
-    if (run !== this.run) return;
-    Object.assign(this, { replay, shown: generation });
+    const { session } = this;
     this.#shownAt = performance.now();
+    // Each generation shows another of the unseen episodes.
+    const replay = await (generation === NEWBORN
+      ? session.call("engine.inspection.newborn")
+      : this.replayOf(await session.champion(generation, generation - 1)));
+    if (session !== this.session) return;
+    Object.assign(this, { replay, shown: generation });
     this.emit("run-replay", { replay, generation });
     this.update();
+  }
+
+  /** What to play of a champion, as `session.champion` gives it. @param {any} champion */
+  async replayOf({ replay }) {
+    return replay;
   }
 
   view() {
@@ -259,7 +233,7 @@ export default class Run extends Widget {
     const { state } = this;
     const disabled = state === "done" || state === "error";
     const main =
-      this.#going && !disabled
+      this.session.goal && !disabled
         ? button("Pause", () => this.pause(), { icon: "pause", primary: true })
         : button(this.generation ? "Resume" : "Start", () => this.start(), {
             icon: "play",
@@ -268,7 +242,7 @@ export default class Run extends Widget {
           });
     const toggleFlatOut = () => {
       this.flatOut = !this.flatOut;
-      this.update();
+      this.#follow();
     };
     const pinned = this.#pinned;
     const watchable = {
@@ -287,6 +261,7 @@ export default class Run extends Widget {
       ${button("Step", () => this.step(), { icon: "step", disabled })}
       ${button("Reset", () => this.reset(), { icon: "reset", disabled: state === "ready" || state === "error" })}
       ${button("Flat out", toggleFlatOut, { icon: "fast", pressed: this.flatOut })}
+      ${this.run.labButton()}
       <span class="row end">
         <span class="muted">Watch</span>
         ${choice("Whom to watch", watchable, watching, watch)}
@@ -310,14 +285,14 @@ export default class Run extends Widget {
   /** @returns {Record<string, unknown>} */
   figures() {
     const record = this.records.at(-1);
-    const [headline] = this.measures;
+    const [headline] = this.session.info.measures;
     return {
       [record?.solved ? "Solved in generation" : "Generation"]: this.generation,
       ...(headline
         ? { [`Mean ${headline}`]: number(record?.[headline], 2) }
         : { Champion: number(record?.unseen) }),
       ...(record?.species > 1 && { Species: record.species }),
-      "Generations a second": number(this.#rate, 1),
+      "Generations a second": number(this.session.speed || null, 1),
     };
   }
 

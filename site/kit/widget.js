@@ -32,7 +32,8 @@ export class Widget extends HTMLElement {
   #initial = {};
   /** @type {Record<string, any>} The last inputs that `compute` accepted. */
   #accepted = {};
-  #begun = false;
+  /** @type {Promise<void> | undefined} */
+  #loading;
   #loaded = false;
   #problem = "";
   #linkIsSuspect = false;
@@ -64,11 +65,14 @@ export class Widget extends HTMLElement {
     return nothing;
   }
 
+  /** Runs when `onScreen` has changed. */
+  onSight() {}
+
   connectedCallback() {
     this.classList.add("widget");
     this.role = "group";
     this.ariaLabel = this.#heading;
-    if (!this.#begun) this.state = "loading";
+    if (!this.#loading) this.state = "loading";
     if (this.id && new URLSearchParams(location.search).has("hide-controls"))
       this.toggleAttribute("hide-controls", true);
     this.#sight.observe(this);
@@ -199,7 +203,8 @@ export class Widget extends HTMLElement {
 
   /** Load, once. It happens when the widget comes near the screen, unless a subclass asks sooner. */
   begin() {
-    if (!this.#begun) this.#load();
+    this.#loading ??= this.#load();
+    return this.#loading;
   }
 
   /** Compute again with the same inputs. Of several calls that overlap, the latest wins. */
@@ -217,13 +222,13 @@ export class Widget extends HTMLElement {
   /** @param {boolean} onScreen */
   #see(onScreen) {
     this.onScreen = onScreen;
+    this.onSight();
     if (!onScreen) return;
     this.begin();
     this.update();
   }
 
   async #load({ fromAddress = true } = {}) {
-    this.#begun = true;
     this.#loaded = false;
     this.#problem = "";
     this.state = "loading";
@@ -270,7 +275,18 @@ export class Widget extends HTMLElement {
       this.ariaBusy = null;
       this.update();
     }
-    for (const key of this.id ? Object.keys(changes) : []) {
+    this.#writeAddress(Object.keys(changes));
+  }
+
+  /** Change inputs that have taken effect already, so that nothing is computed. @param {Record<string, any>} changes */
+  note(changes) {
+    this.values = this.#accepted = { ...this.values, ...changes };
+    this.#writeAddress(Object.keys(changes));
+  }
+
+  /** @param {string[]} keys */
+  #writeAddress(keys) {
+    for (const key of this.id ? keys : []) {
       const text = toText(this.values[key]);
       writeAddress(`${this.id}.${attributeName(key)}`, text === toText(this.#initial[key]) ? null : text);
     }
@@ -305,7 +321,7 @@ export class Widget extends HTMLElement {
       </div>
       <div class="widget-body">
         ${this.#problem ? html`<p class="notice" role="alert">${this.#problem}${this.state === "error" ? retry : nothing}</p>` : nothing}
-        ${this.#loaded ? this.view() : this.#begun ? this.placeholder() : nothing}
+        ${this.#loaded ? this.view() : this.#loading ? this.placeholder() : nothing}
         ${this.state === "loading" ? progressBar(this.python) : nothing}
       </div>`;
   }

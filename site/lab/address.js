@@ -1,18 +1,15 @@
 /** The address is always a link to the open run. Its stored id and its goal are in the tab's history, where a reload finds them. */
 import { number } from "../kit/index.js";
 import { latest } from "../kit/latest.js";
+import { readTab, writeTab } from "../runtime/storage/tab.js";
 
-const GOAL_KEY = "evolarium-lab-goal";
+const GOAL_KEY = "lab-goal";
 
 /** The tab's own copy of the goal, for a reload that comes without its state. @param {string} link */
 function goalInTab(link) {
-  try {
-    const { fragment, goal } = JSON.parse(sessionStorage.getItem(GOAL_KEY) ?? "{}");
-    // JSON writes a target of Infinity as null.
-    return fragment === link && goal && { ...goal, target: goal.target ?? Number.POSITIVE_INFINITY };
-  } catch {
-    return undefined;
-  }
+  const { fragment, goal } = readTab(GOAL_KEY) ?? {};
+  // JSON writes a target of Infinity as null.
+  return fragment === link && goal && { ...goal, target: goal.target ?? Number.POSITIVE_INFINITY };
 }
 
 export class Address {
@@ -45,6 +42,10 @@ export class Address {
   /** @param {string | undefined} id @param {string} link */
   async #open(id, link) {
     const lab = this.#lab;
+    const figure = new URLSearchParams(location.search).get("figure");
+    if (figure) history.replaceState(history.state, "", location.pathname + link);
+    // A figure in another site has storage of its own. Its link then brings the run to the same generation.
+    if (figure && !id && (await lab.copyFromFigure(figure).catch(() => false))) return;
     if (id) await lab.attempt(() => lab.open(id));
     const loss = id && lab.toast?.failed && lab.toast.text;
     // A fragment with no value is a place on the page, such as the skip link's.
@@ -84,9 +85,7 @@ export class Address {
     const isSame = fragment === location.hash && JSON.stringify(state) === JSON.stringify(history.state);
     if (isSame || location.hash !== this.#settled) return;
     history.replaceState(state, "", fragment);
-    try {
-      sessionStorage.setItem(GOAL_KEY, JSON.stringify({ fragment, goal }));
-    } catch {} // It is only a second copy.
+    writeTab(GOAL_KEY, { fragment, goal });
     this.#settled = location.hash;
   }
 }

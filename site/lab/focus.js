@@ -1,6 +1,6 @@
 /** Which generation and which individual the person is looking at, and all that is fetched about them. */
 
-import { Phases } from "./parts/phases.js";
+import { nextPhase, takePhase } from "../kit/phases.js";
 import { nameOf } from "./parts/words.js";
 import { Query } from "./query.js";
 
@@ -38,20 +38,41 @@ export class Focus {
   #grid = { generation: 0, since: 0 };
   #champion = { generation: 0, since: 0 };
 
+  /** @type {import("../kit/phases.js").Taken | undefined} */
+  lastPhase;
+  #isStepping = false;
+
   /** @param {import("./lab.js").Lab} lab */
   constructor(lab) {
     const update = () => lab.update();
     this.#lab = lab;
     this.population = new Query(update);
     this.subject = new Query(update);
-    this.phases = new Phases(lab);
+  }
+
+  /** The last phase that was stepped to, unless the run has gone on without it. */
+  get phase() {
+    return this.lastPhase?.at === this.#lab.info.generation ? this.lastPhase : undefined;
+  }
+
+  async stepPhase() {
+    if (this.#isStepping) return;
+    this.#isStepping = true;
+    try {
+      await this.#lab.settled();
+      const taken = await takePhase(this.#lab.session, nextPhase(this.#lab.info, this.lastPhase));
+      this.go();
+      this.lastPhase = taken;
+    } finally {
+      this.#isStepping = false;
+    }
   }
 
   /** @param {number} [generation] With none, follow the latest. */
   go(generation) {
     this.pinned = generation;
     this.#grid.since = this.#champion.since = -Infinity;
-    this.phases.clear();
+    this.lastPhase = undefined;
     this.#lab.update();
   }
 

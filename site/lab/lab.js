@@ -1,5 +1,6 @@
 /** What the Lab's panels share: the open run, the ways to replace it, and what the page has to say. */
 import { Engine } from "../runtime/engine/engine.js";
+import { RunLibrary } from "../runtime/storage/run-library.js";
 import { Address } from "./address.js";
 import { Focus } from "./focus.js";
 import { askToDiscard } from "./parts/sharing.js";
@@ -70,7 +71,7 @@ export class Lab {
 
   /** @param {string} name @param {Record<string, unknown>} [keywords] */
   call(name, keywords) {
-    return this.engine.pool.lead.call(name, keywords);
+    return this.engine.call(name, keywords);
   }
 
   /** The stored runs, the deleted ones, or the person's own things of one kind in this world. @param {"runs" | "deleted" | "preset" | "specimen"} kind */
@@ -198,6 +199,11 @@ export class Lab {
     return this.session?.id === id || this.#replace(() => this.engine.open(id));
   }
 
+  /** @param {string} id Of a figure's run. */
+  copyFromFigure(id) {
+    return this.#replace(() => this.engine.open(id, { from: new RunLibrary("figures") }));
+  }
+
   /** @param {File} file */
   async import(file) {
     if (await this.#replace(() => this.engine.import(file))) this.say(`Imported “${this.info.name}”.`);
@@ -303,7 +309,7 @@ export class Lab {
     if (!isRedraft || session.info.generation) this.focus = new Focus(this);
     if (this.tab === "runs") this.tab = "population";
     this.session = session;
-    this.focus.phases.clear();
+    this.focus.lastPhase = undefined;
     this.#draft = undefined;
     this.caveat = "";
     this.engine.pool.lead.addEventListener("stopped", this.#sayStopped);

@@ -2,7 +2,7 @@
 
 import { button, html, nothing } from "../kit/index.js";
 import { latest } from "../kit/latest.js";
-import { InputError } from "../runtime/engine/engine.js";
+import { InputError } from "../runtime/python.js";
 import { inWords } from "./parts/words.js";
 
 /** @typedef {{signal: AbortSignal, onProgress: (share: number) => void}} Seeking */

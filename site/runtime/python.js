@@ -18,6 +18,15 @@ export class InputError extends Error {
   }
 }
 
+/** Python cannot wait for storage, so a call that needs stored parts fails with their names. */
+export class MissingParts extends Error {
+  /** @param {string[]} names */
+  constructor(names) {
+    super(`Python needs the parts ${names.join(", ")}.`);
+    this.names = names;
+  }
+}
+
 /** This Python did not start or is gone, with all that it held. A new one may work. */
 export class PythonStopped extends Error {
   name = "PythonStopped";
@@ -66,7 +75,7 @@ export class Python extends EventTarget {
 
   /**
    * Call an `@exposed` function of `evolarium.browser`. Calls run one at a time, in the order made.
-   * @param {string} name Such as "engine.runs.step".
+   * @param {string} name Such as "fields.number".
    * @param {Record<string, unknown>} keywords
    * @returns {Promise<any>}
    */
@@ -150,6 +159,7 @@ export class Python extends EventTarget {
     this.#waiting.delete(id);
     const reply = unpack(packet);
     if ("refusal" in reply) caller?.reject(new InputError(reply.refusal, reply.key));
+    else if ("missing" in reply) caller?.reject(new MissingParts(reply.missing));
     else if ("traceback" in reply) caller?.reject(new Error(reply.traceback));
     else caller?.resolve(reply.value);
   }

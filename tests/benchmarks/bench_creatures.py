@@ -5,7 +5,8 @@ from statistics import fmean
 from benchmarks.chapters import Quote, exercises, history, section
 from benchmarks.seeds import each_run
 from evolarium.browser.chapters.creatures import champions, exploits, generations
-from evolarium.browser.engine import runs
+from evolarium.browser.engine import pool, session
+from evolarium.browser.engine.open_run import find
 from support.pages import SITE
 
 SECONDS = 50
@@ -15,8 +16,9 @@ RULES = ("none", "meal", "travel", "distance", "step")
 
 def evolve(seed, rule):
     """As the figure "Break a rule" opens: the winner's pellets under the broken rule and the real ones."""
-    run = runs.start("pellets", seed, settings={"population": 80})["run"]
-    exploits.step(run, rule, 40)
+    run = session.start("pellets", seed, settings={"population": 80})
+    exploits.break_rule(run, rule)
+    pool.advance(run, past=False, count=40, seconds=600, stop_when_solved=False)
     there, real = (exploits.judge(run, under).scores for under in (rule, "none"))
     return {"there": there["pellets"], "real": real["pellets"]}
 
@@ -24,8 +26,8 @@ def evolve(seed, rule):
 def variety():
     """As the figure "Where the variety goes" opens: each generation's figures, and its count of families."""
     settings = {"population": 80, "selection.survival": 0.5, "selection.elites": 40}
-    run = runs.start("pellets", SEED, settings=settings)["run"]
-    records = [runs.find(run).step().flat() for _ in range(60)]
+    run = session.start("pellets", SEED, settings=settings)
+    records = [find(run).step().flat() for _ in range(60)]
     families = [len(sizes) for sizes in generations.families(run).sizes]
     return [record | {"families": count} for record, count in zip(records, families, strict=True)]
 

@@ -18,7 +18,7 @@ WORKERS = """async ({ assets, seed, warmUp, rounds, count, trials }) => {
         await session.run(3);
         await engine.pool.helpers[0]?.ready;
         await session.run(warmUp - 3);
-        engine.pool.seconds = { alone: 0, shared: 0 };
+        session.open.seconds = { alone: 0, shared: 0 };
         sides.push({ engine, session, whole: 0 });
     }
     const { lead, helpers } = sides[1].engine.pool, batch = Uint8Array.from(trials);
@@ -34,8 +34,8 @@ WORKERS = """async ({ assets, seed, warmUp, rounds, count, trials }) => {
         alone += 1 / await play(lead);
         for (const seconds of await Promise.all([lead, ...helpers].map(play))) together += 1 / seconds;
     }
-    const figures = ({ engine: { pool }, session, whole }) =>
-        ({ whole, trials: pool.seconds.alone + pool.seconds.shared, digest: session.info.digest });
+    const figures = ({ session: { open, info }, whole }) =>
+        ({ whole, trials: open.seconds.alone + open.seconds.shared, digest: info.digest });
     return [sides.map(figures), together / alone];
 }"""
 POPULATIONS = """async ({ assets, seed }) => {

@@ -33,7 +33,7 @@ def chase(home):
 def run(home):
     """The page's run, at generation 0 with its first settings."""
     widget = home.locator("#run")
-    widget.evaluate("run => run.set({settings: {}})")
+    widget.evaluate("run => run.set({settings: {}}).then(() => run.reset())")
     expect(widget).to_have_attribute("data-state", "ready")
     return widget
 

@@ -322,7 +322,7 @@ def test_workers_join_and_die_without_changing_the_run_and_no_timer_or_frame_dri
         await session.run(2);""",
         choice=HEAVY,
     )
-    assert tab("return engine.pool.seconds.shared;") > 0
+    assert tab("return session.open.seconds.shared;") > 0
     lead, helper = tab.page.workers
     assert (
         tab(
@@ -350,7 +350,7 @@ def test_workers_join_and_die_without_changing_the_run_and_no_timer_or_frame_dri
         return replaced;"""
     )
     assert seen
-    lead.evaluate(die_on, "pool.")
+    lead.evaluate(die_on, "engine.pool.")
     replaced, error, digests = tab(
         """const { lead } = engine.pool;
         await session.run(16);

@@ -33,6 +33,10 @@ _exposed: dict[str, Callable[..., object]] = {}
 _PAGE_DTYPES = {"bool": "uint8", "int64": "float64", "uint64": "float64", "float16": "float32"}
 
 
+class MissingParts(Exception):
+    """A call needs stored parts that the page has not sent. Its one argument is their names."""
+
+
 def exposed(function: Function) -> Function:
     """Let pages call this function, with keywords that are converted by its annotations."""
     _exposed[f"{function.__module__}.{function.__name__}"] = function
@@ -40,7 +44,7 @@ def exposed(function: Function) -> Function:
 
 
 def answer(name: str, text: str, buffers: Sequence[bytes | memoryview]) -> tuple[str, list[bytes]]:
-    """Make one call. The reply's text holds `value`, or `refusal` and `key`, or `traceback`."""
+    """Make one call. The reply's text holds `value`, `refusal` and `key`, `missing`, or `traceback`."""
     reply_buffers: list[bytes] = []
     try:
         function, annotations = _find(name)
@@ -49,6 +53,8 @@ def answer(name: str, text: str, buffers: Sequence[bytes | memoryview]) -> tuple
         return json.dumps({"value": _plain(function(**converted), reply_buffers)}), reply_buffers
     except InputError as error:
         return json.dumps({"refusal": str(error), "key": error.key}), []
+    except MissingParts as error:
+        return json.dumps({"missing": error.args[0]}), []
     except Exception:
         return json.dumps({"traceback": traceback.format_exc()}), []
 

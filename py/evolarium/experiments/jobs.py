@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import time
 from typing import Any
 
 import msgspec
@@ -11,6 +10,7 @@ import msgspec
 from .. import __version__
 from ..runs.config.catalogue import find_world
 from ..runs.export.links import as_fragment, link_to_recipe
+from ..runs.parallel.deadline import for_seconds
 from ..runs.recipe import Recipe, translated
 from ..runs.run import Run
 from ..runs.score import score
@@ -125,11 +125,12 @@ class Attempt:
 
     def advance(self, seconds: float) -> Outcome | float:
         """Work for about this long. Gives the outcome at the end, and until then the share that is done."""
-        deadline = time.monotonic() + seconds
-        while not self.over:
+        for _ in for_seconds(seconds):
             self.step()
-            if not self.over and time.monotonic() > deadline:
-                return self.spent / self.job.budget
+            if self.over:
+                break
+        else:
+            return self.spent / self.job.budget
         run = self.run
         run.require_valid_score()
         # Each seed has scoring episodes of its own, so that their luck shows in the spread between seeds.
@@ -145,14 +146,17 @@ class Attempt:
         )
 
 
-_under_way: list[Attempt] = []
+_under_way: dict[str, Attempt] = {}
+MOST_UNDER_WAY = 4
+"""Several experiments of a page may share a worker. One that was paused may never come back for its job."""
 
 
 def advance(job: Job, seconds: float) -> Outcome | float:
-    """What a worker does: go on with this job, or drop whatever it had and begin this one."""
-    if not _under_way or _under_way[0].job.key != job.key:
-        _under_way[:] = [Attempt(job)]
-    answer = _under_way[0].advance(seconds)
-    if isinstance(answer, Outcome):
-        _under_way.clear()
+    """What a worker does: go on with this job, or begin it."""
+    attempt = _under_way.pop(job.key, None) or Attempt(job)
+    answer = attempt.advance(seconds)
+    if not isinstance(answer, Outcome):
+        _under_way[job.key] = attempt
+    if len(_under_way) > MOST_UNDER_WAY:
+        del _under_way[next(iter(_under_way))]
     return answer

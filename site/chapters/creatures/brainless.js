@@ -14,12 +14,10 @@ export default class extends Run {
     show: { value: "world.travel_cap episodes.count" },
   };
 
-  /** @param {string} name @param {Record<string, unknown>} [keywords] */
-  call(name, keywords) {
-    return super.call(
-      name === "engine.runs.replay" ? "chapters.creatures.generations.brainless" : name,
-      keywords,
-    );
+  /** @param {any} champion */
+  async replayOf({ replay, generation }) {
+    const hertz = await this.session.call("chapters.creatures.generations.frequencies", { generation });
+    return { ...replay, scene: { ...replay.scene, hertz } };
   }
 
   charts() {

@@ -30,13 +30,13 @@ export default class extends ShortRuns {
     return [{ seed: this.values.seed, earlier: OPENING, settings: this.values.settings }];
   }
 
-  /** @param {number} _place @param {import("./parts/short-runs.js").Short} short */
-  inspect(_place, { run }) {
-    return this.call("chapters.creatures.generations.families", { run });
+  /** @param {import("./parts/short-runs.js").Session} session */
+  inspect(session) {
+    return session.call("chapters.creatures.generations.families");
   }
 
   view() {
-    const [{ records, settings, findings }] = this.runs;
+    const [{ records, run, findings }] = this.runs;
     /** @type {{sizes: Record<string, number>[], portraits: any[], founders: number[]}} */
     const { sizes = [], portraits = [], founders = [] } = findings ?? {};
     const height = 180;
@@ -66,7 +66,7 @@ export default class extends ShortRuns {
       </div>`,
     );
     const form = settingsForm(
-      settings
+      run.session.info.settings
         .filter(({ key }) => SHOWN.includes(key))
         .map((one) => ({ ...one, default: OPENING[one.key] ?? one.default })),
       (key, entry) => this.change({ settings: { ...this.values.settings, [key]: entry } }),

@@ -24,18 +24,12 @@ export default class extends ShortRuns {
   }
 
   async setup() {
-    await super.setup();
     this.levers = await fetchLevers();
   }
 
   recipes() {
     const taken = this.levers.steps.slice(0, this.#place + 1).map(({ settings }) => settings);
     return [{ seed: this.values.seed, preset: "original", settings: Object.assign({}, ...taken) }];
-  }
-
-  #labLink() {
-    const [{ seed, preset, settings }] = this.recipes();
-    return `${document.body.dataset.root}lab/#${new URLSearchParams({ world: "pellets", preset, seed, ...settings })}`;
   }
 
   view() {
@@ -94,7 +88,7 @@ export default class extends ShortRuns {
         ${titled(name, html`<p role="status">${note} ${outcome}</p>${changes.length ? html`<p class="changes">${changes}</p>` : nothing}${chart}`)}
       </div>
       <div class="optional">
-        ${this.toolbar([this.dice("Another seed"), html`<a class="button" target="_top" href=${this.#labLink()}>Open in the Lab</a>`], "Run this step")}
+        ${this.toolbar(this.dice("Another seed"), "Run this step")}
       </div>`;
   }
 }

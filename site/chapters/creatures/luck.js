@@ -40,7 +40,6 @@ export default class extends ShortRuns {
   #levers;
 
   async setup() {
-    await super.setup();
     this.#levers = await fetchLevers();
   }
 
@@ -50,9 +49,13 @@ export default class extends ShortRuns {
     return Array.from({ length: SEEDS }, (_, place) => ({ seed: seed + place, settings }));
   }
 
-  /** @param {number} _place @param {import("./parts/short-runs.js").Short} short */
-  inspect(_place, { run }) {
-    return this.call("chapters.creatures.generations.luck", { run });
+  labButton() {
+    return this.runs[0].run.labButton(`Open seed ${this.values.seed} in the Lab`);
+  }
+
+  /** @param {import("./parts/short-runs.js").Session} session */
+  inspect(session) {
+    return session.call("chapters.creatures.generations.luck");
   }
 
   view() {

@@ -31,13 +31,13 @@ export default class extends Run {
   }
 
   async #measure() {
-    const { run, shapes } = this;
-    const shape = await this.call("chapters.ecosystem.brains.shape", { run });
+    const { session, shapes } = this;
+    const shape = await session.call("chapters.ecosystem.brains.shape");
     if (shape && shape.generation !== shapes.at(-1)?.generation) shapes.push(shape);
   }
 
   async #release() {
-    const detail = await this.call("chapters.ecosystem.arena.population", { run: this.run });
+    const detail = await this.session.call("chapters.ecosystem.arena.population");
     document.dispatchEvent(new CustomEvent(RELEASE, { detail }));
   }
 

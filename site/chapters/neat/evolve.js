@@ -32,18 +32,27 @@ export default class extends Live {
     preset: { value: "default", choices: PRESETS },
   };
 
-  #yardstick = Number.NaN;
+  #handDesign = Number.NaN;
+  /** When to stop and show a game. */
+  #demonstrate = "never";
   /** Whether evolution is waiting for the game on show to end. */
   #showing = false;
 
   constructor() {
     super();
     this.addEventListener("run-generation", () => {
-      if (!this.records.at(-1).due || this.state !== "running") return;
+      const isRecord = this.session.info.champion?.generation === this.generation;
+      const isDue = { tens: this.generation % 10 === 0, records: isRecord }[this.#demonstrate];
+      if (!isDue || !this.session.goal) return;
       this.pause();
       this.#showing = true;
       this.watch();
     });
+  }
+
+  /** A demonstration may be due after any generation, and a finite pace tells of each. */
+  get pace() {
+    return this.#demonstrate === "never" ? super.pace : Math.min(super.pace, Number.MAX_VALUE);
   }
 
   async compute() {
@@ -59,13 +68,14 @@ export default class extends Live {
   }
 
   async #measure() {
-    this.#yardstick = await this.call("chapters.neat.evolution.yardstick", { run: this.run });
+    this.#handDesign = await this.session.call("chapters.neat.evolution.hand_design_length");
     this.update();
   }
 
-  start() {
+  /** @param {number} [until] */
+  start(until) {
     this.#showing = false;
-    return super.start();
+    return super.start(until);
   }
 
   staging() {
@@ -75,7 +85,7 @@ export default class extends Live {
   preface() {
     /** @param {string} when */
     const demonstrate = (when) => {
-      this.demonstrate = when;
+      this.#demonstrate = when;
       this.update();
     };
     return html`<div class="row optional">
@@ -83,7 +93,7 @@ export default class extends Live {
       ${choice("Preset", PRESETS, this.values.preset, (preset) => this.set({ preset, settings: {} }))}
       <span class="row end">
         <span class="muted">Stop to show a game</span>
-        ${choice("When to stop for a demonstration", DEMONSTRATIONS, this.demonstrate, demonstrate)}
+        ${choice("When to stop for a demonstration", DEMONSTRATIONS, this.#demonstrate, demonstrate)}
       </span>
     </div>`;
   }
@@ -95,7 +105,7 @@ export default class extends Live {
       "Best fitness": number(record?.best, 1),
       Species: number(record?.species),
       Champion: html`<span class="key" style="--key: var(--unseen)">${number(record?.unseen, 1)}</span>`,
-      "Hand design": number(this.#yardstick, 1),
+      "Hand design": number(this.#handDesign, 1),
     };
   }
 
@@ -104,7 +114,7 @@ export default class extends Live {
     const records = this.records.filter((_, place) => place % stride === 0);
     /** @type {Record<string, number>} */
     const totals = {};
-    for (const { sizes } of records) for (const id in sizes) totals[id] = (totals[id] ?? 0) + sizes[id];
+    for (const { shares } of records) for (const id in shares) totals[id] = (totals[id] ?? 0) + shares[id];
     const largest = Object.keys(totals)
       .sort((a, b) => totals[b] - totals[a])
       .slice(0, MOST_BANDS);
@@ -112,7 +122,7 @@ export default class extends Live {
     const bands = ids.map((id) => ({
       label: `Species ${id + 1}`,
       colour: speciesColour(id),
-      values: records.map(({ sizes }) => sizes[id] ?? 0),
+      values: records.map(({ shares }) => shares[id] ?? 0),
     }));
     const others = records.map(({ population }, place) =>
       bands.reduce((rest, { values }) => rest - values[place], population),

@@ -17,9 +17,9 @@ export default class extends Run {
   }
 
   async #fetchRace() {
-    const { run, shown } = this;
-    const race = shown === this.generation ? await this.call("chapters.walker.race", { run }) : undefined;
-    if (run === this.run && shown === this.shown) this.race = race;
+    const { session, shown } = this;
+    const race = shown === this.generation ? await session.call("chapters.walker.race") : undefined;
+    if (session === this.session && shown === this.shown) this.race = race;
   }
 
   stage() {

@@ -16,10 +16,10 @@ import {
   number,
   thumbnail,
 } from "../../kit/index.js";
+import { PHASES, phaseList } from "../../kit/phases.js";
 import { graphOf, layOut } from "../../views/graph.js";
 import { stepper } from "../parts/controls.js";
 import { grid } from "../parts/grid.js";
-import { PHASES } from "../parts/phases.js";
 import { chartOptions } from "./charts.js";
 
 const MOST_LINKS_DRAWN = 60;
@@ -48,7 +48,7 @@ export class Population {
   view() {
     const lab = this.#lab;
     const { focus, info, session } = lab;
-    const phase = focus.phases.current;
+    const phase = focus.phase;
     if (!info.generation && !phase) return this.#welcome();
     const shown = phase ?? focus.askPopulation();
     return html`${fitnessChart(/** @type {any[]} */ (session.history), { ...chartOptions(lab), height: 170, xLabel: undefined })}
@@ -56,13 +56,10 @@ export class Population {
       ${shown ? this.#grid(shown, Boolean(phase)) : nothing}`;
   }
 
-  /** @param {import("../parts/phases.js").Phase} current @param {number} generation */
+  /** @param {import("../../kit/phases.js").Phase} current @param {number} generation */
   #phases(current, generation) {
-    const steps = Object.keys(PHASES).map(
-      (name) => html`<li aria-current=${name === current ? "step" : nothing}>${name}</li>`,
-    );
     return html`<div class="panel stack lab-phases" role="status">
-      <div class="row"><ol>${steps}</ol><span class="end muted">Generation ${generation}</span></div>
+      <div class="row">${phaseList(current)}<span class="end muted">Generation ${generation}</span></div>
       <p>${PHASES[current]}</p>
     </div>`;
   }

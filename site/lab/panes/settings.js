@@ -93,7 +93,7 @@ export class Settings {
     } catch (error) {
       if (!(error instanceof InputError) || lab.info.generation || lab.running) throw error;
       const { world, preset, settings: earlier } = await lab.draft();
-      const settings = await lab.call("engine.runs.choices", { world, preset, earlier, settings: values });
+      const settings = await lab.call("engine.forms.choices", { world, preset, earlier, settings: values });
       await lab.redraft(() => ({ settings }));
     }
     const moved = lab.info.settings.filter(({ key, value, used }, place) => {
@@ -106,7 +106,7 @@ export class Settings {
   /** Of the values of a whole run, those that do not follow from the defaults. @param {Record<string, unknown>} values */
   #choices(values) {
     const lab = this.#lab;
-    return lab.call("engine.runs.choices", { world: lab.info.world, earlier: values });
+    return lab.call("engine.forms.choices", { world: lab.info.world, earlier: values });
   }
 
   /** It shows the preset that the settings amount to, however they were come by. */

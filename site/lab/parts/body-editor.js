@@ -2,7 +2,7 @@
 
 import { button, html, nothing, player } from "../../kit/index.js";
 import { latest } from "../../kit/latest.js";
-import { InputError } from "../../runtime/engine/engine.js";
+import { InputError } from "../../runtime/python.js";
 import { Query } from "../query.js";
 import { subheading } from "./controls.js";
 import { inWords } from "./words.js";

@@ -1,5 +1,6 @@
 /** The top of the Lab: the run's name, the controls that drive it, and what is wrong with it, if anything. */
 import { button, counted, html, icon, nothing, number, stats } from "../../kit/index.js";
+import { nextPhase } from "../../kit/phases.js";
 import { nameBox } from "./controls.js";
 import { exportButton, showExports, showLinkToRun } from "./sharing.js";
 import { ago, duration, inWords, score } from "./words.js";
@@ -47,7 +48,7 @@ export function toolbar(lab) {
       @click=${() => run(count)}>+${count}<span class="lab-unseen"> ${count > 1 ? "generations" : "generation"}</span></button>`;
   const stepPhase = () => {
     lab.tab = "population";
-    return lab.attempt(() => focus.phases.step());
+    return lab.attempt(() => focus.stepPhase());
   };
   /** @param {boolean} stopWhenSolved */
   const stopOrNot = (stopWhenSolved) => {
@@ -63,7 +64,7 @@ export function toolbar(lab) {
       })}
       <span class="lab-strides">${STRIDES.map(stride)}</span>
       <button class="lab-phase" title="Take the next phase of a generation"
-        ?disabled=${running} @click=${stepPhase}>${icon("step")}<span class="muted">Next phase:</span> ${focus.phases.next}</button>
+        ?disabled=${running} @click=${stepPhase}>${icon("step")}<span class="muted">Next phase:</span> ${nextPhase(lab.info, focus.lastPhase)}</button>
     </div>
     <div class="row lab-switches">
       ${lab.world.solvable ? toggle("Stop when solved", "Pause when one passes this world's test", lab.stopWhenSolved, stopOrNot) : nothing}

@@ -1,7 +1,7 @@
 /** A replay as a video file. Each frame is drawn and encoded in turn, so a slow machine only takes longer. */
 
 import { colour, font, frameCount, loadPainter } from "../../kit/index.js";
-import { InputError } from "../../runtime/engine/engine.js";
+import { InputError } from "../../runtime/python.js";
 import { sheet } from "./chart-image.js";
 
 const SIZE = { width: 800, height: 500 };

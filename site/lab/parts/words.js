@@ -1,7 +1,8 @@
 /** How the Lab puts individuals, times, settings and failures into words. */
 
 import { number } from "../../kit/index.js";
-import { InputError, PythonStopped, StorageError } from "../../runtime/engine/engine.js";
+import { InputError, PythonStopped } from "../../runtime/python.js";
+import { StorageError } from "../../runtime/storage/database.js";
 
 /** @type {[string, number][]} */
 const TIME_UNITS = [

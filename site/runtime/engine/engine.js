@@ -1,69 +1,63 @@
-/** Starts, opens and imports the Lab's runs. docs/lab-engine.md describes every member. */
+/** Starts, opens and imports runs, for the Lab and for figures. docs/reference/engine.md describes every member. */
 
-import { Library } from "../storage/run-library.js";
-import { Keeper } from "../storage/run-store.js";
-import { Desk } from "./open-run.js";
-import { Pool } from "./pool.js";
+import { Pool } from "../pool.js";
+import { RunLibrary } from "../storage/run-library.js";
+import { RunStore } from "../storage/run-store.js";
+import { OpenRun } from "./open-run.js";
 import { Session } from "./session.js";
 
-export { InputError, PythonStopped } from "../python.js";
-export { StorageError } from "../storage/run-library.js";
-
-/** @typedef {{world: string, preset?: string, settings?: Record<string, unknown>}} Choice */
+/**
+ * @typedef {{world: string, preset?: string, settings?: Record<string, unknown>, earlier?: Record<string, unknown>}} Choice
+ *   `settings` take effect or are refused, and `earlier` values give way to them.
+ * @typedef {import("./open-run.js").Options} Options
+ */
 
 /** More than Python takes, so that it can refuse a larger settings file without the page reading it all. */
 const SETTINGS_BYTES_READ = 1_000_000;
 const OPEN_ELSEWHERE = "This run is open in another tab. This is a copy, which is stored once it changes.";
 
 export class Engine {
-  library = new Library();
-
-  /** @param {{workers?: number}} options */
-  constructor({ workers } = {}) {
+  /** @param {{workers?: number, library?: "lab" | "figures"}} options */
+  constructor({ workers, library = "lab" } = {}) {
     this.pool = new Pool(workers);
+    this.library = new RunLibrary(library);
   }
 
-  /** @returns {Promise<any[]>} */
-  worlds() {
-    return this.pool.lead.call("engine.session.worlds");
+  /** @param {string} name @param {Record<string, unknown>} [keywords] */
+  call(name, keywords) {
+    return this.pool.lead.call(name, keywords);
   }
 
-  /**
-   * @param {Choice} choice
-   * @returns {Promise<any[]>}
-   */
-  settings({ world, preset, settings }) {
-    return this.pool.lead.call("engine.session.settings", { world, preset, settings });
-  }
+  /** @type {() => Promise<any[]>} */
+  worlds = () => this.call("engine.forms.worlds");
+  /** @type {(choice: Choice) => Promise<any[]>} */
+  settings = ({ world, preset, settings, earlier }) =>
+    this.call("engine.forms.settings", { world, preset, settings, earlier });
+  describe = (/** @type {Uint8Array} */ specimen) => this.call("engine.inspection.describe", { specimen });
+  race = (/** @type {Uint8Array[]} */ specimens, episode = 0) =>
+    this.call("engine.inspection.race", { specimens, episode });
+  /** @type {(specimen: Uint8Array) => Promise<string>} */
+  linkTo = (specimen) => this.call("engine.inspection.link_to", { specimen });
 
-  /**
-   * @param {File} file
-   * @param {string} world
-   * @returns {Promise<Record<string, unknown>>}
-   */
+  /** @param {File} file @param {string} world @returns {Promise<Record<string, unknown>>} */
   async readSettings(file, world) {
     const content = await file.slice(0, SETTINGS_BYTES_READ).arrayBuffer();
-    return this.pool.lead.call("engine.session.settings_file", { content, name: file.name, world });
+    return this.call("engine.forms.settings_file", { content, name: file.name, world });
   }
 
-  /** @param {Choice & {seed?: number | string, name?: string}} choice */
-  async start({ world, seed, preset, settings, name }) {
+  /** @param {Choice & {seed?: number | string, name?: string}} choice @param {Options} [options] */
+  async start({ world, seed, preset, settings, earlier, name }, options) {
     const { lead } = this.pool;
-    return this.#session(
-      lead,
-      await lead.call("engine.session.start", { world, seed, preset, settings, name }),
-    );
+    const run = await lead.call("engine.session.start", { world, seed, preset, settings, earlier, name });
+    return this.#session(lead, run, options).load(false);
   }
 
   /** @param {File} file */
   async import(file) {
-    const { lead } = this.pool;
-    await lead.call("engine.session.check_size", { size: file.size, name: file.name });
-    const number = await lead.call("engine.session.read_file", {
-      content: await file.arrayBuffer(),
-      name: file.name,
-    });
-    return this.#session(lead, number, true);
+    const [{ lead }, { name, size }] = [this.pool, file];
+    await lead.call("engine.session.check_size", { size, name });
+    const run = await lead.call("engine.session.read_file", { content: await file.arrayBuffer(), name });
+    return this.#session(lead, run).load(true);
   }
 
   /**
@@ -72,76 +66,52 @@ export class Engine {
    */
   async follow(fragment) {
     const { lead } = this.pool;
-    const { desk, digest, generations, specimen, caveat } = await lead.call("engine.session.follow", {
+    const { run, digest, generations, specimen, caveat } = await lead.call("engine.session.follow", {
       fragment,
     });
     if (specimen) return { specimen, caveat };
-    const session = await this.#session(lead, desk);
+    const session = await this.#session(lead, run).load(false);
     if (digest) session.promised = { generation: generations, digest };
     return { session, generations, caveat };
   }
 
-  /** @param {string} id */
-  open(id) {
-    return this.#open(id, false);
-  }
-
   /**
    * @param {string} id
-   * @param {boolean} asFork
+   * @param {Options & {from?: RunLibrary, asFork?: boolean}} options With `from`, it is copied from that library to this one.
    * @returns {Promise<Session>}
    */
-  async #open(id, asFork) {
-    const { lead } = this.pool;
+  async open(id, options = {}) {
+    const [{ lead }, { from, asFork }] = [this.pool, options];
     await lead.ready;
-    const { keeper, name, reached } = await Keeper.open(this.library, id, asFork);
-    const isCopy = keeper.id !== id;
-    /** @type {Desk | undefined} */
-    let desk;
+    const { store, name, reached } = await RunStore.open(
+      this.library,
+      id,
+      asFork ? (from ?? this.library) : from,
+    );
+    const isCopy = store.id !== id;
+    /** @type {OpenRun | undefined} */
+    let open;
     /** @type {Session | undefined} */
     let session;
     try {
-      desk = new Desk(
-        this.pool,
-        keeper,
-        lead,
-        await lead.call("engine.session.prepare", { sizes: keeper.sizes }),
-      );
-      const { hasNewCutoff } = await desk.call("engine.session.reopen", { name });
-      if (isCopy) await desk.call("engine.session.branch", { label: hasNewCutoff ? "fork" : "copy" });
-      if (isCopy || !hasNewCutoff) session = await Session.at(desk, this.library);
-      if (session && isCopy && !hasNewCutoff && navigator.locks) session.notice = OPEN_ELSEWHERE;
+      const run = await lead.call("engine.session.prepare", { sizes: store.sizes });
+      open = new OpenRun(this.pool, store, lead, run, options);
+      const { hasNewCutoff } = await open.call("engine.session.reopen", { name });
+      const isOpenElsewhere = isCopy && !from && !hasNewCutoff;
+      if (isOpenElsewhere || (isCopy && hasNewCutoff))
+        await open.call("engine.session.branch", { label: hasNewCutoff ? "fork" : "copy" });
+      if (isCopy || !hasNewCutoff) session = await new Session(open).load(Boolean(from));
+      if (session && isOpenElsewhere) session.notice = OPEN_ELSEWHERE;
       else if (reached && !hasNewCutoff) await session?.catchUp(reached);
     } finally {
-      if (!session) await Promise.all([desk?.close(), keeper.close()]);
+      if (!session) await Promise.all([open?.close(), store.close()]);
     }
     // A run that was made under other rules is never written to again.
-    return session ?? this.#open(id, true);
+    return session ?? this.open(id, { ...options, asFork: true });
   }
 
-  /**
-   * @param {import("../python.js").Python} lead
-   * @param {number} number
-   */
-  #session(lead, number, store = false) {
-    return Session.at(new Desk(this.pool, new Keeper(this.library), lead, number), this.library, { store });
-  }
-
-  /** @param {Uint8Array} specimen */
-  describe(specimen) {
-    return this.pool.lead.call("engine.inspection.describe", { specimen });
-  }
-
-  /** @param {Uint8Array[]} specimens */
-  race(specimens, episode = 0) {
-    return this.pool.lead.call("engine.inspection.race", { specimens, episode });
-  }
-
-  /**
-   * @param {Uint8Array} specimen
-   * @returns {Promise<string>}
-   */
-  linkTo(specimen) {
-    return this.pool.lead.call("engine.inspection.link_to", { specimen });
+  /** @param {import("../python.js").Python} lead @param {number} run @param {Options} [options] */
+  #session(lead, run, options) {
+    return new Session(new OpenRun(this.pool, new RunStore(this.library), lead, run, options));
   }
 }

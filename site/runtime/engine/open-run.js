@@ -1,44 +1,51 @@
 /** A run's place in the lead worker. Calls to it take turns, and it is set up again if the worker dies. */
 
-import { InputError, PythonStopped } from "../python.js";
+import { InputError, MissingParts, PythonStopped } from "../python.js";
+import { advance } from "./generation.js";
 
-/** The key of Python's refusal that names the parts it needs: see py/evolarium/browser/engine/open_run.py. */
-const ABSENT = "absent parts";
+/** @typedef {{beforeAdvance?: (run: OpenRun) => Promise<unknown>}} Options For a figure that changes the rules. */
+
 const MOST_DEATHS_IN_A_ROW = 3;
 
-export class Desk {
-  /** @type {import("./session.js").Info} Set by the first `flush`. */
+export class OpenRun {
+  /** @type {import("./controller.js").Info} Set by the first `flush`. */
   info = /** @type {any} */ (null);
 
+  /** Wall-clock seconds spent on trials so far: by the lead alone, and shared, with the splitting. */
+  seconds = { alone: 0, shared: 0 };
+
   #pool;
+  #options;
   #python;
   #number;
-  #isSpoilt = false;
+  #isStale = false;
   #isClosed = false;
   #playSeconds = 0;
   /** @type {Promise<unknown>} */
   #lastTurn = Promise.resolve();
 
   /**
-   * @param {import("./pool.js").Pool} pool
-   * @param {import("../storage/run-store.js").Keeper} keeper
+   * @param {import("../pool.js").Pool} pool
+   * @param {import("../storage/run-store.js").RunStore} store
    * @param {import("../python.js").Python} python
-   * @param {number} number Python's number for the desk.
+   * @param {number} number Python's number for the run.
+   * @param {Options} [options]
    */
-  constructor(pool, keeper, python, number) {
+  constructor(pool, store, python, number, options) {
+    this.#options = options;
     this.#pool = pool;
-    this.keeper = keeper;
+    this.store = store;
     this.#python = python;
     this.#number = number;
   }
 
   /**
-   * A desk for a run that this one's worker has just opened.
-   * @param {import("../storage/run-store.js").Keeper} keeper
+   * Another run that this one's worker has just opened.
+   * @param {import("../storage/run-store.js").RunStore} store
    * @param {number} number
    */
-  beside(keeper, number) {
-    return new Desk(this.#pool, keeper, this.#python, number);
+  beside(store, number) {
+    return new OpenRun(this.#pool, store, this.#python, number);
   }
 
   /**
@@ -52,7 +59,7 @@ export class Desk {
       for (let deaths = 1; ; deaths++) {
         if (this.#isClosed) throw new InputError("This run has been closed.");
         try {
-          if (this.#python.failure || this.#isSpoilt) await this.#recover();
+          if (this.#python.failure || this.#isStale) await this.#recover();
           return await task();
         } catch (error) {
           if (!(error instanceof PythonStopped) || deaths === MOST_DEATHS_IN_A_ROW) throw error;
@@ -64,56 +71,59 @@ export class Desk {
   }
 
   /**
-   * Call Python about this run, and lend it the stored parts that it turns out to need.
+   * Call Python about this run, and send it the stored parts that it turns out to need.
    * @param {string} name
    * @param {Record<string, unknown>} keywords
    */
   async call(name, keywords = {}) {
-    const desk = this.#number;
-    let hasLent = false;
+    const run = this.#number;
+    let hasSent = false;
     try {
       for (;;) {
         try {
-          return await this.#python.call(name, { desk, ...keywords });
+          return await this.#python.call(name, { run, ...keywords });
         } catch (error) {
-          if (!(error instanceof InputError && error.key === ABSENT)) throw error;
-          hasLent = true;
-          await this.#python.call("engine.session.lend", {
-            desk,
-            parts: await this.keeper.read(error.message.split(" ")),
+          if (!(error instanceof MissingParts)) throw error;
+          hasSent = true;
+          await this.#python.call("engine.session.load_parts", {
+            run,
+            parts: await this.store.read(error.names),
           });
         }
       }
     } finally {
-      if (hasLent) await this.#python.call("engine.session.give_back", { desk });
+      if (hasSent) await this.#python.call("engine.session.unload_parts", { run });
     }
   }
 
   /** Take from Python all that a new worker would need to go on. */
   async flush() {
     const { info, parts } = await this.call("engine.session.flush");
-    this.keeper.accept(parts);
+    this.store.accept(parts);
     this.info = info;
   }
 
   /** @param {{count?: number, stopWhenSolved?: boolean, past?: boolean}} options */
   async advance({ count = Number.MAX_SAFE_INTEGER, stopWhenSolved = false, past = false }) {
-    const job = { desk: this.#number, past };
+    const job = { run: this.#number, past };
     try {
       const playSeconds = this.#playSeconds;
-      const report = await this.#pool.advance(this.#python, job, { count, stopWhenSolved, playSeconds });
+      await this.#options?.beforeAdvance?.(this);
+      const report = await advance(this.#pool, this.#python, job, { count, stopWhenSolved, playSeconds });
       this.#playSeconds = report.playSeconds;
+      if (report.sharedSeconds) this.seconds.shared += report.sharedSeconds;
+      else this.seconds.alone += report.playSeconds * report.records.length;
       return report;
     } catch (error) {
       // The run may have been left halfway through a generation.
-      this.#isSpoilt ||= !past;
+      this.#isStale ||= !past;
       throw error;
     }
   }
 
   /** Go on as a fork, under a new id, of a run that another tab has taken. It must just have been flushed. */
   async branch() {
-    await this.keeper.detach();
+    await this.store.detach();
     await this.#recover();
     await this.call("engine.session.branch", { label: "fork" });
     await this.flush();
@@ -121,15 +131,15 @@ export class Desk {
 
   /** Every change is flushed as it is made, so the generations since the last flush come out the same again. */
   async #recover() {
-    this.#isSpoilt = true;
+    this.#isStale = true;
     await this.#leave();
     this.#python = this.#pool.lead;
-    this.#number = await this.#python.call("engine.session.prepare", { sizes: this.keeper.sizes });
+    this.#number = await this.#python.call("engine.session.prepare", { sizes: this.store.sizes });
     let { generation } = await this.call("engine.session.reopen", { name: this.info.name });
     while (generation < this.info.generation) {
       ({ generation } = (await this.advance({ count: this.info.generation - generation })).standing);
     }
-    this.#isSpoilt = false;
+    this.#isStale = false;
   }
 
   /** After the turns that are waiting. */
@@ -142,6 +152,6 @@ export class Desk {
   }
 
   async #leave() {
-    await this.#python.call("engine.session.close", { desk: this.#number }).catch(() => {});
+    await this.#python.call("engine.session.close", { run: this.#number }).catch(() => {});
   }
 }

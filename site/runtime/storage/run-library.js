@@ -1,7 +1,7 @@
 /** The runs that this browser has stored, and the person's other things, in IndexedDB. */
 
-import { openDB } from "idb";
 import { InputError } from "../python.js";
+import { Database, StorageError, StorageFull, UNDO_MS } from "./database.js";
 
 /**
  * @typedef {object} Entry What a list shows of a stored run.
@@ -17,46 +17,32 @@ import { InputError } from "../python.js";
  * @property {number} [reached] A generation that was finished after the last save. Opening the run recomputes it.
  */
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
-/** @typedef {import("idb").IDBPTransaction<unknown, string[], "readwrite">} Writing */
 
-// Every project on one GitHub Pages host shares its storage, its locks and its channels.
-const NAME = "evolarium-lab";
-const UNDO_MS = 60 * 60 * 1000;
 const MAX_NAME_LENGTH = 200;
-const RUN_STORES = ["runs", "sizes", "parts"];
-
-/** Storage did not do as asked. The message is written for the reader. */
-export class StorageError extends Error {
-  name = "StorageError";
-}
+const RUN_TABLES = ["runs", "sizes", "parts"];
 
 /** Another tab has saved a run since this one read it. */
 export class ConflictError extends StorageError {}
 
 export const CLEARED = "The browser has cleared the earlier part of this run.";
 
-/** @param {any} cause */
-function explained(cause) {
-  if (cause instanceof StorageError) return cause;
-  const message =
-    cause?.name === "QuotaExceededError"
-      ? "This browser's storage is full. Delete a stored run to make room."
-      : "This browser's storage is unavailable, as it can be in a private window.";
-  return new StorageError(message, { cause });
-}
-
 /** Every key that opens with `first`: in IndexedDB's order, an array comes after any text. */
 const under = (/** @type {string} */ first) => IDBKeyRange.bound([first], [first, []]);
 
 /** Fires "change" when this tab or another has changed what is stored. */
-export class Library extends EventTarget {
-  /** @type {Promise<import("idb").IDBPDatabase> | undefined} */
+export class RunLibrary extends EventTarget {
   #database;
-  #channel = new BroadcastChannel(NAME);
+  #isLasting;
+  /** @type {Set<string>} The runs that this tab has claimed, where there are no Web Locks. */
+  #claimed = new Set();
 
-  constructor() {
+  /** @param {"lab" | "figures"} name A figure's run is kept only for a while. */
+  constructor(name) {
     super();
-    this.#channel.onmessage = () => this.dispatchEvent(new Event("change"));
+    this.#isLasting = name === "lab";
+    this.#database = new Database(name, [...RUN_TABLES, "kept"], () =>
+      this.dispatchEvent(new Event("change")),
+    );
   }
 
   /**
@@ -65,7 +51,7 @@ export class Library extends EventTarget {
    */
   async list({ deleted = false } = {}) {
     /** @type {Entry[]} */
-    const entries = await this.#use((database) => database.getAll("runs"));
+    const entries = await this.#database.use((database) => database.getAll("runs"));
     const expiry = Date.now() - UNDO_MS;
     await this.#purge(entries, expiry);
     return entries
@@ -101,7 +87,9 @@ export class Library extends EventTarget {
    * @param {unknown} value
    */
   keep(kind, name, value) {
-    return this.#write(["kept"], (writing) => writing.objectStore("kept").put({ name, value }, [kind, name]));
+    return this.#database.write(["kept"], (writing) =>
+      writing.objectStore("kept").put({ name, value }, [kind, name]),
+    );
   }
 
   /**
@@ -109,7 +97,7 @@ export class Library extends EventTarget {
    * @returns {Promise<{name: string, value: any}[]>}
    */
   kept(kind) {
-    return this.#use((database) => database.getAll("kept", under(kind)));
+    return this.#database.use((database) => database.getAll("kept", under(kind)));
   }
 
   /**
@@ -117,7 +105,7 @@ export class Library extends EventTarget {
    * @param {string} name
    */
   discard(kind, name) {
-    return this.#write(["kept"], (writing) => writing.objectStore("kept").delete([kind, name]));
+    return this.#database.write(["kept"], (writing) => writing.objectStore("kept").delete([kind, name]));
   }
 
   /**
@@ -127,11 +115,15 @@ export class Library extends EventTarget {
    */
   claim(id) {
     return new Promise((answer) => {
-      // Without Web Locks, as on plain http, no run can be known to be free.
-      if (!navigator.locks) return answer(null);
+      // Plain HTTP has no Web Locks. Two tabs may then both have a run, and the later to save goes on as a fork.
+      if (!navigator.locks) {
+        if (this.#claimed.has(id)) return answer(null);
+        this.#claimed.add(id);
+        return answer(async () => this.#claimed.delete(id));
+      }
       /** @type {Promise<unknown>} */
       const held = navigator.locks
-        .request(`${NAME}/${id}`, { ifAvailable: true }, (lock) => {
+        .request(`${this.#database.name}/${id}`, { ifAvailable: true }, (lock) => {
           if (!lock) return answer(null);
           return new Promise((release) =>
             answer(() => {
@@ -151,8 +143,8 @@ export class Library extends EventTarget {
    * @returns {Promise<{entry?: Entry, sizes: Record<string, number>, parts: Map<string, Bytes>}>}
    */
   look(id, whole) {
-    return this.#use(async (database) => {
-      const reading = database.transaction(RUN_STORES);
+    return this.#database.use(async (database) => {
+      const reading = database.transaction(RUN_TABLES);
       const [entry, sizes, keys, contents] = await Promise.all([
         reading.objectStore("runs").get(id),
         reading.objectStore("sizes").get(id),
@@ -171,7 +163,7 @@ export class Library extends EventTarget {
    * @returns {Promise<Bytes>}
    */
   async part(id, name) {
-    const content = await this.#use((database) => database.get("parts", [id, name]));
+    const content = await this.#database.use((database) => database.get("parts", [id, name]));
     if (!content) throw new StorageError(CLEARED);
     return content;
   }
@@ -186,8 +178,8 @@ export class Library extends EventTarget {
   async append(entry, sizes, parts, previous) {
     const isNew = previous === null;
     const attempt = () =>
-      this.#write(RUN_STORES, async (writing) => {
-        const [runs, allSizes, allParts] = RUN_STORES.map((store) => writing.objectStore(store));
+      this.#database.write(RUN_TABLES, async (writing) => {
+        const [runs, allSizes, allParts] = RUN_TABLES.map((store) => writing.objectStore(store));
         if (!isNew) {
           const stored = await runs.get(entry.id);
           if (!stored) throw new StorageError(CLEARED);
@@ -201,12 +193,15 @@ export class Library extends EventTarget {
         await allSizes.put(sizes, entry.id);
         await runs.put(entry, entry.id);
       });
-    if (isNew) navigator.storage?.persist?.().catch(() => {});
+    if (isNew && this.#isLasting) navigator.storage?.persist?.().catch(() => {});
     try {
       await attempt();
     } catch (error) {
-      if (/** @type {any} */ (error).cause?.name !== "QuotaExceededError") throw error;
-      await this.#purge(await this.#use((database) => database.getAll("runs")), Number.POSITIVE_INFINITY);
+      if (!(error instanceof StorageFull)) throw error;
+      await this.#purge(
+        await this.#database.use((database) => database.getAll("runs")),
+        Number.POSITIVE_INFINITY,
+      );
       await attempt();
     }
   }
@@ -218,7 +213,7 @@ export class Library extends EventTarget {
    * @param {number} generation
    */
   noteReached(id, savedAt, generation) {
-    return this.#use(async (database) => {
+    return this.#database.use(async (database) => {
       const { store, done } = database.transaction("runs", "readwrite", { durability: "relaxed" });
       /** @param {Entry | undefined} entry */
       const update = (entry) =>
@@ -234,9 +229,9 @@ export class Library extends EventTarget {
    */
   async #purge(entries, deletedBefore) {
     for (const { id } of entries.filter(({ deletedAt }) => deletedAt && deletedAt < deletedBefore)) {
-      await this.#write(RUN_STORES, async (writing) => {
+      await this.#database.write(RUN_TABLES, async (writing) => {
         if (!(await writing.objectStore("runs").get(id))?.deletedAt) return;
-        for (const store of RUN_STORES)
+        for (const store of RUN_TABLES)
           await writing.objectStore(store).delete(store === "parts" ? under(id) : id);
       });
     }
@@ -248,9 +243,9 @@ export class Library extends EventTarget {
    */
   async #amend(id, fields) {
     const release = await this.claim(id);
-    if (!release && navigator.locks) throw new StorageError("That run is open, here or in another tab.");
+    if (!release) throw new StorageError("That run is open, here or in another tab.");
     try {
-      await this.#write(["runs"], async (writing) => {
+      await this.#database.write(["runs"], async (writing) => {
         const entry = await writing.objectStore("runs").get(id);
         if (!entry) throw new StorageError("That run is no longer stored in this browser.");
         await writing.objectStore("runs").put({ ...entry, ...fields }, id);
@@ -258,53 +253,5 @@ export class Library extends EventTarget {
     } finally {
       await release?.();
     }
-  }
-
-  /**
-   * @param {string[]} stores
-   * @param {(writing: Writing) => Promise<unknown>} steps
-   */
-  async #write(stores, steps) {
-    await this.#use(async (database) => {
-      const writing = database.transaction(stores, "readwrite", { durability: "strict" });
-      const done = writing.done.then(
-        () => null,
-        (error) => error,
-      );
-      try {
-        await steps(writing);
-      } catch (error) {
-        // A step that throws by itself would otherwise let the steps before it commit.
-        if (!writing.error) writing.abort();
-        throw writing.error ?? error;
-      }
-      const failure = await done;
-      if (failure) throw failure;
-    });
-    this.#channel.postMessage(null);
-    this.dispatchEvent(new Event("change"));
-  }
-
-  /**
-   * @template T
-   * @param {(database: import("idb").IDBPDatabase) => Promise<T>} task
-   */
-  async #use(task) {
-    try {
-      this.#database ??= openDB(NAME, 1, {
-        upgrade: (database) => [...RUN_STORES, "kept"].map((store) => database.createObjectStore(store)),
-        blocking: () => this.#disconnect(),
-      });
-      return await task(await this.#database);
-    } catch (error) {
-      if (!(error instanceof StorageError)) this.#disconnect();
-      throw explained(error);
-    }
-  }
-
-  /** The next use connects afresh. */
-  #disconnect() {
-    this.#database?.then((database) => database.close()).catch(() => {});
-    this.#database = undefined;
   }
 }

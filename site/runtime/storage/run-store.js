@@ -1,10 +1,9 @@
 /** The parts of one open run: in the library when it takes them, and in memory until then. */
 
-import { CLEARED, StorageError } from "./run-library.js";
+import { newId, StorageError } from "./database.js";
+import { CLEARED } from "./run-library.js";
 
 /** @typedef {import("./run-library.js").Bytes} Bytes */
-
-const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
 /** The parts that a later save can rewrite: those without a number, and the last of each folder. @param {string[]} names */
 function rewritable(names) {
@@ -14,7 +13,7 @@ function rewritable(names) {
   return [...new Map(inOrder.map((name) => [name.split("/")[0], name])).values()];
 }
 
-export class Keeper {
+export class RunStore {
   /** @type {Record<string, number>} Of every part, stored or not. */
   sizes = {};
   /** @type {number | null} */
@@ -29,7 +28,7 @@ export class Keeper {
   #release = null;
 
   /**
-   * @param {import("./run-library.js").Library} library
+   * @param {import("./run-library.js").RunLibrary} library
    * @param {string} id
    */
   constructor(library, id = newId()) {
@@ -38,27 +37,32 @@ export class Keeper {
   }
 
   /**
-   * The keeper of a stored run; or of a copy of it, if that is asked for or another tab has the run.
-   * @param {import("./run-library.js").Library} library
+   * The store of a stored run; or of a copy of it, if that is asked for or another tab has the run.
+   * @param {import("./run-library.js").RunLibrary} library
    * @param {string} id
-   * @param {boolean} copy
+   * @param {import("./run-library.js").RunLibrary} [copyFrom]
    */
-  static async open(library, id, copy) {
-    const release = copy ? null : await library.claim(id);
-    const keeper = release ? new Keeper(library, id) : new Keeper(library);
-    keeper.#release = release;
+  static async open(library, id, copyFrom) {
+    const release = copyFrom ? null : await library.claim(id);
+    const store = release ? new RunStore(library, id) : new RunStore(library);
+    store.#release = release;
     try {
-      const { entry, sizes, parts } = await library.look(id, !release);
+      const { entry, sizes, parts } = await (copyFrom ?? library).look(id, !release);
       if (!entry || entry.deletedAt) throw new StorageError("That run is no longer stored in this browser.");
-      keeper.sizes = sizes;
-      keeper.#unsaved = parts;
-      keeper.savedAt = release ? entry.savedAt : null;
-      keeper.#own = await keeper.read(rewritable(Object.keys(sizes)));
-      return { keeper, name: entry.name, reached: entry.reached };
+      store.sizes = sizes;
+      store.#unsaved = parts;
+      store.savedAt = release ? entry.savedAt : null;
+      store.#own = await store.read(rewritable(Object.keys(sizes)));
+      return { store, name: entry.name, reached: entry.reached };
     } catch (error) {
-      await keeper.close();
+      await store.close();
       throw error;
     }
+  }
+
+  /** An empty store in the same library. */
+  sibling() {
+    return new RunStore(this.#library);
   }
 
   /** @param {Record<string, Bytes | null>} parts */
@@ -82,7 +86,7 @@ export class Keeper {
     return Object.fromEntries(await Promise.all(names.map(read)));
   }
 
-  /** @param {import("../engine/session.js").Info} info */
+  /** @param {import("../engine/controller.js").Info} info */
   async save({ name, world, seed, generation, champion }) {
     if (this.savedAt === null) this.#release ??= await this.#library.claim(this.id);
     const bytes = Object.values(this.sizes).reduce((sum, size) => sum + size, 0);
@@ -106,7 +110,7 @@ export class Keeper {
   async reclaim() {
     if (this.savedAt === null) return true;
     this.#release ??= await this.#library.claim(this.id);
-    if (!this.#release && navigator.locks) return false;
+    if (!this.#release) return false;
     const { entry = this } = await this.#library.look(this.id, false);
     return entry.savedAt === this.savedAt;
   }

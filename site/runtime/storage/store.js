@@ -5,22 +5,18 @@
  * that go on from one entry end with one each, and neither overwrites the other's. A save needs no read either, so it
  * is on its way before a closing tab can lose it.
  */
-import { openDB } from "idb";
+import { Database, newId, UNDO_MS } from "./database.js";
 
 /** @typedef {{id: string, savedAt: number, deletedAt?: number} & Record<string, any>} Entry Times are in ms since 1970. */
 /** @typedef {{entry: Entry, content: unknown, replaces: string[]}} Save */
 
 const TABLES = ["entries", "contents"];
-const UNDO_MS = 60 * 60 * 1000;
 
 /** Fires "change" when this tab or another has changed it. A failure never rejects: it sets `problem`. */
 export class Store extends EventTarget {
   /** Why the browser's storage failed, in words for the reader. What it did not take is held in memory. */
   problem = "";
 
-  #name;
-  #channel;
-  /** @type {Promise<import("idb").IDBPDatabase> | undefined} */
   #database;
   /** @type {Entry[]} */
   #stored = [];
@@ -32,10 +28,7 @@ export class Store extends EventTarget {
   /** @param {string} name */
   constructor(name) {
     super();
-    // Every project on one GitHub Pages host shares its storage and its channels.
-    this.#name = `evolarium-${name}`;
-    this.#channel = new BroadcastChannel(this.#name);
-    this.#channel.onmessage = () => this.#use((database) => this.#list(database));
+    this.#database = new Database(name, TABLES, () => this.#list().catch(this.#note));
   }
 
   /** The latest first, with those that are deleted and can still be restored. */
@@ -53,7 +46,10 @@ export class Store extends EventTarget {
 
   /** @param {string} id @returns {Promise<any>} The content, if it is still there. */
   async read(id) {
-    return this.#unsaved.get(id)?.content ?? this.#use((database) => database.get("contents", id));
+    return (
+      this.#unsaved.get(id)?.content ??
+      this.#database.use((database) => database.get("contents", id)).catch(this.#note)
+    );
   }
 
   /**
@@ -61,7 +57,7 @@ export class Store extends EventTarget {
    * @returns {{id: string, isStored: Promise<boolean>}}
    */
   save(fields, content, replaced) {
-    const id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+    const id = newId();
     const replaces = replaced ? [replaced, ...(this.#unsaved.get(replaced)?.replaces ?? [])] : [];
     if (replaced) this.#unsaved.delete(replaced);
     this.#unsaved.set(id, { entry: { ...fields, id, savedAt: Date.now() }, content, replaces });
@@ -129,49 +125,23 @@ export class Store extends EventTarget {
     });
   }
 
-  /** All of the steps or none. @param {(writing: import("./run-library.js").Writing) => Promise<void>} steps */
-  async #write(steps) {
-    const isWritten = await this.#use(async (database) => {
-      const writing = database.transaction(TABLES, "readwrite", { durability: "strict" });
-      const stepped = steps(writing).catch((error) => {
-        if (!writing.error) writing.abort();
-        throw writing.error ?? error;
-      });
-      await Promise.all([stepped, writing.done]);
-      this.#channel.postMessage(null);
-      await this.#list(database);
-      return true;
-    });
-    return Boolean(isWritten);
+  /** Whether it was written. @param {(writing: import("./database.js").Writing) => Promise<void>} steps */
+  #write(steps) {
+    return this.#database
+      .write(TABLES, steps)
+      .then(() => true, this.#note)
+      .then(Boolean);
   }
 
-  /** @param {import("idb").IDBPDatabase} database */
-  async #list(database) {
-    this.#stored = await database.getAll("entries");
+  async #list() {
+    this.#stored = await this.#database.use((database) => database.getAll("entries"));
     this.#announce();
   }
 
-  /** @template T @param {(database: import("idb").IDBPDatabase) => Promise<T>} task */
-  async #use(task) {
-    try {
-      this.#database ??= openDB(this.#name, 1, {
-        upgrade: (database) => TABLES.map((table) => database.createObjectStore(table)),
-        blocking: () => this.#disconnect(),
-      });
-      return await task(await this.#database);
-    } catch (error) {
-      this.#disconnect();
-      const isFull = /** @type {Error} */ (error)?.name === "QuotaExceededError";
-      this.problem = `This browser's storage is ${isFull ? "full" : "unavailable, as it can be in a private window"}.`;
-      this.#announce();
-    }
-  }
-
-  /** The next use connects afresh. */
-  #disconnect() {
-    this.#database?.then((database) => database.close()).catch(() => {});
-    this.#database = undefined;
-  }
+  #note = (/** @type {Error} */ { message }) => {
+    this.problem = message;
+    this.#announce();
+  };
 
   #announce() {
     if (this.problem && this.#unsaved.size) addEventListener("beforeunload", this.#askBeforeLeaving);

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from evolarium.browser.chapters import walker
-from evolarium.browser.engine import runs
+from evolarium.browser.engine import session
+from evolarium.browser.engine.open_run import find
 from evolarium.errors import InputError
 from support import small
 
@@ -15,21 +16,20 @@ CALM, SHOVED = ((DATA / f"{name}.showcase").read_bytes() for name in ("walker", 
 
 
 def test_a_race_shows_the_episodes_that_gave_the_scores():
-    run = runs.start("walker", settings=small("walker") | {"episodes.count": 1, "population": 24})["run"]
+    run = session.start("walker", settings=small("walker") | {"episodes.count": 1, "population": 24})
     before = walker.race(run)
-    assert runs.find(run).generation == 0
-    runs.step(run)
+    assert find(run).generation == 0
+    find(run).step()
     race = walker.race(run)
-    assert race.racers == before.racers
-    fitness = [racer.fitness for racer in race.racers]
-    assert fitness == sorted(runs.find(run).scores[:, 0], reverse=True)[:20]
+    assert race.replay.scores == before.replay.scores
+    fitness = sorted(find(run).scores[:, 0], reverse=True)[:20]
     shown = [one["distance"][-1] + 2 * one["upright"][1:].sum() / 70 for one in race.replay.scene["field"]]
     assert shown == pytest.approx(fitness, abs=1e-5)
 
 
 def test_a_race_refuses_another_world():
     with pytest.raises(InputError, match="cannot show the world pellets"):
-        walker.race(runs.start("pellets", settings=small("pellets"))["run"])
+        walker.race(session.start("pellets", settings=small("pellets")))
 
 
 def test_a_champion_walks_on_past_the_end_of_an_episode_and_a_replaced_one_is_gone():

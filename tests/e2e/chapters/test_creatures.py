@@ -190,16 +190,16 @@ def test_the_network_goes_back_to_the_start_with_a_new_episode(show):
 def test_the_loop_sorts_culls_and_refills(show):
     loop = show("loop")
     enter(loop, "survivors", 3)
-    for phase in ("Simulate", "Sort", "Cull"):
+    for phase in ("Simulate", "Sort", "Select"):
         press(loop, phase)
-    expect(loop.locator(".creature[data-culled]")).to_have_count(21)
+    expect(loop.get_by_role("button", name="ends here")).to_have_count(21)
     best = sorted(evolved(1, population=24).scores[:, 0], reverse=True)[:3]
-    leaders = [loop.locator(f'.creature[data-slot="{slot}"]:not([data-culled]) > span') for slot in range(3)]
+    leaders = loop.locator(".population > button > span").all()[:3]
     assert [number(leader) for leader in leaders] == pytest.approx(best, abs=0.5)
     press(loop, "Breed")
     expect(figure(loop, "Generation")).to_have_text("2")
     expect(loop.get_by_text("kept")).to_have_count(3)
-    expect(loop.locator(".creature[data-child]")).to_have_count(21)
+    expect(loop.locator("[data-child]")).to_have_count(21)
 
 
 def test_commands_are_outputs_through_the_dead_zone_and_smoothing(show, shipped):

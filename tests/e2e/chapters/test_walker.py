@@ -3,6 +3,8 @@
 import json
 from urllib.parse import parse_qs, urlsplit
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -52,15 +54,14 @@ def test_a_held_finger_contracts_its_muscle_alone(page):
     until(puppet, "widget.replay.frames.targets[0] > 0.46")
 
 
-def test_the_four_stages_keep_five_and_breed_fifteen(page):
+def test_the_four_phases_keep_five_and_breed_fifteen(page):
     stages = ready(page, "#generation")
-    for fates in ({"ranked": 20}, {"kept": 5, "culled": 15}, {"kept": 5, "child": 15}):
-        press(stages, "Next stage")
-        for fate, count in fates.items():
-            expect(stages.locator(f"li.{fate}")).to_have_count(count)
-    assert set(stages.locator("li.child b").all_inner_texts()) <= {"#1", "#2", "#3", "#4", "#5"}
-    press(stages, "Next generation")
-    expect(stages).to_contain_text("Generation 2.")
+    for phase in ("Simulate", "Sort", "Select"):
+        press(stages, phase)
+    expect(stages.get_by_role("button", name="ends here")).to_have_count(15)
+    press(stages, "Breed")
+    expect(stages.get_by_role("button", name="kept")).to_have_count(5)
+    expect(stages.get_by_role("button", name=re.compile("from #[1-5]$"))).to_have_count(15)
 
 
 def test_the_race_shows_all_twenty_of_the_same_run_as_on_cpython(page):

@@ -101,7 +101,7 @@ def test_when_the_worker_dies_the_page_says_so_and_the_run_goes_on(lab):
     lab.page.workers[0].evaluate(
         """() => {
             const answer = onmessage;
-            onmessage = (event) => (event.data.name.startsWith("pool.") ? close() : answer(event));
+            onmessage = (event) => (event.data.name.startsWith("engine.pool.") ? close() : answer(event));
         }"""
     )
     lab.press("+10 generations")

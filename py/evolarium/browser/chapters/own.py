@@ -1,18 +1,18 @@
 """The editor's runs. These functions run a person's code, so a page gives them a worker of their own."""
 
 import io
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
 from typing import Any
 
-from evolarium.browser.engine.runs import find
-from evolarium.browser.engine.runs import start as start_run
+from evolarium.browser.engine.open_run import OPEN_RUNS, OpenRun, find
 from evolarium.browser.rpc import exposed
 from evolarium.errors import InputError
 from evolarium.runs.file import to_bytes
 from evolarium.runs.own.loading import load_formula, load_script
 from evolarium.runs.own.script import Script, ScriptError
+from evolarium.runs.parallel.deadline import for_seconds
+from evolarium.runs.run import Run
 
 MOST_PRINTED = 2000
 SECONDS_A_CALL = 0.3
@@ -49,7 +49,8 @@ def start(source: str, world: str | None, seed: int, replacing: int | None = Non
     reply: dict[str, Any] = {"run": replacing}
     with _watched(reply):
         name = load_formula(world, source) if world else load_script(Script("world.py", source))
-        reply["run"] = start_run(name, seed, replacing=replacing)["run"]
+        reply["run"] = OpenRun().register(Run.start(name, seed))
+        OPEN_RUNS.pop(replacing or 0, None)
     return reply
 
 
@@ -60,11 +61,11 @@ def step(run: int, until: int) -> dict[str, Any]:
     records: list[dict[str, Any]] = []
     reply: dict[str, Any] = {"records": records}
     champions_before = len(evolving.champions)
-    deadline = time.monotonic() + max(SECONDS_A_CALL, evolving.store.total_bytes / BYTES_A_SECOND)
     with _watched(reply):
-        records.append(evolving.step().flat())
-        while time.monotonic() < deadline and not evolving.solved and evolving.generation < until:
+        for _ in for_seconds(max(SECONDS_A_CALL, evolving.store.total_bytes / BYTES_A_SECOND)):
             records.append(evolving.step().flat())
+            if evolving.solved or evolving.generation >= until:
+                break
         if evolving.generation >= until:
             evolving.require_valid_score()
     if not records:

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta
 
 from evolarium.brains.network import Activation, Network, Neuron, assemble
-from evolarium.browser.engine import runs
+from evolarium.browser.engine.open_run import find
 from evolarium.browser.handles import Handles
 from evolarium.browser.rpc import exposed
 from evolarium.errors import InputError
@@ -25,19 +25,10 @@ RACERS = 20
 Outputs = Annotated[list[Annotated[float, Meta(ge=0, le=1)]], Meta(min_length=4, max_length=4)]
 
 
-class Racer(NamedTuple):
-    id: int
-    parents: tuple[int, ...]
-    newborn: bool
-    fitness: float
-
-
 class Race(NamedTuple):
     generation: int
-    racers: list[Racer]
-    """The fittest first."""
     replay: Replay
-    """The fittest's, with every racer's frames in `scene["field"]`."""
+    """The fittest's, with every racer's frames in `scene["field"]`, the fittest first."""
 
 
 def _walker(stage: Stage) -> Walker:
@@ -49,20 +40,16 @@ def _walker(stage: Stage) -> Walker:
 @exposed
 def race(run: int) -> Race:
     """The latest generation's 20 fittest, in the first episode that scored them. Before any, generation 1."""
-    evolving = runs.find(run)
+    evolving = find(run)
     if not evolving.generation:
         evolving = Run(evolving.recipe)
         evolving.step()
     world, fitness = _walker(evolving.stage), evolving.scores[:, 0]
-    racers, replays = [], []
-    for place in ranking(fitness)[:RACERS]:
-        one, (trial,) = evolving.individuals[place], evolving.trials_of(place)
-        racers.append(Racer(one.id, one.parents, one.born == evolving.generation, float(fitness[place])))
-        replays.append(world.replay(trial))
+    replays = [world.replay(evolving.trials_of(place)[0]) for place in ranking(fitness)[:RACERS]]
     field = [{name: array for name, array in one.frames.items() if name != "neurons"} for one in replays]
     longest = max(field, key=lambda frames: len(frames["distance"]))
     scene = replays[0].scene | {"field": field}
-    return Race(evolving.generation, racers, replays[0]._replace(scene=scene, frames=longest))
+    return Race(evolving.generation, replays[0]._replace(scene=scene, frames=longest))
 
 
 class Life(msgspec.Struct):

@@ -1,8 +1,8 @@
-"""Looking into one of the Lab's runs. A function that takes a generation needs it at hand: see `seek`."""
+"""Looking into an open run. A function that takes a generation needs it cached: see `seek`."""
 
 from typing import Any
 
-from evolarium.browser.engine.open_run import DESKS
+from evolarium.browser.engine.open_run import OPEN_RUNS, find
 from evolarium.browser.rpc import exposed
 from evolarium.errors import InputError
 from evolarium.evolution.breeder import AnyIndividual, Breeder
@@ -15,25 +15,25 @@ from evolarium.runs.history import Champion, place_of
 from evolarium.runs.run import Run
 from evolarium.runs.specimen import Specimen
 from evolarium.runs.stage import Stage
-from evolarium.runs.statistics import SIZES, size_of
+from evolarium.runs.statistics import SIZES, ranked_last_if_invalid, size_of
 from evolarium.worlds.world import SCORING, Replay, episode_seeds
 
 MOST_RACERS = 16
 
 
 @exposed
-def has(desk: int, generation: int) -> bool:
-    return DESKS[desk].has(generation)
+def has(run: int, generation: int) -> bool:
+    return OPEN_RUNS[run].has(generation)
 
 
 @exposed
-def seek(desk: int, generation: int) -> float:
-    return DESKS[desk].seek(generation)
+def seek(run: int, generation: int) -> float:
+    return OPEN_RUNS[run].seek(generation)
 
 
 @exposed
-def give_up(desk: int) -> None:
-    DESKS[desk].recall = None
+def give_up(run: int) -> None:
+    OPEN_RUNS[run].recomputation = None
 
 
 def _member(one: AnyIndividual, generation: int) -> dict[str, Any]:
@@ -41,11 +41,11 @@ def _member(one: AnyIndividual, generation: int) -> dict[str, Any]:
 
 
 @exposed
-def population(desk: int, generation: int) -> dict[str, Any]:
-    then = DESKS[desk].at(generation)
+def population(run: int, generation: int) -> dict[str, Any]:
+    then = OPEN_RUNS[run].at(generation)
     assert then.scored
     # The stored names, since another release may have had other measures.
-    names = ("fitness", *DESKS[desk].run.history[generation - 1].measures)
+    names = ("fitness", *find(run).history[generation - 1].measures)
     species, scores = then.scored.species.tolist(), then.scores.tolist()
     members = [
         _member(one, generation)
@@ -57,9 +57,9 @@ def population(desk: int, generation: int) -> dict[str, Any]:
 
 
 @exposed
-def offspring(desk: int) -> dict[str, Any]:
-    generation = DESKS[desk].run.generation + 1
-    individuals, _ = DESKS[desk].members(generation)
+def offspring(run: int) -> dict[str, Any]:
+    generation = find(run).generation + 1
+    individuals, _ = OPEN_RUNS[run].members(generation)
     return {"generation": generation, "members": [_member(one, generation) for one in individuals]}
 
 
@@ -68,14 +68,14 @@ def _detail(one: AnyIndividual, stage: Stage) -> dict[str, Any]:
     return one._asdict() | {"born": one.born, "network": network, "ports": ports}
 
 
-def _find(desk: int, generation: int, id: int) -> tuple[AnyIndividual, Stage]:
-    individuals, stage = DESKS[desk].members(generation)
+def _find(run: int, generation: int, id: int) -> tuple[AnyIndividual, Stage]:
+    individuals, stage = OPEN_RUNS[run].members(generation)
     return individuals[place_of(id, individuals, generation)], stage
 
 
 @exposed
-def individual(desk: int, generation: int, id: int) -> dict[str, Any]:
-    return _detail(*_find(desk, generation, id))
+def individual(run: int, generation: int, id: int) -> dict[str, Any]:
+    return _detail(*_find(run, generation, id))
 
 
 def _caveat(run: Run, generation: int) -> str:
@@ -85,8 +85,8 @@ def _caveat(run: Run, generation: int) -> str:
 
 
 @exposed
-def replay(desk: int, generation: int, id: int, episode: int = 0) -> dict[str, Any]:
-    then = DESKS[desk].at(generation)
+def replay(run: int, generation: int, id: int, episode: int = 0) -> dict[str, Any]:
+    then = OPEN_RUNS[run].at(generation)
     place = place_of(id, then.individuals, generation)
     # A replay shows the state and the scores of the first player, so the trials that it opens come first.
     trials = sorted(then.trials_of(place), key=lambda trial: trial.scored.index(place))
@@ -97,7 +97,7 @@ def replay(desk: int, generation: int, id: int, episode: int = 0) -> dict[str, A
         "replay": played,
         "episodes": len(episodes),
         "seat": trial.scored.index(place),
-        "caveat": _caveat(DESKS[desk].run, generation),
+        "caveat": _caveat(find(run), generation),
     }
 
 
@@ -117,10 +117,10 @@ def poster(world: str) -> Replay:
 
 
 @exposed
-def stills(desk: int, generation: int, ids: list[int], at: float = 0.0) -> list[Replay]:
-    seeds, stills = DESKS[desk].run.unseen_seeds[:1], []
+def stills(run: int, generation: int, ids: list[int], at: float = 0.0) -> list[Replay]:
+    seeds, stills = find(run).unseen_seeds[:1], []
     for id in ids:
-        one, stage = _find(desk, generation, id)
+        one, stage = _find(run, generation, id)
         stills.append(_still(stage.replay(one, seeds), at))
     return stills
 
@@ -131,36 +131,45 @@ def _champion_and_stage(run: Run, generation: int | None) -> tuple[Champion[Any,
 
 
 @exposed
-def champion(desk: int, generation: int | None = None, episode: int = 0) -> dict[str, Any]:
-    run = DESKS[desk].run
-    current, stage = _champion_and_stage(run, generation)
-    seeds = run.unseen_seeds
+def champion(run: int, generation: int | None = None, episode: int = 0) -> dict[str, Any]:
+    evolving = find(run)
+    current, stage = _champion_and_stage(evolving, generation)
+    seeds = evolving.unseen_seeds
     played = stage.replay(current.individual, seeds, episode % len(seeds))
     facts = {
         "generation": current.generation,
         "scores": current.scores,
         "replay": played,
-        "caveat": _caveat(run, current.generation),
+        "caveat": _caveat(evolving, current.generation),
     }
     return _detail(current.individual, stage) | facts
 
 
 @exposed
-def specimen(desk: int, generation: int | None = None, id: int | None = None) -> bytes:
-    run = DESKS[desk].run
-    if generation is None or id is None:
-        current, stage = _champion_and_stage(run, generation)
-        one, title = current.individual, f"champion of generation {current.generation}"
-    else:
-        (one, stage), title = _find(desk, generation, id), f"individual {id}"
-    return Specimen(stage, one.genome, one.body, f"{run.name[:150]}: {title}").to_bytes()
+def newborn(run: int) -> Replay:
+    """The individual of middling fitness in generation 1. A twin takes that step, so the run need not."""
+    twin = Run(find(run).recipe)
+    twin.step()
+    order = ranking(ranked_last_if_invalid(twin.scores[:, 0]))
+    return twin.replay(twin.individuals[order[len(order) // 2]])
 
 
 @exposed
-def make(desk: int, genome: Any = None, body: Any = None, name: str = "Hand-made") -> bytes:
-    run = DESKS[desk].run
-    rng = Random(run.recipe.seed, f"make {len(run.recipe.interventions)}", run.generation)
-    return Specimen.make(Stage(run.recipe.world, run.settings), genome, body, name, rng).to_bytes()
+def specimen(run: int, generation: int | None = None, id: int | None = None) -> bytes:
+    evolving = find(run)
+    if generation is None or id is None:
+        current, stage = _champion_and_stage(evolving, generation)
+        one, title = current.individual, f"champion of generation {current.generation}"
+    else:
+        (one, stage), title = _find(run, generation, id), f"individual {id}"
+    return Specimen(stage, one.genome, one.body, f"{evolving.name[:150]}: {title}").to_bytes()
+
+
+@exposed
+def make(run: int, genome: Any = None, body: Any = None, name: str = "Hand-made") -> bytes:
+    evolving = find(run)
+    rng = Random(evolving.recipe.seed, f"make {len(evolving.recipe.interventions)}", evolving.generation)
+    return Specimen.make(Stage(evolving.recipe.world, evolving.settings), genome, body, name, rng).to_bytes()
 
 
 @exposed
@@ -190,15 +199,15 @@ def race(specimens: list[bytes], episode: int = 0) -> dict[str, Any]:
 
 
 @exposed
-def relatives(desk: int, id: int) -> family.Family:
-    return family.family(DESKS[desk].run, id)
+def relatives(run: int, id: int) -> family.Family:
+    return family.family(find(run), id)
 
 
 @exposed
-def ancestors(desk: int, id: int, limit: int = 200) -> list[family.Relative]:
-    return family.ancestors(DESKS[desk].run, id, limit)
+def ancestors(run: int, id: int, limit: int = 200) -> list[family.Relative]:
+    return family.ancestors(find(run), id, limit)
 
 
 @exposed
-def line(desk: int, id: int, limit: int = 200) -> list[family.Relative]:
-    return family.line(DESKS[desk].run, id, limit)
+def line(run: int, id: int, limit: int = 200) -> list[family.Relative]:
+    return family.line(find(run), id, limit)

@@ -1,16 +1,16 @@
-"""Opening, changing and storing the Lab's runs. `desk` is the number that opening one gives."""
+"""Opening, changing and storing runs. `run` is the number that opening one gives."""
 
 import io
 from typing import Any, Literal
 
 import msgspec
 
-from evolarium.browser.engine.open_run import DESKS, Desk
-from evolarium.browser.engine.runs import described
+from evolarium.browser.engine.forms import Values, described
+from evolarium.browser.engine.open_run import OPEN_RUNS, OpenRun, find
 from evolarium.browser.rpc import exposed
 from evolarium.runs import file
 from evolarium.runs.config.catalogue import catalogue
-from evolarium.runs.config.settings_file import read_settings
+from evolarium.runs.config.choices import choose
 from evolarium.runs.export import links
 from evolarium.runs.export.champion import as_json, as_python
 from evolarium.runs.export.table import as_csv
@@ -22,38 +22,15 @@ from evolarium.runs.run import Parent, Run
 from evolarium.runs.specimen import Specimen
 from evolarium.runs.storage import stored
 from evolarium.runs.storage.untrusted import read_name
-from evolarium.settings import Value
-from evolarium.worlds.world import WORLDS, World
 
 MOST_RECORDS = 2000
 
 
-@exposed
-def worlds() -> list[dict[str, Any]]:
-    return [
-        {name: getattr(world, name) for name in ("name", "title", "summary", "measures", "presets")}
-        | {"bodies": world.body_type is not None, "solvable": world.solver is not World.solver}
-        for world in WORLDS.values()
-    ]
-
-
-@exposed
-def settings(
-    world: str, preset: str = "default", settings: dict[str, Any] | None = None
-) -> list[dict[str, Any]]:
-    return described(world, Recipe.of(world, 1, preset, settings).settings_at(0))
-
-
-@exposed
-def settings_file(content: bytes, name: str, world: str) -> dict[str, Value]:
-    return catalogue(world).read(read_settings(content, name))
-
-
 def _open(recipe: Recipe, name: str | None = None) -> int:
-    desk = Desk()
-    run = Run(recipe, desk.store)
+    opened = OpenRun()
+    run = Run(recipe, opened.store)
     run.name = read_name(name or run.name)
-    return desk.register(run)
+    return opened.register(run)
 
 
 @exposed
@@ -61,10 +38,13 @@ def start(
     world: str,
     seed: Any = 1,
     preset: str = "default",
-    settings: dict[str, Any] | None = None,
+    settings: Values = None,
+    earlier: Values = None,
     name: str | None = None,
 ) -> int:
-    return _open(Recipe.of(world, seed, preset, settings), name)
+    return _open(
+        Recipe.starting(world, seed, choose(catalogue(world), settings or {}, preset, earlier)), name
+    )
 
 
 @exposed
@@ -73,7 +53,7 @@ def follow(fragment: str) -> dict[str, Any]:
     if isinstance(linked, links.LinkedSpecimen):
         return {"specimen": linked.specimen.to_bytes(), "caveat": linked.caveat}
     return {
-        "desk": _open(linked.recipe),
+        "run": _open(linked.recipe),
         "generations": linked.generations,
         "digest": linked.digest,
         "caveat": linked.caveat,
@@ -88,51 +68,54 @@ def check_size(size: int, name: str) -> None:
 
 @exposed
 def read_file(content: bytes, name: str) -> int:
-    desk = Desk()
-    return desk.register(file.read(io.BytesIO(content), name, desk.store))
+    opened = OpenRun()
+    return opened.register(file.read(io.BytesIO(content), name, opened.store))
 
 
 @exposed
 def prepare(sizes: dict[str, int]) -> int:
-    """A desk for a stored run, with parts of these sizes. `reopen` comes next."""
-    return Desk(sizes).register()
+    """A number for a stored run, with parts of these sizes. `reopen` comes next."""
+    return OPEN_RUNS.add(OpenRun(sizes))
 
 
 @exposed
-def reopen(desk: int, name: str) -> dict[str, Any]:
+def reopen(run: int, name: str) -> dict[str, Any]:
     """With a new cutoff, the rules have changed since it was stored, and it can go on only as a fork."""
-    store = DESKS[desk].store
+    store = OPEN_RUNS[run].store
     cutoff = stored.read_header(store).cutoff
-    run = DESKS[desk].run = stored.reopen(store)
-    run.name = read_name(name)
-    return {"generation": run.generation, "hasNewCutoff": run.cutoff != cutoff}
+    evolving = OPEN_RUNS[run].run = stored.reopen(store)
+    evolving.name = read_name(name)
+    return {"generation": evolving.generation, "hasNewCutoff": evolving.cutoff != cutoff}
 
 
 @exposed
-def branch(desk: int, label: str) -> None:
-    run = DESKS[desk].run
-    run.name, run.parent = f"{run.name[:150]} ({label})", Parent(run.name, run.generation)
+def branch(run: int, label: str) -> None:
+    evolving = find(run)
+    evolving.name, evolving.parent = (
+        f"{evolving.name[:150]} ({label})",
+        Parent(evolving.name, evolving.generation),
+    )
 
 
 @exposed
-def fork(desk: int, generation: int, name: str | None = None) -> int:
-    old, new = DESKS[desk], Desk()
-    return new.register(Recomputation(old.run, generation, old.at_hand).fork(name, new.store))
+def fork(run: int, generation: int, name: str | None = None) -> int:
+    old, new = OPEN_RUNS[run], OpenRun()
+    return new.register(Recomputation(old.run, generation, old.cached).fork(name, new.store))
 
 
 @exposed
-def close(desk: int) -> None:
-    DESKS.pop(desk, None)
+def close(run: int) -> None:
+    OPEN_RUNS.pop(run, None)
 
 
 @exposed
-def lend(desk: int, parts: dict[str, bytes]) -> None:
-    DESKS[desk].store.lent |= parts
+def load_parts(run: int, parts: dict[str, bytes]) -> None:
+    OPEN_RUNS[run].store.loaded |= parts
 
 
 @exposed
-def give_back(desk: int) -> None:
-    DESKS[desk].store.lent.clear()
+def unload_parts(run: int) -> None:
+    OPEN_RUNS[run].store.loaded.clear()
 
 
 def stride(run: Run) -> int:
@@ -145,10 +128,10 @@ def charted(record: Generation) -> dict[str, Any]:
 
 
 @exposed
-def history(desk: int) -> list[dict[str, Any]]:
-    run = DESKS[desk].run
-    step, ends = stride(run), (1, run.generation)
-    return [charted(one) for one in run.history if one.generation % step == 0 or one.generation in ends]
+def history(run: int) -> list[dict[str, Any]]:
+    evolving = find(run)
+    step, ends = stride(evolving), (1, evolving.generation)
+    return [charted(one) for one in evolving.history if one.generation % step == 0 or one.generation in ends]
 
 
 def standing(run: Run) -> dict[str, Any]:
@@ -165,58 +148,59 @@ def standing(run: Run) -> dict[str, Any]:
 
 
 @exposed
-def flush(desk: int) -> dict[str, Any]:
+def flush(run: int) -> dict[str, Any]:
     """The run's info, and the parts that have changed since the last flush: None for one that is gone."""
-    run, store = DESKS[desk].run, DESKS[desk].store
-    stored.flush(run)
-    recipe, parts, store.changed = run.recipe, store.changed, {}
+    evolving, store = find(run), OPEN_RUNS[run].store
+    stored.flush(evolving)
+    recipe, parts, store.changed = evolving.recipe, store.changed, {}
     acts = msgspec.to_builtins(recipe.interventions, builtin_types=(bytes,))
     info = {
-        "name": run.name,
+        "name": evolving.name,
         "world": recipe.world,
         "seed": recipe.seed,
-        "settings": described(recipe.world, run.settings),
+        "measures": evolving.stage.world.measures,
+        "settings": described(recipe.world, evolving.settings),
         "changes": recipe.changes,
         "interventions": [{key: value for key, value in act.items() if key != "genes"} for act in acts],
-        "parent": run.parent,
-        "cutoff": run.cutoff,
+        "parent": evolving.parent,
+        "cutoff": evolving.cutoff,
     }
-    return {"info": info | standing(run), "parts": parts}
+    return {"info": info | standing(evolving), "parts": parts}
 
 
 @exposed
-def change(desk: int, values: dict[str, Any]) -> None:
-    DESKS[desk].run.change(values)
+def change(run: int, values: dict[str, Any]) -> None:
+    find(run).change(values)
 
 
 @exposed
-def rename(desk: int, name: str) -> None:
-    DESKS[desk].run.name = read_name(name)
+def rename(run: int, name: str) -> None:
+    find(run).name = read_name(name)
 
 
 @exposed
-def put(desk: int, specimen: bytes) -> None:
-    DESKS[desk].run.put(Specimen.from_bytes(specimen))
+def put(run: int, specimen: bytes) -> None:
+    find(run).put(Specimen.from_bytes(specimen))
 
 
 @exposed
-def cull(desk: int, id: int) -> None:
-    DESKS[desk].run.cull(id)
+def cull(run: int, id: int) -> None:
+    find(run).cull(id)
 
 
 @exposed
-def burst(desk: int, strength: Any = STRENGTH.default) -> None:
-    DESKS[desk].run.burst(strength)
+def burst(run: int, strength: Any = STRENGTH.default) -> None:
+    find(run).burst(strength)
 
 
 @exposed
-def link(desk: int) -> links.Link:
-    return links.link_to_run(DESKS[desk].run)
+def link(run: int) -> links.Link:
+    return links.link_to_run(find(run))
 
 
 @exposed
-def export(desk: int, form: Literal["evo", "csv", "json", "python"]) -> bytes:
-    run = DESKS[desk].run
+def export(run: int, form: Literal["evo", "csv", "json", "python"]) -> bytes:
+    evolving = find(run)
     if form in ("evo", "csv"):
-        return file.to_bytes(run) if form == "evo" else as_csv(run)
-    return (as_json(run) if form == "json" else as_python(run)).encode()
+        return file.to_bytes(evolving) if form == "evo" else as_csv(evolving)
+    return (as_json(evolving) if form == "json" else as_python(evolving)).encode()

@@ -1,107 +1,97 @@
-/** A figure that evolves a few short runs side by side. It works in slices, and only while it is on screen. */
-
+/** A figure that evolves a few short runs side by side, while it is on screen. */
+import { FigureRun } from "../../../kit/figure-run.js";
 import { button, html, lineChart, nothing } from "../../../kit/index.js";
 import { runPython } from "../../../runtime/python.js";
 import { Figure } from "./base.js";
 
 /**
- * @typedef {{seed: number, preset?: string, earlier?: Record<string, unknown>, settings: Record<string, unknown>}} Recipe
- * @typedef {{run: number, settings: import("../../../kit/controls.js").Setting[], records: any[], findings?: any}} Short
+ * @typedef {import("../../../runtime/engine/session.js").Session} Session
+ * @typedef {Omit<import("../../../kit/figure-run.js").Recipe, "world"> & import("../../../runtime/engine/open-run.js").Options} Recipe
+ * @typedef {{run: FigureRun, records: any[], findings?: any, isBusy?: boolean}} Short
  */
-
-const GENERATIONS_A_SLICE = 2;
 
 export class ShortRuns extends Figure {
   /** @type {Short[]} */
   runs = [];
+  /** Whether the reader wants them to run. */
   going = true;
-  /** @type {(() => void) | undefined} */
-  #stop;
-  /** @type {Promise<unknown> | undefined} */
-  #slice;
-  #opening = false;
 
   /** One for each run, always as many. @returns {Recipe[]} */
   recipes() {
     return [];
   }
 
-  /** Some more generations of a run. @param {number} _place @param {number} run @param {number} count @returns {Promise<any[]>} */
-  advance(_place, run, count) {
-    return this.call("engine.runs.step", { run, count });
-  }
-
-  /** What to keep as a run's `findings` after a slice. @param {number} _place @param {Short} _short @returns {Promise<any>} */
-  async inspect(_place, _short) {}
+  /** What to keep as a run's `findings` when it has gone on. @param {Session} _session @param {number} _place @returns {Promise<any>} */
+  async inspect(_session, _place) {}
 
   get generations() {
     return /** @type {number} */ (this.values.generations);
   }
 
-  get #laggard() {
-    const least = Math.min(...this.runs.map(({ records }) => records.length));
-    return least < this.generations ? this.runs.findIndex(({ records }) => records.length === least) : -1;
+  get #finished() {
+    return this.runs.every(({ records }) => records.length >= this.generations);
   }
 
   connect() {
     return runPython();
   }
 
-  async setup() {
-    // After a retry this may be another Python, where the old numbers would name someone else's runs.
-    this.runs = [];
-  }
-
-  /** Any change of the inputs starts the runs afresh. */
+  /** Other inputs mean other runs. */
   async compute() {
-    this.#stop?.();
-    this.#opening = true;
-    await this.#slice?.catch(() => {});
+    await Promise.all(this.runs.map(({ run }) => run.session?.pause()));
     try {
       for (const [place, recipe] of this.recipes().entries()) {
-        const replacing = this.runs[place]?.run;
-        const started = await this.call("engine.runs.start", { world: "pellets", ...recipe, replacing });
-        this.runs[place] = { ...started, records: [] };
+        const run =
+          this.runs[place]?.run ?? new FigureRun(this, () => this.attempt(() => this.#follow(place)));
+        await run.open({ world: "pellets", ...recipe }, recipe);
+        this.runs[place] = { run, records: [] };
+        await this.#follow(place);
       }
     } finally {
-      this.#opening = false;
       this.go(this.going);
     }
+  }
+
+  /** Records are shown together with their findings. @param {number} place */
+  async #follow(place) {
+    const short = this.runs[place];
+    const { session } = short.run;
+    while (!short.isBusy && short.records.length < session.history.length && session === short.run.session) {
+      const records = session.history;
+      short.isBusy = true;
+      short.findings = await this.inspect(session, place).finally(() => {
+        short.isBusy = false;
+      });
+      short.records = records;
+    }
+    this.dataset.progress = this.#finished ? "done" : "under way";
+  }
+
+  onSight() {
+    if (this.state === "ready" && !this.ariaBusy) this.go(this.going);
   }
 
   /** @param {boolean} going */
   go(going) {
     this.going = going;
-    this.#stop?.();
-    this.dataset.progress = this.#laggard < 0 ? "done" : "under way";
-    if (going && !this.#opening && this.#laggard >= 0) {
-      this.#stop = this.every(0, () => {
-        this.#slice ??= this.#work().finally(() => {
-          this.#slice = undefined;
-        });
-        return this.#slice;
-      });
-    }
-    this.update();
+    for (const { run } of this.runs)
+      this.attempt(() => (going && this.onScreen ? run.runTo(this.generations) : run.session.pause()));
   }
 
-  async #work() {
-    const place = this.#laggard;
-    if (place < 0) return;
-    const short = this.runs[place];
-    const count = Math.min(GENERATIONS_A_SLICE, this.generations - short.records.length);
-    const records = [...short.records, ...(await this.advance(place, short.run, count))];
-    const findings = await this.inspect(place, { ...short, records });
-    this.runs[place] = { ...short, records, findings };
-    if (this.#laggard < 0) this.go(this.going);
+  #again() {
+    for (const { run } of this.runs) run.rekey();
+    return this.attempt(this.refresh);
+  }
+
+  labButton() {
+    return this.runs[0].run.labButton();
   }
 
   /** Pause and progress, then whatever else is given. @param {unknown} [more] */
   toolbar(more = nothing, start = "Resume") {
     const done = this.runs.reduce((sum, { records }) => sum + records.length, 0) / this.runs.length;
-    const finished = this.#laggard < 0;
-    const main = finished
-      ? button("Run again", () => this.attempt(this.refresh), { icon: "reset", primary: true })
+    const main = this.#finished
+      ? button("Run again", () => this.#again(), { icon: "reset", primary: true })
       : button(this.going ? "Pause" : done ? "Resume" : start, () => this.go(!this.going), {
           icon: this.going ? "pause" : "play",
           primary: true,
@@ -109,6 +99,7 @@ export class ShortRuns extends Figure {
     return html`<div class="row">
       ${main}
       ${more}
+      ${this.labButton()}
       <span class="row end muted">
         <progress class="brief" aria-label="Generations" max=${this.generations} value=${done}></progress>
         Generation ${Math.floor(done)} of ${this.generations}

@@ -137,7 +137,7 @@ export class Experiment extends Widget {
   }
 
   pause() {
-    this.#open?.crew.pause();
+    this.#open?.scheduler.pause();
     this.state = "paused";
   }
 
@@ -366,7 +366,7 @@ export class Experiment extends Widget {
 
   #toolbar() {
     const { state, news } = this;
-    const done = Math.min((news?.done ?? 0) + (this.#open?.crew.underWay ?? 0), news?.total ?? 0);
+    const done = Math.min((news?.done ?? 0) + (this.#open?.scheduler.underWay ?? 0), news?.total ?? 0);
     const main =
       state === "running"
         ? button("Pause", () => this.pause(), { icon: "pause", primary: true })

@@ -1,6 +1,6 @@
 /** An experiment that Python has open: its workers, its latest results, and the storing of its journal. */
 import { latest } from "../../../kit/latest.js";
-import { Crew, rest } from "./crew.js";
+import { Scheduler, sleep } from "./scheduler.js";
 
 const BETWEEN_REPORTS_MS = 400;
 
@@ -9,7 +9,7 @@ export class OpenExperiment {
   news;
   /** @type {string | undefined} Of the entry in the store that has its runs. */
   id;
-  crew = new Crew(
+  scheduler = new Scheduler(
     (name, keywords) => this.ask(name, keywords),
     (isFinishedRun) => (isFinishedRun ? this.#runFinished() : this.#parts.onChange()),
   );
@@ -49,7 +49,7 @@ export class OpenExperiment {
   async work() {
     this.#isStarted = true;
     try {
-      return await this.crew.work();
+      return await this.scheduler.work();
     } finally {
       await this.look();
     }
@@ -64,7 +64,7 @@ export class OpenExperiment {
   }
 
   async close() {
-    await this.crew.dismiss();
+    await this.scheduler.stop();
     this.#isClosed = true;
     if (this.#parts.python.failure) return;
     await this.#save();
@@ -77,7 +77,7 @@ export class OpenExperiment {
   }
 
   #saveSoon = latest(() => this.#isClosed || this.#save());
-  #lookSoon = latest(() => this.look().then(() => rest(BETWEEN_REPORTS_MS)));
+  #lookSoon = latest(() => this.look().then(() => sleep(BETWEEN_REPORTS_MS)));
 
   /** @returns {Promise<{done: number, total: number}>} */
   async #save() {

@@ -13,14 +13,9 @@ export class Live extends Run {
     "evolution.breeder.Breeder.child",
   ];
 
-  /** When to stop for a demonstration, as `neat_runs.step` takes it. */
-  demonstrate = "never";
-
-  /** Two of the base's calls go to versions that tell more. @param {string} name @param {Record<string, unknown>} [keywords] */
-  call(name, keywords) {
-    if (name === "engine.runs.step")
-      return super.call("chapters.neat.evolution.step", { ...keywords, show: this.demonstrate });
-    return super.call(name === "engine.runs.replay" ? "chapters.neat.evolution.replay" : name, keywords);
+  /** With lasting ids, a neuron keeps its place from one champion to the next. @param {any} champion */
+  async replayOf({ replay, genome }) {
+    return { ...replay, ids: genome.nodes };
   }
 
   /** Options for the player. @returns {import("../../../views/player.js").Options} */

@@ -5,6 +5,7 @@
  * The edits of one visit replace each other, but never the draft that they began from, which another tab may be showing.
  */
 import { Store } from "../../../runtime/storage/store.js";
+import { inTab, readTab, writeTab } from "../../../runtime/storage/tab.js";
 
 /** @typedef {{text: string, from?: string, file?: string, id?: string}} Draft `from` is "a link" or "a file", if it was not typed. */
 
@@ -12,7 +13,7 @@ const TITLE_LENGTH = 80;
 /** Release 0.1.0 had drafts in the tab's sessionStorage, under this and the editor's key. */
 const OLD_PREFIX = "evolarium-own/";
 /** Under this and the editor's key, a tab notes the id of the draft in each slot, for a reload. */
-const SHOWN_PREFIX = "evolarium-drafts/";
+const SHOWN_PREFIX = "drafts/";
 
 /** @param {string} mode @param {string} world */
 export const slotOf = (mode, world) => (mode === "formula" ? `formula/${world}` : "world");
@@ -24,15 +25,6 @@ const titleOf = (text) =>
     .match(/[^\s"'#].*/)?.[0]
     .replace(/"""\s*$/, "")
     .slice(0, TITLE_LENGTH) ?? "Empty";
-
-/** Without sessionStorage, a reload shows the latest drafts. @template T @param {(storage: Storage) => T} task */
-function inTab(task) {
-  try {
-    return task(sessionStorage);
-  } catch {
-    return undefined;
-  }
-}
 
 export class Drafts {
   store = new Store("drafts");
@@ -54,7 +46,7 @@ export class Drafts {
     this.#key = SHOWN_PREFIX + key;
     await this.store.load();
     await this.#migrate(world);
-    this.#chosen = inTab((tab) => JSON.parse(tab.getItem(this.#key) ?? "{}")) ?? {};
+    this.#chosen = readTab(this.#key) ?? {};
     const entries = this.store.entries.filter(({ deletedAt }) => !deletedAt);
     for (const slot of new Set([...Object.keys(linked), ...entries.map(({ slot }) => slot)])) {
       if (this.#chosen[slot] === null) continue;
@@ -89,7 +81,7 @@ export class Drafts {
     this.shown[slot] = draft;
     if (draft && !draft.id) delete this.#chosen[slot];
     else this.#chosen[slot] = draft?.id ?? null;
-    inTab((tab) => tab.setItem(this.#key, JSON.stringify(this.#chosen)));
+    writeTab(this.#key, this.#chosen);
   }
 
   /** @param {string} slot @param {Draft} draft @param {string} [replaced] */
@@ -108,7 +100,7 @@ export class Drafts {
         return { slot, ...this.#save(slot, draft) };
       });
       const chosen = Object.fromEntries(saves.map(({ slot, id }) => [slot, id]));
-      inTab((tab) => tab.setItem(key.replace(OLD_PREFIX, SHOWN_PREFIX), JSON.stringify(chosen)));
+      writeTab(key.replace(OLD_PREFIX, SHOWN_PREFIX), chosen);
       const stored = await Promise.all(saves.map(({ isStored }) => isStored));
       if (stored.every(Boolean)) sessionStorage.removeItem(key);
     }

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from evolarium.brains.weights import nudge
-from evolarium.browser.engine.runs import described
+from evolarium.browser.engine.forms import described
 from evolarium.browser.rpc import exposed
 from evolarium.evolution.breeder import AnyIndividual
 from evolarium.kernel import Doubles, Floats, Ints, Lanes, kernel, zeros

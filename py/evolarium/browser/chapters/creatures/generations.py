@@ -1,19 +1,17 @@
-"""Looks inside a run that a page drives: who bred, who was lucky, and what is left."""
+"""Looks inside a run that a page drives: who was lucky, and what is left."""
 
 from collections import Counter
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
 from evolarium.brains.kinds.oscillator import waves
-from evolarium.browser.chapters.creatures.replays import still, with_frequencies
-from evolarium.browser.engine.runs import find
+from evolarium.browser.chapters.creatures.replays import still
+from evolarium.browser.engine.open_run import find
 from evolarium.browser.rpc import exposed
-from evolarium.evolution.breeder import AnyIndividual, Breeder
+from evolarium.evolution.breeder import AnyIndividual
 from evolarium.evolution.selection import ranking
-from evolarium.evolution.strategies.genetic import Genetic
-from evolarium.evolution.strategy import ScoredGeneration
-from evolarium.runs.history import place_of
+from evolarium.kernel import Floats
 from evolarium.runs.run import Run
 from evolarium.worlds.world import Replay
 
@@ -25,48 +23,10 @@ def fittest(run: Run) -> AnyIndividual:
     return run.individuals[ranking(run.scores[:, 0])[0]]
 
 
-class Card(NamedTuple):
-    id: int
-    parents: tuple[int, ...]
-    fitness: float
-    still: Replay
-
-
-class Turn(NamedTuple):
-    cards: list[Card]
-    order: list[int]
-    """Places, from the fittest down."""
-    survivors: list[int]
-
-
 @exposed
-def turn(run: int) -> Turn:
-    """One turn of the loop: breed a generation, score it, and say who may breed next."""
-    evolving = find(run)
-    evolving.step()
-    scored, stage = cast(ScoredGeneration, evolving.scored), evolving.stage
-    cards = [
-        Card(one.id, one.parents, fitness, still(evolving.replay(one)))
-        for one, fitness in zip(scored.individuals, scored.fitness.tolist(), strict=True)
-    ]
-    breeder = Breeder(stage.world, stage.kind, evolving.generation)
-    return Turn(cards, ranking(scored.fitness), cast(Genetic, evolving.strategy).survivors(scored, breeder))
-
-
-@exposed
-def life(run: int, id: int) -> Replay:
-    """The first of the episodes that scored one of the last generation."""
-    evolving = find(run)
-    place = place_of(id, evolving.individuals, evolving.generation)
-    return evolving.stage.world.replay(evolving.trials_of(place)[0])
-
-
-@exposed
-def brainless(run: int, generation: int) -> Replay:
-    """The champion of a run of oscillators, as of a generation, with each muscle's frequency."""
-    evolving = find(run)
-    champion = evolving.champion_at(generation).individual
-    return with_frequencies(evolving.replay(champion, generation - 1), waves(champion.genome.values)[:, 1])
+def frequencies(run: int, generation: int) -> Floats:
+    """Of each muscle of an oscillator run's champion, in Hz."""
+    return waves(find(run).champion_at(generation).individual.genome.values)[:, 1]
 
 
 class Luck(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import numpy as np
 
 from evolarium.browser.chapters.ecosystem.brains import Portrait, portrait
-from evolarium.browser.engine import runs
+from evolarium.browser.engine.open_run import find
 from evolarium.browser.handles import Handles
 from evolarium.browser.rpc import exposed
 from evolarium.errors import InputError
@@ -103,7 +103,7 @@ def brain(arena: int, creature: int) -> Portrait | None:
 @exposed
 def population(run: int) -> dict[str, Any]:
     """A run's last generation as a showcase, to carry it to the Python that plays the arena."""
-    evolving = runs.find(run)
+    evolving = find(run)
     showcase = Showcase(evolving.stage, episodes=1)
     showcase.individuals[evolving.generation], showcase.scores[evolving.generation] = evolving.individuals, {}
     return {"showcase": showcase.to_bytes(), "generation": evolving.generation}

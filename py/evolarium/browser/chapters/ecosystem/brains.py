@@ -9,7 +9,7 @@ from evolarium.brains.kinds.modular import Modular
 from evolarium.brains.kinds.modular.blueprint import BY_SECTION, MUTATIONS, Cluster, Shares, Synapse
 from evolarium.brains.kinds.modular.kind import Genome, regrow
 from evolarium.brains.network import Activation
-from evolarium.browser.engine import runs
+from evolarium.browser.engine.open_run import find
 from evolarium.browser.rpc import exposed
 from evolarium.errors import InputError
 from evolarium.kernel import Floats, Ints
@@ -80,7 +80,7 @@ def mutant(seed: int, edits: list[str]) -> dict[str, Any]:
 @exposed
 def shape(run: int) -> dict[str, Any] | None:
     """The last generation's depth, and the mean width of each layer with 0 for a brain that lacks it."""
-    evolving = runs.find(run)
+    evolving = find(run)
     brains = [one.genome.blueprint.widths for one in evolving.individuals if isinstance(one.genome, Genome)]
     if not brains:
         return None

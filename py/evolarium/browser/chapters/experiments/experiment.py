@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 
 from evolarium import __version__
-from evolarium.browser.engine.runs import described
+from evolarium.browser.engine.forms import described
 from evolarium.browser.handles import Handles
 from evolarium.browser.rpc import exposed
 from evolarium.experiments import export, jobs
