@@ -50,7 +50,7 @@ export class FigureRun {
   async open(recipe, options) {
     const [runs, old, key] = [await figureEngine(), this.session, this.#keyOf(recipe)];
     if (key === this.#key && old.info.generation) return;
-    const id = readTab(key);
+    const id = old && !this.#key ? null : readTab(key);
     const stored =
       id &&
       (await runs.open(id, options).catch((error) => {
@@ -67,7 +67,7 @@ export class FigureRun {
     await old?.close();
   }
 
-  /** After a change to the run under way, this is the recipe that finds it. With none, no recipe does. @param {Recipe} [recipe] */
+  /** After a change to the run under way, this is the recipe that finds it. With none, the next `open` starts afresh. @param {Recipe} [recipe] */
   rekey(recipe) {
     writeTab(this.#key, null);
     this.#key = recipe ? this.#keyOf(recipe) : "";
