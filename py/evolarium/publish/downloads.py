@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from evolarium.errors import InputError
-from evolarium.publish.files import SITE, digest, read_folder
+from evolarium.publish.files import SITE, Files, digest, read_folder, under, write_folder
 from evolarium.publish.pins import NPM_PACKAGES, PYTHON_VERSION, WHEEL_PLATFORM, Wheel
 
 
@@ -58,16 +58,22 @@ def npm_versions() -> dict[str, str]:
 
 
 def node_modules() -> Path:
-    """The folder that holds the npm packages that the site ships."""
+    """The folder that holds the pinned npm packages, and no others."""
     versions = npm_versions()
 
     def install(folder: Path) -> None:
         print("Downloading Pyodide and the page's libraries...", file=sys.stderr)
         (folder / "package.json").write_text(json.dumps({"dependencies": versions}))
         run_tool("npm", "install", "--ignore-scripts", "--no-package-lock", "--no-audit", cwd=folder)
+        modules = folder / "node_modules"
+        checked: Files = {}
         for package in NPM_PACKAGES:
-            files = read_folder(folder / "node_modules" / package.name)
+            files = read_folder(modules / package.name)
             check_hash(package.name, digest(files), package.sha256)
+            checked |= under(package.name, files)
+        # npm also brings what these depend on. Without a pin, none of that may be there to load.
+        shutil.rmtree(modules)
+        write_folder(modules, checked)
 
     return cached("npm", (versions, NPM_PACKAGES), install) / "node_modules"
 

@@ -1,4 +1,4 @@
-"""Everything of other people's that the site ships, with the hash that it must have.
+"""Everything of other people's that the site ships or its build runs, with the hash that it must have.
 
 The versions of the npm packages are in site/package.json. After changing a version, build once: the refusal
 prints the new hash.
@@ -40,6 +40,8 @@ WHEELS = (
 
 NPM_PACKAGES = (
     NpmPackage("pyodide", "c8f774af92fa229106aaf4e7bbb7d46f57c749b2a38d02edb9956c2d245899fe", {}),
+    # Pyodide imports it under Node.js, where the build compiles bytecode.
+    NpmPackage("ws", "cc28a0289e4bd05b02a95f2e641e61e5f3c8d74ccf23a94168a9cb8acd5271e1", {}),
     NpmPackage(
         "idb",
         "e13e6287ccee09c3231689fbebdc6d1289373b0fc6791f2df0591a62cf13fca5",
