@@ -1,6 +1,6 @@
 """Sets up what Evolarium needs, inside this folder, and then does one job.
 
-    python build.py serve [--port N]      build the site and serve it on this computer
+    python build.py serve [--port N]      build the site and serve it; --host 0.0.0.0 for a classroom
     python build.py build [--out DIR]     build the site into DIR (dist/ by default)
     python build.py test [PYTEST ARGS]    lint, types and all tests; with arguments, only pytest
     python build.py bench [NAME...|--all] measure speed and learning
@@ -90,7 +90,7 @@ def serve(arguments: list[str]) -> int:
 
 def build(arguments: list[str]) -> int:
     set_up_python(".", "installed")
-    return hand_over(PYTHON, "-m", "evolarium", "build", *(arguments or ["--out", str(ROOT / "dist")]))
+    return hand_over(PYTHON, "-m", "evolarium", "build", "--out", ROOT / "dist", *arguments)
 
 
 def test(arguments: list[str]) -> int:

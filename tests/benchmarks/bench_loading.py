@@ -98,7 +98,10 @@ def visits(context, site, module, sent):
     yield Row("Sent by then", early / 1e3, "kB", at_most=300)
     page.evaluate(OURS, module)
     yield Row("Sent until Python is ready", sum(length for _, length, _ in sent) / 1e6, "MB", at_most=10.5)
+    page.get_by_text("It now works offline too").wait_for()
+    yield Row("Sent until the site works offline", sum(length for _, length, _ in sent) / 1e6, "MB")
     first = {path for path, *_ in sent}
+    yield Row("Files sent twice by then", len(sent) - len(first), at_most=0)
     for path in ("neat/", ""):
         sent.clear()
         page.close()

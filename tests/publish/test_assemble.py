@@ -1,17 +1,19 @@
 import io
-import socket
+import json
+import re
 import zipfile
 import zlib
 from email import message_from_bytes
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.request import urlopen
 
 import pytest
 
 from evolarium.errors import InputError
-from evolarium.publish import build_site, downloads, site_server
+from evolarium.publish import build_site, downloads
 from evolarium.publish.files import unzipped
-from evolarium.publish.pins import WHEELS
+from evolarium.publish.pins import NPM_PACKAGES, WHEELS
 from support.site import serving
 
 
@@ -59,6 +61,7 @@ def test_only_what_a_page_can_use_is_shipped(built):
 def test_the_site_carries_the_licences_of_what_it_ships(built):
     text = (built / "licences.txt").read_text("utf-8").lower()
     versions = downloads.npm_versions() | {wheel.name: wheel.version for wheel in WHEELS}
+    del versions["ws"]  # Only the build runs it.
     assert [name for name, version in versions.items() if f"\n{name} {version}" not in text] == []
 
 
@@ -91,11 +94,31 @@ def test_pages_are_always_fresh_and_hashed_files_are_cached(built):
         assert page.headers["Cache-Control"] == "no-cache"
         assert script.headers["Cache-Control"] == "max-age=600"
         assert script.headers["Content-Type"] == "text/javascript"
+        with pytest.raises(HTTPError, match="404"):
+            urlopen(site.assets)
 
 
-def test_a_port_in_use_is_named(tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(InputError, match="it is in use"):
-        site_server(tmp_path, taken.getsockname()[1])
+def test_the_build_has_no_npm_package_to_load_but_the_pinned_ones():
+    modules = downloads.node_modules()
+    found = [*modules.glob("*/package.json"), *modules.glob("@*/*/package.json")]
+    assert {path.parent.relative_to(modules).as_posix() for path in found} == {
+        one.name for one in NPM_PACKAGES
+    }
+
+
+def test_every_picture_that_the_site_names_is_there(built):
+    cards = re.findall(
+        r'<img class="\w+" loading="lazy" src="(.*?)"', (built / "index.html").read_text("utf-8")
+    )
+    icons = [icon["src"] for icon in json.loads((built / "manifest.webmanifest").read_bytes())["icons"]]
+    assert cards
+    assert [name for name in (*cards, *icons, "preview.jpg") if not (built / name).exists()] == []
+
+
+@pytest.mark.parametrize("url", ["example.org", "/evolarium/", "https://", "https://example.org/?a"])
+def test_an_address_that_is_no_site_is_refused(tmp_path, url):
+    with pytest.raises(InputError, match="is not a site's address"):
+        build_site(tmp_path, url=url)
 
 
 def test_every_licence_file_that_a_wheel_declares_is_carried_and_the_wheel_is_credited(built):

@@ -5,18 +5,18 @@ import pytest
 from evolarium.errors import InputError
 from evolarium.publish.pages import page_files
 
-LAYOUT = "<title>{{title}}</title>{{importmap}}<nav>{{nav}}</nav><main>{{body}}</main>"
+LAYOUT = "<title>{{title}}</title>{{preview}}{{importmap}}<nav>{{nav}}</nav><main>{{body}}</main>"
 HEADER = '<!--\ntitle = "T"\ndescription = "D"\n-->'
 
 
 @pytest.fixture
 def render(tmp_path):
-    def render(**pages):
+    def render(url="", **pages):
         (tmp_path / "layout.html").write_text(LAYOUT)
         for name, text in pages.items():
             (tmp_path / name).mkdir(exist_ok=True)
             (tmp_path / name / "page.html").write_bytes(text.encode())
-        return {name: data.decode() for name, data in page_files(tmp_path, "assets/abc/").items()}
+        return {name: data.decode() for name, data in page_files(tmp_path, "assets/abc/", url).items()}
 
     return render
 
@@ -37,7 +37,20 @@ def test_navigation_and_cards_follow_the_order_and_keep_text_as_text(render):
     navigation = '<a href="../zeta/" aria-current="page">Z</a>\n<a href="../alpha/">A &amp; &lt;b&gt;</a>'
     assert f"<nav>{navigation}</nav>" in files["zeta/index.html"]
     card = '<a class="card" data-page="alpha" href="./alpha/"><h3>A &amp; &lt;b&gt;</h3><p>x &lt; y</p></a>'
-    assert f"<main>{card}</main>" in files["index.html"]
+    assert f"<main>{card}</main>" in re.sub("<div.*?</div>", "", files["index.html"])
+
+
+def test_a_link_preview_has_a_picture_only_if_its_absolute_address_is_known(render):
+    def tags(url):
+        page = render(url, neat=HEADER.replace('"D"', "'a \"b\"'"))["neat/index.html"]
+        return dict(re.findall(r'<meta \w+="(.*?)" content="(.*?)">', page))
+
+    known, unknown = tags("https://example.org/site/"), tags("")
+    assert known["og:image"] == "https://example.org/site/preview.jpg"
+    assert known["og:url"] == "https://example.org/site/neat/"
+    assert (known["twitter:card"], unknown["twitter:card"]) == ("summary_large_image", "summary")
+    assert unknown["og:description"] == "a &quot;b&quot;"
+    assert "og:image" not in unknown
 
 
 def test_formulas_become_mathml_but_code_is_left_alone(render):

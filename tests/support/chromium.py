@@ -10,7 +10,10 @@ import sys
 from playwright.sync_api import sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
-ARGS = ["--disable-gpu"]
+PLAIN_HOST = "classroom.test"
+SECURE_HOST = "pages.localhost"
+"""Both mean this computer. A browser treats the first as plain HTTP, and the second as it does HTTPS."""
+ARGS = ["--disable-gpu", f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1, MAP {SECURE_HOST} 127.0.0.1"]
 
 
 def on_path():

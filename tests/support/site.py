@@ -28,6 +28,10 @@ class Site(NamedTuple):
         (folder,) = (self.folder / "assets").iterdir()
         return f"{self.url}assets/{folder.name}/"
 
+    def at(self, host):
+        """The same site by another name for this computer."""
+        return self._replace(url=self.url.replace("127.0.0.1", host))
+
 
 @contextlib.contextmanager
 def serving(folder, handler=SiteHandler):
@@ -62,7 +66,9 @@ class Tabs:
         """A Playwright page with storage of its own. `before(page)` runs before it loads.
 
         `options` go to `new_context`: `viewport`, `color_scheme`, `reduced_motion`, `has_touch` and so on.
+        Service workers are blocked by default: ours downloads the whole site, and bypasses `page.route`.
         """
+        options = {"service_workers": "block"} | options
         context = self.browser.new_context(base_url=self.site.url, **options)
         self._contexts.append(context)
         context.set_default_timeout(TIMEOUT_MS)

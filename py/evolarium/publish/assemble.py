@@ -3,11 +3,14 @@
     index.html, NAME/index.html    the pages
     assets/HASH/                   our scripts, styles, data and Python package, and vendor/
     python/HASH/                   Pyodide and the wheels
+    service-worker.js              keeps all of it for use offline
+    the files of site/root/        what needs an address that lasts: the manifest, icons and link preview
 
 Hosts cache files for some minutes, so without the hashes a new page could meet old scripts.
 """
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -31,15 +34,20 @@ from evolarium.publish.vendor import licences_text, vendor_files
 NOT_FOR_THE_BROWSER = ("cli/", "examples/", "publish/", "site/", "__main__.py")
 RECEIPT = ".evolarium-site"
 """Lists what a build put in its folder, which is all that the next build may remove."""
+UNHASHED = "assets/HASH/"
+SITE_URL = re.compile(r"https?://[^\s/?#]+(/[^\s?#]*)?")
 
 
-def build_site(out: Path, extra_modules: Files | None = None) -> None:
+def build_site(out: Path, extra_modules: Files | None = None, url: str = "") -> None:
     """Write the site into `out`, in place of an earlier build there.
 
     `extra_modules` join the Python package, by their path within it. Tests add one to call.
+    `url` is where the site will be, which link previews need for their picture.
     """
+    if url and not SITE_URL.fullmatch(url):
+        raise InputError(f"--url {url!r} is not a site's address, such as https://example.org/evolarium/.")
     earlier = _earlier_build(out)
-    files = _site_files(extra_modules or {})
+    files = {".nojekyll": b""} | site_files(extra_modules, url and url.rstrip("/") + "/")
     entries = {name.partition("/")[0] for name in files}
     for path in out.iterdir():
         if path.name in entries and path not in earlier:
@@ -59,7 +67,7 @@ def _earlier_build(out: Path) -> list[Path]:
     return [path for path in out.iterdir() if path.name in names]
 
 
-def _site_files(extra_modules: Files) -> Files:
+def site_files(extra_modules: Files | None = None, url: str = "", offline: bool = True) -> Files:
     interpreter = interpreter_files()
     interpreter_folder = f"python/{digest(interpreter)[:12]}"
 
@@ -67,8 +75,14 @@ def _site_files(extra_modules: Files) -> Files:
         name: data for name, data in read_folder(PACKAGE).items() if not name.startswith(NOT_FOR_THE_BROWSER)
     }
     assets = under("vendor", vendor_files()) | under("examples", read_folder(EXAMPLES))
-    assets |= {name: data for name, data in source_files(SITE).items() if not name.endswith(".html")}
-    assets["evolarium.zip"] = zipped(under("evolarium", package | extra_modules))
+    assets |= {
+        name: data
+        for name, data in source_files(SITE).items()
+        if not name.endswith(".html") and not name.startswith("root/")
+    }
+    if not offline:
+        assets["offline/page.js"] = b""
+    assets["evolarium.zip"] = zipped(under("evolarium", package | (extra_modules or {})))
     # A host that compresses hides a file's length, and the progress bar needs it.
     sizes = {name: len(data) for name, data in interpreter.items()} | {
         "evolarium.zip": len(assets["evolarium.zip"])
@@ -76,12 +90,19 @@ def _site_files(extra_modules: Files) -> Files:
     assets["python.json"] = json.dumps(
         {"interpreter": f"../../{interpreter_folder}/", "sizes": sizes}
     ).encode()
-    assets_folder = f"assets/{digest(assets)[:12]}"
+    pages = page_files(SITE, UNHASHED, url)
+    root = read_folder(SITE / "root") | {"licences.txt": licences_text()}
+    # The hash covers every file, so that it names the release.
+    assets_folder = f"assets/{digest(assets | pages | root)[:12]}/"
 
-    return {
-        ".nojekyll": b"",
-        "licences.txt": licences_text(),
-        **page_files(SITE, f"{assets_folder}/"),
-        **under(assets_folder, assets),
+    files = {
+        **root,
+        **{name: page.replace(UNHASHED.encode(), assets_folder.encode()) for name, page in pages.items()},
+        **under(assets_folder.rstrip("/"), assets),
         **under(interpreter_folder, interpreter),
     }
+    if offline:
+        release = {"assets": assets_folder, "paths": [name.removesuffix("index.html") for name in files]}
+        header = f"self.RELEASE = {json.dumps(release)};\n".encode()
+        files["service-worker.js"] = header + assets["offline/service-worker.js"]
+    return files

@@ -14,6 +14,8 @@ from evolarium.publish.pins import IMPORT_MAP
 
 HEADER = re.compile(r"\s*<!--(.*?)-->\s*", re.DOTALL)
 PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
+CARD_PICTURE = {"width": 720, "height": 400}
+PREVIEW_PICTURE = {"width": 1200, "height": 630}
 
 
 class Header(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -26,8 +28,8 @@ class Header(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     card: str | None = None
 
 
-def page_files(site: Path, assets: str) -> Files:
-    """The finished pages. `assets` is the assets' folder from the site's root, ending in a slash."""
+def page_files(site: Path, assets: str, url: str = "") -> Files:
+    """The finished pages. `url` is the site's root, and `assets` a path from it. Both end in a slash."""
     layout = (site / "layout.html").read_text("utf-8-sig")
     paths = [site / name for name in source_files(site) if name.endswith("/page.html")]
     sources = {path.parent.name: _read_page(path) for path in paths}
@@ -45,7 +47,8 @@ def page_files(site: Path, assets: str) -> Files:
             "assets": root + assets,
             "importmap": f'<script type="importmap">{json.dumps({"imports": imports})}</script>',
             "nav": _navigation(headers, root, name),
-            "cards": _cards(headers, root),
+            "cards": _cards(headers, root, root + assets),
+            "preview": _preview(headers[name], url, _address(name)),
         }
         values["body"] = _fill(body, values, f"{name}/page.html")
         files[_address(name) + "index.html"] = _fill(layout, values, "layout.html").encode()
@@ -85,10 +88,38 @@ def _navigation(headers: dict[str, Header], root: str, current: str) -> str:
     return "\n".join(links)
 
 
-def _cards(headers: dict[str, Header], root: str) -> str:
+def _cards(headers: dict[str, Header], root: str, assets: str) -> str:
+    def pictures(name: str) -> str:
+        return "".join(
+            f'<img class="{theme}" loading="lazy" src="{assets}home/pictures/{name}-{theme}.webp" alt="" '
+            f'width="{CARD_PICTURE["width"]}" height="{CARD_PICTURE["height"]}">'
+            for theme in ("light", "dark")
+        )
+
     return "\n".join(
         f'<a class="card" data-page="{name}" href="{root}{_address(name)}">'
+        f'<div class="picture">{pictures(name)}</div>'
         f"<h3>{escape(header.title)}</h3><p>{escape(header.card)}</p></a>"
         for name, header in headers.items()
         if header.card
+    )
+
+
+def _preview(header: Header, url: str, address: str) -> str:
+    """The tags that a link's preview is made from. Its picture must have an absolute address."""
+    tags = {
+        "type": "website",
+        "site_name": "Evolarium",
+        "title": header.title,
+        "description": header.description,
+    }
+    if url:
+        tags |= {f"image:{side}": str(pixels) for side, pixels in PREVIEW_PICTURE.items()}
+        tags = {"image": f"{url}preview.jpg"} | tags
+        tags["image:alt"] = "An evolved creature of balls and muscles walks to a pellet."
+        if address != "embed/":  # There the query says which figure it is.
+            tags["url"] = url + address
+    lines = [f'<meta property="og:{name}" content="{escape(text)}">' for name, text in tags.items()]
+    return "".join(
+        [*lines, f'<meta name="twitter:card" content="{"summary_large_image" if url else "summary"}">']
     )

@@ -246,7 +246,7 @@ export class Settings {
         label: "Keep the screen on",
         value: this.#keepsAwake,
         disabled: !navigator.wakeLock,
-        help: "A computer that goes to sleep stops the run.",
+        help: `A computer that goes to sleep stops the run.${isSecureContext ? "" : " A browser allows this only on an https page."}`,
         onChange: (on) => this.#keepAwake(on),
       })}
       ${button("Show the Python", () => showSource(pool.lead, SOURCES), { icon: "code" })}

@@ -1,0 +1,87 @@
+/** Lays out the pictures for make_pictures.py, in a page of the built site. */
+import { html, render } from "lit-html";
+
+const ASSETS = new URL("../", import.meta.resolve("uplot"));
+const load = (path) => import(new URL(path, ASSETS));
+const [{ fetchData, fetchRecording }, { canvas }, { lineChart }, { firing }, { loadPainter, thumbnail }] =
+  await Promise.all(
+    ["runtime/showcase.js", "views/canvas.js", "views/charts.js", "views/network.js", "views/player.js"].map(
+      load,
+    ),
+  );
+const WORLDS = ["pellets", "snake", "walker", "volleyball", "ecosystem"];
+const replays = Object.fromEntries(
+  await Promise.all(WORLDS.map(async (world) => [world, await fetchRecording(world)])),
+);
+const MARK = new URL("kit/styles/mark.svg", ASSETS);
+
+/** One frame of a shipped champion's recording. */
+async function still(world, frame, height, { zoom, scene } = {}) {
+  const painter = await loadPainter(world);
+  if (zoom) painter.zoom(zoom);
+  const replay = { ...replays[world], scene: { ...replays[world].scene, ...scene } };
+  return canvas((context, size) => painter.draw(context, size, replay, frame), { height });
+}
+
+const columns = (widths, parts, style = "") =>
+  html`<div style="display: grid; grid-template-columns: ${widths}; align-items: center; ${style}">${parts}</div>`;
+
+const PICTURES = {
+  creatures: () => still("pellets", 110, 200, { zoom: 1.08 }),
+  walker: () => still("walker", 206, 200),
+  volleyball: async () =>
+    html`<div style="margin: -190px -170px 0">${await still("volleyball", 130, 390)}</div>`,
+  ecosystem: async () =>
+    html`<div style="margin: -90px -10px">${await still("ecosystem", 60, 380, { scene: { window: 26 } })}</div>`,
+  neat: async () =>
+    columns(
+      "1fr 1fr",
+      [
+        html`<div style="margin-top: -40px">${await still("snake", 420, 230)}</div>`,
+        firing(replays.snake, 420, { height: 190 }),
+      ],
+      "padding: 0 6px",
+    ),
+  glossary: () =>
+    html`<div style="padding: 8px 16px">${firing(replays.volleyball, 0, { height: 184 })}</div>`,
+  async lab() {
+    const cells = [];
+    for (const world of WORLDS) {
+      const picture = canvas(thumbnail(await loadPainter(world), replays[world]), { height: 86 });
+      cells.push(html`<div style="overflow: hidden; border: 1px solid var(--line); border-radius: 8px; background: var(--surface);
+        grid-column: span ${world === "volleyball" ? 2 : 1}">${picture}</div>`);
+    }
+    return columns("repeat(3, 1fr)", cells, "gap: 8px; padding: 8px");
+  },
+  async experiments() {
+    const { steps } = await (await fetchData("levers.json")).json();
+    const series = steps.map(({ name, curve }, i) => ({
+      label: name,
+      colour: `species-${i}`,
+      values: curve,
+    }));
+    const x = steps[0].curve.map((_, i) => i + 1);
+    return html`<div style="padding: 12px 8px 0 0">${lineChart({ x, series, height: 188, legend: false })}</div>`;
+  },
+  preview: async () =>
+    html`${await still("pellets", 110, 315, { zoom: 1.05 })}
+      <div style="position: absolute; top: 18px; left: 24px">
+        <div class="brand" style="font-size: 34px"><img src=${MARK} width="40" height="40">Evolarium</div>
+        <div style="font: 17px var(--serif)">Watch brains and bodies evolve</div>
+      </div>`,
+  // A launcher may crop an icon to the circle of 80% of its width.
+  icon: () => html`<img src=${MARK} style="display: block; width: 62%; margin: 19%">`,
+};
+
+/** Show one picture alone, filling the window. */
+export async function show(name) {
+  const frame = document.createElement("div");
+  frame.style.cssText = "position: fixed; inset: 0; overflow: hidden; background: var(--sky)";
+  document.body.replaceChildren(frame);
+  render(await PICTURES[name](), frame);
+  await Promise.all([...document.images].map((image) => image.decode()));
+  for (let turn = 0; turn < 4; turn++) {
+    await document.fonts.ready;
+    await new Promise(requestAnimationFrame);
+  }
+}
