@@ -14,16 +14,7 @@ from .errors import InputError
 
 Value = bool | int | float | str | tuple[int, ...]
 MAX_LIST_LENGTH = 8
-TRUTHS = {
-    "true": True,
-    "yes": True,
-    "on": True,
-    "1": True,
-    "false": False,
-    "no": False,
-    "off": False,
-    "0": False,
-}
+TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?", re.ASCII)
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", re.ASCII)
 AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -81,6 +72,9 @@ class Range(msgspec.Struct, frozen=True):
 
     def nearest(self, value: float) -> float:
         return max(self.low, min(self.high, value))
+
+    def allows(self, value: float) -> bool:
+        return self.nearest(value) == value
 
     def refusal(self, value: float) -> InputError:
         bound = f"at least {self.low:.10g}" if value < self.low else f"at most {self.high:.10g}"
@@ -186,6 +180,10 @@ def settings_of(section: type[Section]) -> dict[str, Setting]:
             choices=get_args(python) if origin is Literal else (),
         )
     return found
+
+
+def settings_in(sections: Iterable[type[Section]]) -> list[Setting]:
+    return [setting for section in sections for setting in settings_of(section).values()]
 
 
 S = TypeVar("S", bound=Section)

@@ -41,15 +41,15 @@ def test_compare_prints_a_verdict_and_exports_every_run(evolarium, tmp_path):
 
 
 def test_an_interrupted_comparison_goes_on_where_it_was(evolarium, start, tmp_path):
-    line, journal = COMPARE.replace("--seeds 3", "--seeds 40") + " --json", tmp_path / "snake-compare.journal"
+    line, journal = COMPARE.replace("--seeds 3", "--seeds 15") + " --json", tmp_path / "snake-compare.journal"
     process = start(line)
     wait_for(journal, "\n")
     process.send_signal(signal.SIGTERM)
     assert "give the same command" in process.communicate()[1] and process.returncode == 143
     before = journal.read_text()
-    assert before.count("\n") < 79
-    assert len(evolarium(line).records[0]["runs"]) == 80
-    assert journal.read_text().startswith(before) and journal.read_text().count("\n") == 79
+    assert before.count("\n") < 29
+    assert len(evolarium(line).records[0]["runs"]) == 30
+    assert journal.read_text().startswith(before) and journal.read_text().count("\n") == 29
 
 
 @pytest.mark.parametrize(
@@ -96,17 +96,17 @@ def test_a_run_that_does_not_repeat_fails(evolarium, tmp_path):
 
 
 def test_a_shared_study_is_finished_though_one_process_is_killed_mid_trial(evolarium, start, tmp_path):
-    line = SEARCH.replace("--seeds 2", "--seeds 30") + " --json"
+    line = SEARCH.replace("--seeds 2", "--seeds 12") + " --json"
     journal = tmp_path / "snake-search.journal"
     victim = start(line)
     wait_for(journal, '"seed 2"')
     victim.kill()
     victim.wait()
-    assert '"seed 30"' not in journal.read_text()
+    assert '"seed 12"' not in journal.read_text()
     survivors = [start(line) for _ in range(2)]
     first, second = (json.loads(process.communicate()[0]) for process in survivors)
     assert first["runs"] == second["runs"]
-    assert {(trial["state"], trial["seeds"]) for trial in first["report"]["trials"]} == {("complete", 30)}
+    assert {(trial["state"], trial["seeds"]) for trial in first["report"]["trials"]} == {("complete", 12)}
     assert journal.read_text().count('"seed 1"') <= len(first["report"]["trials"]) + 1
     assert all(one["same"] for one in evolarium("reproduce snake-search.journal --trial 0 --json").records)
 

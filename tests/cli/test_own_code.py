@@ -39,7 +39,7 @@ def test_each_run_keeps_its_formula_through_a_change_a_file_and_workers():
         for value, run in enumerate(runs, 1):
             run.change({"population": 7})
             record = run.step(lambda trials, run=run: workers.play(run.stage, trials))
-            assert (record.best, record.worst, len(workers.helpers)) == (value, value, 1)
+            assert (record.best, record.worst, len(workers.children)) == (value, value, 1)
 
 
 def test_a_run_does_not_open_under_another_formula(tmp_path):
@@ -140,10 +140,13 @@ def test_a_world_that_draws_from_the_global_generators_repeats(evolarium):
     assert (resumed.records, "fork" in resumed.err) == (whole[2:], False)
 
 
-def test_a_world_that_keeps_state_between_episodes_is_told_that_it_does_not_repeat(start, tmp_path):
+def test_a_world_that_keeps_state_between_episodes_is_told_that_it_does_not_repeat(
+    evolarium, start, tmp_path
+):
     write_world(tmp_path / "w.py", GUESS + "played.append(1)\nreturn len(played) - miss", "played = []")
     assert start("run w.py --generations 2 --workers 2").communicate()[1].count("scores do not repeat") == 1
-    err = start("resume w-1.evo --world w.py --generations 1").communicate()[1]
+    with pytest.warns(RuntimeWarning, match="scores do not repeat"):
+        err = evolarium("resume w-1.evo --world w.py --generations 1").err
     assert "w.py is unchanged, but its scores do not repeat" in err
 
 

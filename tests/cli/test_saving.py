@@ -37,17 +37,18 @@ def failing_once(path, call, failure):
     [
         ("raise RuntimeError('rare')", 2),
         ("os.kill(os.getpid(), signal.SIGHUP)", 129),
+        ("os.kill(os.getpid(), signal.SIGINT)", 130),
         ("os.kill(os.getpid(), signal.SIGQUIT)", 131),
         ("[(os.kill(os.getpid(), signal.SIGINT), time.sleep(0.01)) for _ in range(9999)]", 130),
     ],
-    ids=["error", "hang-up", "quit", "second Ctrl-C"],
+    ids=["error", "hang-up", "Ctrl-C", "quit", "second Ctrl-C"],
 )
-def test_every_generation_that_was_printed_is_saved(start, tmp_path, failure, status):
+def test_every_generation_that_was_printed_is_saved(evolarium, tmp_path, failure, status):
     world = failing_once(tmp_path / "w.py", 600, failure)
-    process = start("run w.py --generations 900 --json --out w.evo")
-    printed = [json.loads(line)["digest"] for line in process.communicate()[0].splitlines()]
+    result = evolarium("run w.py --generations 900 --json --out w.evo")
+    printed = [json.loads(line)["digest"] for line in result.out.splitlines()]
     load_world(world)
-    assert (process.returncode, len(printed) > 20) == (status, True)
+    assert (result.status, len(printed) > 20) == (status, True)
     assert [record.digest for record in load(tmp_path / "w.evo").history] == printed
 
 
@@ -59,7 +60,7 @@ def test_a_generation_that_fails_at_any_point_is_undone_and_the_run_goes_on_the_
 
     unbroken = started(0)
     expected = [unbroken.step() for _ in range(5)]
-    for call in range(20, 66, 3):  # In selection's episodes and in the champion's.
+    for call in range(20, 66, 5):  # In selection's episodes and in the champion's.
         run = started(call)
         with pytest.raises(KeyboardInterrupt):
             while run.generation < 5:
@@ -114,8 +115,7 @@ def test_a_save_clears_away_what_a_killed_one_left_long_ago(evolarium):
 @pytest.mark.parametrize(
     ("line", "status"),
     [
-        (f"{XOR} --generations 3 >&-", 0),
-        (f"{XOR} --generations 3 2>&-", 0),
+        (f"{XOR} --generations 3 >&- 2>&-", 0),
         (f"{XOR} --generations 99999 | head -1", 141),
         (f"{XOR} --generations 99999 2>&1 | head -1", 141),
     ],

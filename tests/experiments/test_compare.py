@@ -78,18 +78,18 @@ def test_processes_give_the_same_results_even_if_one_is_killed(tmp_path, monkeyp
     alone = small(tmp_path, "default", "population=6")
     crew.carry_out(alone, 1)
     (tmp_path / "j").unlink()
-    together, helpers = small(tmp_path, "default", "population=6"), []
+    together, children = small(tmp_path, "default", "population=6"), []
 
-    class Mortal(crew.Helper):
+    class Mortal(crew.Worker):
         def send(self, batch):
             super().send(batch)
-            if not helpers:
-                helpers.append(self)
+            if not children:
+                children.append(self)
                 self.process.kill()
 
-    monkeypatch.setattr(crew, "Helper", Mortal)
+    monkeypatch.setattr(crew, "Worker", Mortal)
     crew.carry_out(together, 2)
-    assert helpers[0].process.exitcode == -9
+    assert children[0].process.exitcode == -9
     assert together.results() == alone.results()
 
 

@@ -109,7 +109,7 @@ def spoiling(world, contenders):
 @pytest.mark.parametrize(("world", "kind", "strategy"), [one for one in PAIRINGS if on_offer(*one)])
 def test_every_gene_can_change_and_the_champion_is_valid_if_a_contender_is(start, world, kind, strategy):
     run = start(world, kind, strategy)
-    contenders, elders, inherited, changed = [], {}, Counter(), set()
+    contenders, previous, inherited, changed = [], {}, Counter(), set()
     with spoiling(run.stage.world, contenders):
         while run.generation < GENERATIONS or not any(contenders) or max(inherited.values()) < BIRTHS:
             assert run.step().generation < 30
@@ -117,14 +117,16 @@ def test_every_gene_can_change_and_the_champion_is_valid_if_a_contender_is(start
                 assert math.isfinite(run.champion.scores["fitness"])
                 network = run.stage.player(run.champion.individual).network
                 assert invalid_score(run.stage.world, network, run.unseen_seeds) is None
-            living = {one.id: elders.get(one.id) or genes_of(one, run.stage.kind) for one in run.individuals}
+            living = {
+                one.id: previous.get(one.id) or genes_of(one, run.stage.kind) for one in run.individuals
+            }
             for one in run.individuals:
-                if one.parents and one.id not in elders:
-                    genes, parents = living[one.id], [elders[id] for id in one.parents]
+                if one.parents and one.id not in previous:
+                    genes, parents = living[one.id], [previous[id] for id in one.parents]
                     kept = genes.keys() & parents[0].keys()
                     inherited.update(kept)
                     changed |= {n for n in kept - changed if all(genes[n] != p.get(n) for p in parents)}
-            elders = living
+            previous = living
     assert {name for name, births in inherited.items() if births >= BIRTHS} <= changed
 
 

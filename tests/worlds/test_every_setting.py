@@ -33,11 +33,14 @@ LIVELY = {
     "species.small": 1,
     "species.target": 3,
 }
+COSTLY = ("world.creatures", "world.seconds", "world.substeps", "world.steps")
+"""At their greatest they are slow to play, and breeding does not depend on them."""
 
 
 def cases():
     """Each section once: a world's in that world, and a kind's or a strategy's with pellets."""
-    hosts = [(world, {}, WORLDS[world].sections) for world in WORLDS]
+    # Snake is first, so that the episodes that all worlds have are tried where they are quick.
+    hosts = [(world, {}, WORLDS[world].sections) for world in ("snake", *WORLDS)]
     hosts += [("pellets", {"brain.kind": name}, kind.sections) for name, kind in KINDS.items()]
     hosts += [(*hosts_of(name)[0], part.sections) for name, part in STRATEGIES.items()]
     seen = set()
@@ -109,4 +112,8 @@ def test_a_setting_has_an_effect(world, base, setting):
 @pytest.mark.parametrize(("world", "base", "setting"), list(cases()))
 def test_the_ends_of_a_range_give_finite_scores_or_a_clear_refusal(world, base, setting):
     base = lively(world) | base | enabling(world, setting)
-    assert any([outcome(world, tuple((base | {setting.key: end}).items()), 2) for end in ends(setting)])  # noqa: C419
+    generations = 1 if setting.key in COSTLY else 2
+    outcomes = [
+        outcome(world, tuple((base | {setting.key: end}).items()), generations) for end in ends(setting)
+    ]
+    assert any(outcomes)

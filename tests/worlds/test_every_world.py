@@ -57,7 +57,7 @@ def test_the_replays_of_its_episodes_average_to_an_individuals_recorded_score():
         assert sum(run.stage.world.replay(trial, n).scores["fitness"] for n in range(4)) / 4 == recorded
 
 
-def test_an_exported_brain_needs_only_math_and_thinks_alike(run):
+def test_an_exported_brain_needs_only_math_and_gives_the_same_outputs(run):
     source, names = export.as_python(run), {}
     imports = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Import | ast.ImportFrom)]
     assert [ast.unparse(node) for node in imports] == ["import math"]
@@ -78,13 +78,12 @@ def test_every_preset_is_valid_and_sets_only_what_it_uses(world):
         assert name == "default" or set(values) <= set(in_use)
 
 
-@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
 @pytest.mark.parametrize("strategy", STRATEGIES)
-def test_a_fitness_that_is_not_finite_is_ranked_last_and_reported(strategy, bad):
+def test_a_fitness_that_is_not_finite_is_ranked_last_and_reported(strategy):
     world, settings = hosts_of(strategy)[0]
     run = small_run(world, 0, settings)
     rows = run.stage.world.play(run.ask())
-    rows[:3, 0] = bad
+    rows[:3, 0] = np.nan, np.inf, -np.inf
     record = run.tell(rows)
     assert (record.invalid, record.best, record.worst) == (3, rows[3:, 0].max(), rows[3:, 0].min())
     assert run.scored.fitness[:3].max() < record.worst

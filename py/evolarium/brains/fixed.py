@@ -7,15 +7,16 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from ..kernel import Doubles, Floats, Ints, kernel, sqrt, zeros
+from ..parts import section
 from ..randomness import Random
-from ..settings import Section, Settings
+from ..settings import Section
 from .kind import MAX_PORT_ID, Kind, Labelled, Labels, Ports
-from .weights import CROSSOVERS, WEIGHT_LIMIT, WeightCrossover, WeightMutation, nudge, redraw
+from .weights import CROSSOVERS, WeightCrossover, WeightMutation, mutated
 
 UNSHARED_GAP = 2.0
 INNER = MAX_PORT_ID  # Ids from here up name what is not a port: the bias, a hidden neuron, a phase.
@@ -76,19 +77,15 @@ def weight_distances(rows: Sequence[Labelled], columns: Sequence[Labelled]) -> D
     orders = {key: labels.argsort(kind="stable") for key, labels in layouts.items()}
     ranks = {key: known.searchsorted(layouts[key][order]).astype(np.int32) for key, order in orders.items()}
     lined_up = [Sorted(ranks[id(labels)], values[orders[id(labels)]]) for labels, values in genomes]
-    return _root_mean_square_gaps(lined_up[: len(rows)], lined_up[len(rows) :]).reshape(
-        len(rows), len(columns)
-    )
+    gaps = _root_mean_square_gaps(lined_up[: len(rows)], lined_up[len(rows) :])
+    return gaps.reshape(len(rows), len(columns))
 
 
 class FixedKind(Kind[Weights]):
     genome_type = Weights
     sections: ClassVar[tuple[type[Section], ...]] = (WeightMutation, WeightCrossover)
-
-    def __init__(self, settings: Settings, memory: Any = None) -> None:
-        super().__init__(settings, memory)
-        self.mutation = settings.section(WeightMutation)
-        self.mix = CROSSOVERS[settings.section(WeightCrossover).method]
+    mutation = section(WeightMutation)
+    crossover = section(WeightCrossover)
 
     @abstractmethod
     def labels(self, inputs: Ids, outputs: Ids) -> Labels: ...
@@ -102,16 +99,14 @@ class FixedKind(Kind[Weights]):
 
     def mutate(self, genome: Weights, mutation_scale: float, rng: Random) -> Weights:
         inputs, outputs, values = genome
-        values = nudge(values, self.mutation.weight_rate, self.mutation.weight_size * mutation_scale, rng)
-        if self.mutation.replace_rate:
-            values = redraw(values, self.mutation.replace_rate, self.fresh(inputs, outputs, rng), rng)
-        return Weights(inputs, outputs, np.minimum(np.maximum(values, -WEIGHT_LIMIT), WEIGHT_LIMIT))
+        values = mutated(values, self.mutation, mutation_scale, lambda: self.fresh(inputs, outputs, rng), rng)
+        return Weights(inputs, outputs, values)
 
     def cross(self, fitter: Weights, other: Weights, tie: bool, rng: Random) -> Weights:
         theirs = other.values
         if other[:2] != fitter[:2]:
             theirs = line_up(self.labels(*other[:2]), theirs, self.labels(*fitter[:2]), fitter.values)
-        return Weights(fitter.inputs, fitter.outputs, self.mix(fitter.values, theirs, rng))
+        return fitter._replace(values=CROSSOVERS[self.crossover.method](fitter.values, theirs, rng))
 
     def adapt(self, genome: Weights, ports: Ports, rng: Random) -> Weights:
         if genome[:2] == ports[:2]:

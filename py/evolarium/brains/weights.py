@@ -1,5 +1,6 @@
 """Mutation and crossover of a row of real-valued genes."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 import numpy as np
@@ -9,6 +10,8 @@ from ..randomness import Random
 from ..settings import About, Section, when
 
 WEIGHT_LIMIT = 30.0
+# NumPy takes an array much more quickly than a float.
+LOWEST, HIGHEST = np.array(-WEIGHT_LIMIT, np.float32), np.array(WEIGHT_LIMIT, np.float32)
 Crossover = Literal["uniform", "interpolation", "point", "sbx"]
 MUTATING = when("strategy", "genetic", "species", "cloud")
 
@@ -19,8 +22,7 @@ class WeightMutation(Section, frozen=True):
         float, About("Nudge a weight", "The chance, for each weight, of a nudge.", 0, 1, when=MUTATING)
     ] = 0.1
     weight_size: Annotated[
-        float,
-        About("Size of a nudge", "Its standard deviation.", 0, 5, when=when("mutation.weight_rate")),
+        float, About("Size of a nudge", "Its standard deviation.", 0, 5, when=when("mutation.weight_rate"))
     ] = 0.2
     replace_rate: Annotated[
         float,
@@ -45,6 +47,17 @@ def nudge(genes: Floats, rate: float, size: float, rng: Random) -> Floats:
 
 def redraw(genes: Floats, rate: float, fresh: Floats, rng: Random) -> Floats:
     return np.where(rng.uniforms(len(genes)) < rate, fresh, genes)
+
+
+def within_limit(weights: Floats) -> Floats:
+    return np.minimum(np.maximum(weights, LOWEST), HIGHEST)
+
+
+def mutated(
+    genes: Floats, how: WeightMutation, scale: float, fresh: Callable[[], Floats], rng: Random
+) -> Floats:
+    genes = nudge(genes, how.weight_rate, how.weight_size * scale, rng)
+    return within_limit(redraw(genes, how.replace_rate, fresh(), rng) if how.replace_rate else genes)
 
 
 def uniform(a: Floats, b: Floats, rng: Random) -> Floats:

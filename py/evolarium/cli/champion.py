@@ -54,9 +54,8 @@ def score(
     if as_json:
         print(to_json(scores))
         return
-    table = Table(
-        f"mean of {episodes} episodes", *(Column(who, justify="right") for who in scores), box=box.SIMPLE_HEAD
-    )
+    columns = (Column(who, justify="right") for who in scores)
+    table = Table(f"mean of {episodes} episodes", *columns, box=box.SIMPLE_HEAD)
     invalid = {who: figures.pop("invalid", 0) for who, figures in scores.items()}
     failures = scores["champion"].pop("invalid episodes", 0)
     for measure in scores["champion"]:

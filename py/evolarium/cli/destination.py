@@ -49,14 +49,14 @@ class Destination:
         self._held: Sequence[Generation] = []
         self._stamp: tuple[int, int] | None = None
         self._check_writable()
-        self._look()
+        self._check_contents()
         if self.generation > last_generation:
             raise self._refusal(f"this run up to generation {self.generation}, which is further")
 
     def save(self) -> None:
         """If a file that was saved to can take no more, the run goes to a new one, and the error says so."""
         try:
-            self._look()  # Another command may have written there since.
+            self._check_contents()  # Another command may have written there since.
             if self._run.generation > self.generation:
                 save(self._run, self.path)
                 self._hold(self._run.history, _stamp(self.path))
@@ -75,9 +75,8 @@ class Destination:
 
     def _check_writable(self) -> None:
         if self.path.exists() and not self.path.is_file():
-            raise InputError(
-                f"cannot write {self.path}: it is {'a folder' if self.path.is_dir() else 'not a file'}"
-            )
+            what = "a folder" if self.path.is_dir() else "not a file"
+            raise InputError(f"cannot write {self.path}: it is {what}")
         if self.path.exists() and not os.access(self.path, os.W_OK):
             raise InputError(f"cannot write {self.path}: it is read-only")
         try:
@@ -85,8 +84,8 @@ class Destination:
         except OSError as error:
             raise InputError(f"cannot write {self.path}: {error.strerror}") from None
 
-    def _look(self) -> None:
-        """Refuse a file that holds anything but a stretch of this same run."""
+    def _check_contents(self) -> None:
+        """Refuse a file that holds anything but a part of this same run."""
         stamp = _stamp(self.path)
         if stamp != self._stamp:
             self._hold(self._read_history() if stamp else [], stamp)
@@ -130,9 +129,9 @@ class Saves:
         """Save for the last time, and say what the file holds."""
         self._save()
         held = self._destination
-        return (
-            f"{held.path} holds the run to generation {held.generation}." if held and held.generation else ""
-        )
+        if held and held.generation:
+            return f"{held.path} holds the run to generation {held.generation}."
+        return ""
 
     def _save(self) -> None:
         try:

@@ -153,15 +153,14 @@ def _carry_out(experiment: Experiment, workers: int | None, place: str) -> None:
     with noting_signals(patience=0) as signals:
         bar = progress_bar(MofNCompleteColumn())
         task = bar.add_task("runs", total=experiment.progress()[1])
+
+        def show(done: float, total: int) -> None:
+            bar.update(task, completed=done, total=total)
+
         try:
             with bar:
-                carry_out(
-                    experiment,
-                    workers or all_cores(),
-                    lambda done, total: bar.update(task, completed=done, total=total),
-                )
-                done, total = experiment.progress()
-                bar.update(task, completed=done, total=total)
+                carry_out(experiment, workers or all_cores(), show)
+                show(*experiment.progress())
         except KeyboardInterrupt:
             remark(f"Interrupted. The finished runs are in {place}; give the same command to go on.")
             raise Exit(128 + (signals or [signal.SIGINT])[0]) from None

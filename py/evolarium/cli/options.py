@@ -24,8 +24,7 @@ WorldName = Annotated[
     Argument(metavar="WORLD", help="Such as pellets, or a Python file of your own.", callback=_world_name),
 ]
 WorldFile = Annotated[
-    Path | None,
-    Option("--world", metavar="FILE", help="The Python file of a world of your own. It is run."),
+    Path | None, Option("--world", metavar="FILE", help="The Python file of a world of your own. It is run.")
 ]
 RunFile = Annotated[Path, Argument(metavar="FILE", help="A run file (.evo).", readable=False)]
 Assignments = Annotated[

@@ -7,7 +7,7 @@ from evolarium.brains.kind import KINDS
 from evolarium.cli.reference import limits_of
 from evolarium.evolution.strategy import STRATEGIES
 from evolarium.runs.config.catalogue import catalogue
-from evolarium.settings import Section, Setting, Value, settings_of
+from evolarium.settings import Section, Setting, Value, settings_in
 from evolarium.worlds.world import WORLDS
 
 OPENING = """# Settings
@@ -28,10 +28,6 @@ def _table(settings: Iterable[Setting]) -> str:
     return "\n".join(["| Key | Default | Is |", "|---|---|---|", *(row.replace("  |", " |") for row in rows)])
 
 
-def _declared(sections: Iterable[type[Section]]) -> list[Setting]:
-    return [setting for section in sections for setting in settings_of(section).values()]
-
-
 def _values(values: Mapping[str, Value]) -> str:
     return ", ".join(f"`{key}={json.dumps(value)}`" for key, value in values.items())
 
@@ -46,7 +42,7 @@ def _paragraphs() -> Iterator[str]:
     for part, sections in parts.items():
         for section in sections:
             users.setdefault(section, []).append(part)
-    of_parts = {setting.key for setting in _declared(users)}
+    of_parts = {setting.key for setting in settings_in(users)}
 
     for name, world in WORLDS.items():
         own = [setting for key, setting in catalogue(name).settings.items() if key not in of_parts]
@@ -61,7 +57,7 @@ def _paragraphs() -> Iterator[str]:
     for section, using in users.items():
         groups.setdefault(", ".join(using), []).append(section)
     for title, grouped in groups.items():
-        yield from (f"## Kind or strategy {title}", _table(_declared(grouped)))
+        yield from (f"## Kind or strategy {title}", _table(settings_in(grouped)))
 
 
 def page() -> str:

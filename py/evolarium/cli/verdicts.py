@@ -41,9 +41,8 @@ def span(interval: Interval | None, sign: str = "") -> str:
 def print_comparison(report: Report) -> None:
     table, seeds = _table("recipe", report.label, "effect", "verdict"), report.recipes[0].runs
     for one in report.recipes:
-        table.add_row(
-            one.name, span(one.mean) or to_text(None), span(one.effect, "+"), one.verdict or "baseline"
-        )
+        mean = span(one.mean) or to_text(None)
+        table.add_row(one.name, mean, span(one.effect, "+"), one.verdict or "baseline")
     terms = report.terms
     method = f"Seeds {seeds[0].seed} to {seeds[-1].seed}, each with a budget of {terms.budget:,} episodes."
     _print(table, f"{method} Intervals are 95%; those of the effects hold together.", *report.warnings)

@@ -24,12 +24,9 @@ class Schedule(Section, frozen=True):
     decay: Annotated[
         float, About("Decay", "Mutations shrink by this share each generation, down to a tenth.", 0, 1)
     ] = 0.0
-    patience: Annotated[
-        int,
-        About(
-            "Patience", "Boost mutation after this long with no new best; 0 is never.", 0, 1000, "generations"
-        ),
-    ] = 0
+    patience: Annotated[int, About(
+        "Patience", "Boost mutation after this long with no new best; 0 is never.", 0, 1000, "generations",
+    )] = 0  # fmt: skip
     boost: Annotated[
         float,
         About("Boost", "How many times larger boosted mutations are.", 1, 10, when=when("mutation.patience")),

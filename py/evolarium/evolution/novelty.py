@@ -30,8 +30,7 @@ class Novelty(Section, frozen=True):
         int, About("Archived", "How many of a generation's most novel are remembered.", 0, 100, when=ON)
     ] = 3
     archive: Annotated[
-        int,
-        About("Archive size", "Past this, the oldest are forgotten.", 1, 10_000, "behaviours", when=ON),
+        int, About("Archive size", "Past this, the oldest are forgotten.", 1, 10_000, "behaviours", when=ON)
     ] = 1000
 
     def ranges(self, settings: Settings) -> Iterator[Range]:

@@ -18,14 +18,14 @@ def likeness(distance: float, radius: float, alpha: float) -> float:
 
 
 @kernel
-def _crowds(distances: Doubles, first: int, size: int, radius: float, alpha: float) -> Doubles:
+def _niche_counts(distances: Doubles, first: int, size: int, radius: float, alpha: float) -> Doubles:
     """For some individuals from the place `first` on, given their distances to all: (some * size,)."""
-    crowds = zeros(Doubles, len(distances) // size)
-    for i in range(len(crowds)):
+    counts = zeros(Doubles, len(distances) // size)
+    for i in range(len(counts)):
         for other in range(size):
             if other != first + i:
-                crowds[i] += likeness(distances[i * size + other], radius, alpha)
-    return crowds
+                counts[i] += likeness(distances[i * size + other], radius, alpha)
+    return counts
 
 
 def share(fitness: Doubles, distances: Callable[[slice], Doubles], radius: float, alpha: float) -> Doubles:
@@ -36,9 +36,9 @@ def share(fitness: Doubles, distances: Callable[[slice], Doubles], radius: float
     """
     size = len(fitness)
     rows = max(1, PAIRS_AT_ONCE // size)
-    crowds = [
-        _crowds(distances(slice(first, first + rows)).ravel(), first, size, radius, alpha)
+    counts = [
+        _niche_counts(distances(slice(first, first + rows)).ravel(), first, size, radius, alpha)
         for first in range(0, size, rows)
     ]
-    shared: Doubles = above_least(fitness) / (1.0 + np.concatenate(crowds))
+    shared: Doubles = above_least(fitness) / (1.0 + np.concatenate(counts))
     return shared

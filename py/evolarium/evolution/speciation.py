@@ -28,9 +28,8 @@ class Species(NamedTuple):
     """The generations since its record."""
 
     def scored(self, best: float) -> Species:
-        return Species(
-            self.id, self.age + 1, max(best, self.record), 0 if best > self.record else self.stale + 1
-        )
+        stale = 0 if best > self.record else self.stale + 1
+        return Species(self.id, self.age + 1, max(best, self.record), stale)
 
 
 class Sorting(NamedTuple):

@@ -22,13 +22,13 @@ FEWEST_SEEDS, MOST_SEEDS = 3, 200
 MOST_RECIPES = 12
 
 
-class Memory(Protocol):
+class ResultStore(Protocol):
     def find(self, job: Job) -> Outcome | None: ...
 
     def add(self, result: Result) -> None: ...
 
 
-class Dot(msgspec.Struct, frozen=True):
+class RunSummary(msgspec.Struct, frozen=True):
     seed: int
     value: float | None
     """None if it is invalid."""
@@ -38,9 +38,9 @@ class Dot(msgspec.Struct, frozen=True):
     """The fragment that opens this run in the Lab."""
 
 
-class Standing(msgspec.Struct, frozen=True):
+class RecipeSummary(msgspec.Struct, frozen=True):
     name: str
-    runs: list[Dot]
+    runs: list[RunSummary]
     mean: Interval | None
     curve: list[Interval | None]
     """These two are over the runs that have a valid score."""
@@ -57,7 +57,7 @@ class Report(msgspec.Struct, frozen=True):
     curve_label: str
     spent: list[float]
     """The episodes at each point of the curves."""
-    recipes: list[Standing]
+    recipes: list[RecipeSummary]
     warnings: list[str]
 
 
@@ -93,24 +93,24 @@ def _mean_of_valid(values: Iterable[float | None]) -> Interval | None:
 class Comparison:
     """An Experiment. The first arm is the baseline."""
 
-    def __init__(self, terms: Terms, arms: Sequence[Arm], seeds: range, memory: Memory) -> None:
-        self.terms, self.arms, self._memory = terms, arms, memory
+    def __init__(self, terms: Terms, arms: Sequence[Arm], seeds: range, store: ResultStore) -> None:
+        self.terms, self.arms, self._store = terms, arms, store
         self._jobs = [(arm.name, terms.job(arm.settings, seed)) for seed in seeds for arm in arms]
-        self.waiting = [(name, job) for name, job in self._jobs if memory.find(job) is None]
+        self.waiting = [(name, job) for name, job in self._jobs if store.find(job) is None]
         self._links: dict[tuple[str, int], str] = {}
 
     def ask(self) -> tuple[str, Job] | None:
         while self.waiting:
             name, job = self.waiting.pop(0)
-            if self._memory.find(job) is None:
+            if self._store.find(job) is None:
                 return name, job
         return None
 
     def tell(self, result: Result) -> None:
-        self._memory.add(result)
+        self._store.add(result)
 
     def results(self) -> list[Result]:
-        return [Result(name, job, done) for name, job in self._jobs if (done := self._memory.find(job))]
+        return [Result(name, job, done) for name, job in self._jobs if (done := self._store.find(job))]
 
     def progress(self) -> tuple[int, int]:
         return len(self.results()), len(self._jobs)
@@ -121,33 +121,24 @@ class Comparison:
         values = [[terms.value(result.outcome) for result in group] for group in groups]
         furthest = max((result.outcome.spent for result in results), default=terms.budget)
         spent = np.unique(np.linspace(0, furthest, CURVE_POINTS + 1).clip(self.arms[0].price)).tolist()
-        standings = []
+        recipes = []
         for arm, group, own in zip(self.arms, groups, values, strict=True):
             judged = len(results) == len(self._jobs) and arm is not self.arms[0]
             comparable = judged and None not in (*values[0], *own)
             effect = difference(_valid(values[0]), _valid(own), len(self.arms) - 1) if comparable else None
             curves = [self._curve(result.outcome, spent) for result in group]
-            standings.append(
-                Standing(
-                    arm.name,
-                    [self._dot(result) for result in group],
-                    _mean_of_valid(own),
-                    [_mean_of_valid(column) for column in zip(*curves, strict=True)],
-                    effect,
-                    terms.verdict(effect.sign if effect else 0) if judged else "",
-                    own.count(None),
-                )
-            )
-        who = "population" if terms.objective == "population" else "champion"
-        return Report(
-            terms, terms.label, f"{who}'s {terms.measure}", spent, standings, self._warnings(groups)
-        )
+            curve = [_mean_of_valid(column) for column in zip(*curves, strict=True)]
+            verdict = terms.verdict(effect.sign if effect else 0) if judged else ""
+            runs, mean = list(map(self._summary, group)), _mean_of_valid(own)
+            recipes.append(RecipeSummary(arm.name, runs, mean, curve, effect, verdict, own.count(None)))
+        curve_label = f"{'population' if terms.objective == 'population' else 'champion'}'s {terms.measure}"
+        return Report(terms, terms.label, curve_label, spent, recipes, self._warnings(groups))
 
-    def _dot(self, result: Result) -> Dot:
+    def _summary(self, result: Result) -> RunSummary:
         outcome, key = result.outcome, (result.name, result.job.seed)
         if key not in self._links:
             self._links[key] = lab_link(result)
-        return Dot(key[1], self.terms.value(outcome), outcome.solved, outcome.digest, self._links[key])
+        return RunSummary(key[1], self.terms.value(outcome), outcome.solved, outcome.digest, self._links[key])
 
     def _curve(self, outcome: Outcome, spent: list[float]) -> list[float]:
         """A run that ended sooner stays at its last value."""

@@ -10,12 +10,12 @@ from multiprocessing.connection import wait
 import msgspec
 
 from ..errors import InputError
-from ..runs.parallel.processes import MAX_WORKERS, MOST_DEATHS, NO_GUARD, Helper
+from ..runs.parallel.processes import MAX_WORKERS, MOST_DEATHS, NO_GUARD, Worker
 from .jobs import Job, Outcome, Result, advance
 from .terms import Experiment
 
 SLICE_SECONDS = 0.5
-"""A helper answers this often, which is also how it finds that the main process has gone."""
+"""A worker answers this often, which is also how it finds that the main process has gone."""
 Task = tuple[str, Job]
 
 
@@ -35,7 +35,7 @@ def _work(content: bytes) -> bytes:
 def carry_out(experiment: Experiment, workers: int, show: Callable[[float, int], None] | None = None) -> None:
     """`show` is told the runs that are done, with the shares of those under way, and the runs in all."""
     show = show or (lambda *_: None)
-    left = _together(experiment, workers, show) if workers > 1 else []
+    left = _in_processes(experiment, workers, show) if workers > 1 else []
     while task := left.pop() if left else experiment.ask():
         (done, total), answer = experiment.progress(), advance(task[1], 0)
         while not isinstance(answer, Outcome):
@@ -44,47 +44,47 @@ def carry_out(experiment: Experiment, workers: int, show: Callable[[float, int],
         experiment.tell(Result(*task, answer))
 
 
-def _together(experiment: Experiment, workers: int, show: Callable[[float, int], None]) -> list[Task]:
+def _in_processes(experiment: Experiment, workers: int, show: Callable[[float, int], None]) -> list[Task]:
     """Gives the tasks that were under way, if it finds that this program cannot have workers."""
-    idle: list[Helper] = []
-    busy: dict[Helper, Task] = {}
-    shares: dict[Helper, float] = {}
+    idle: list[Worker] = []
+    busy: dict[Worker, Task] = {}
+    shares: dict[Worker, float] = {}
     deaths, (done, total) = 0, experiment.progress()
 
-    def hand(helper: Helper, task: Task) -> None:
-        busy[helper] = task
-        helper.send(msgspec.msgpack.encode(task[1]))
+    def assign(worker: Worker, task: Task) -> None:
+        busy[worker] = task
+        worker.send(msgspec.msgpack.encode(task[1]))
 
     try:
         while True:
             while len(busy) < workers and (task := experiment.ask()):
-                hand(idle.pop() if idle else Helper(task[1].world_name, _work), task)
+                assign(idle.pop() if idle else Worker(task[1].world_name, _work), task)
             if not busy:
                 return []
             show(done + sum(shares.values()), total)
-            ready = wait([helper.pipe for helper in busy])
-            helper = next(helper for helper in busy if helper.pipe in ready)
-            reply, task = helper.receive(), busy.pop(helper)
-            shares.pop(helper, None)
+            ready = wait([worker.pipe for worker in busy])
+            worker = next(worker for worker in busy if worker.pipe in ready)
+            reply, task = worker.receive(), busy.pop(worker)
+            shares.pop(worker, None)
             if reply is None:
-                helper.stop()
-                if helper.lacks_guard:
+                worker.stop()
+                if worker.lacks_guard:
                     print(NO_GUARD, file=sys.stderr)
                     return [task, *busy.values()]
                 if (deaths := deaths + 1) >= MOST_DEATHS * workers:
                     raise InputError(f"the workers keep dying, last in {task[0]}; is memory short?")
-                hand(Helper(task[1].world_name, _work), task)
+                assign(Worker(task[1].world_name, _work), task)
                 continue
             answer = msgspec.msgpack.decode(reply, type=Outcome | float | str)
             if isinstance(answer, float):
-                shares[helper] = answer
-                hand(helper, task)
+                shares[worker] = answer
+                assign(worker, task)
                 continue
-            idle.append(helper)
+            idle.append(worker)
             if isinstance(answer, str):
                 raise InputError(answer)
             experiment.tell(Result(*task, answer))
             deaths, (done, total) = 0, experiment.progress()
     finally:
-        for helper in (*idle, *busy):
-            helper.stop()
+        for worker in (*idle, *busy):
+            worker.stop()

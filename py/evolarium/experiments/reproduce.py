@@ -63,9 +63,8 @@ def chosen(results: list[Result], name: str | None, seed: int | None) -> list[Re
     if not names:
         raise InputError("there is no finished run in it yet")
     if name is not None and name not in names:
-        raise InputError(
-            f"it has no run of {name!r}; it has {', '.join(names[:12])}{' …' * bool(names[12:])}"
-        )
+        some = ", ".join(names[:12]) + (" …" if names[12:] else "")
+        raise InputError(f"it has no run of {name!r}; it has {some}")
     named = [result for result in results if name in (None, result.name)]
     found = [result for result in named if seed in (None, result.job.seed)]
     if not found:

@@ -37,7 +37,7 @@ FIGURES = 3
 """A proposal is rounded, so that a person can type the very recipe that was tried."""
 
 
-class Tried(msgspec.Struct, frozen=True):
+class TrialSummary(msgspec.Struct, frozen=True):
     number: int
     state: str
     """running, complete, pruned or refused."""
@@ -57,10 +57,10 @@ class Findings(msgspec.Struct, frozen=True):
     label: str
     measure: str
     direction: int
-    trials: list[Tried]
+    trials: list[TrialSummary]
     importances: dict[str, float]
     final: Report | None
-    winner: Tried | None
+    winner: TrialSummary | None
     """The best on fresh seeds, if it clearly beat the start there."""
     warnings: list[str]
 
@@ -103,9 +103,9 @@ class Search:
         self._id = storage.get_study_id_from_name(plan.name)
         if TERMS not in storage.get_study_user_attrs(self._id):
             self.study.set_user_attr(TERMS, msgspec.to_builtins(plan.terms))
-        self._mine: list[int] = []
-        """The numbers of the trials that this process has in hand, between two of their seeds."""
-        self._out: dict[str, int] = {}
+        self._held: list[int] = []
+        """The numbers of the trials that this process holds, between two of their seeds."""
+        self._running: dict[str, int] = {}
         """Those that have a job under way, by name."""
         self._final: Comparison | None = None
 
@@ -121,7 +121,7 @@ class Search:
         while (number := self._next_trial()) is not None:
             with contextlib.suppress(UpdateFinishedTrialError):
                 if job := self._next_job(number):
-                    self._out[trial_name(number)] = number
+                    self._running[trial_name(number)] = number
                     return trial_name(number), job
         final = self.final()
         return final.ask() if final else None
@@ -130,23 +130,23 @@ class Search:
         if self._final and result.job.seed in self.plan.fresh_seeds:
             self._final.tell(result)
             return
-        number = self._out.pop(result.name)
+        number = self._running.pop(result.name)
         with contextlib.suppress(UpdateFinishedTrialError):
             self._note(number, result.job.seed, result.outcome)
-            self._mine.append(number)
+            self._held.append(number)
 
     def _note(self, number: int, seed: int, outcome: Outcome) -> None:
         stored = msgspec.to_builtins(replace(outcome, curve=()))
         self._storage.set_trial_user_attr(self._trial_id(number), f"{SEED}{seed}", stored)
 
     def _next_trial(self) -> int | None:
-        if self._mine:
-            return self._mine.pop(0)
+        if self._held:
+            return self._held.pop(0)
         trials = self._trials()
         if len(trials) < self.plan.trials:
             return self._propose()
         unfinished = (trial.number for trial in trials if not trial.state.is_finished())
-        return next((number for number in unfinished if number not in self._out.values()), None)
+        return next((number for number in unfinished if number not in self._running.values()), None)
 
     def _propose(self) -> int:
         trial = self.study.ask()
@@ -187,7 +187,7 @@ class Search:
         for twin in self._trials():
             if twin.params == trial.params and len(known := outcomes_of(twin)) >= seed:
                 self._note(number, seed, known[seed - 1])
-                self._mine.append(number)
+                self._held.append(number)
                 return None
         return self.terms.job(settings, seed)
 
@@ -222,7 +222,7 @@ class Search:
 
     def report(self) -> Findings:
         plan, final = self.plan, self.final()
-        trials = {trial_name(trial.number): self._tried(trial) for trial in self._trials()}
+        trials = {trial_name(trial.number): self._summary(trial) for trial in self._trials()}
         report = final.report() if final else None
         better = [
             (self.terms.direction * one.effect.mean, one.name)
@@ -245,17 +245,17 @@ class Search:
             notes,
         )
 
-    def _tried(self, trial: FrozenTrial) -> Tried:
+    def _summary(self, trial: FrozenTrial) -> TrialSummary:
         outcomes, measure = outcomes_of(trial), self.terms.measure
         rows = [(self.terms.value(one), one.champion[measure], one.population[measure]) for one in outcomes]
         value, champion, population = map(_mean, zip(*rows, strict=True)) if rows else (None,) * 3
         refusal = trial.user_attrs.get(REFUSAL, "")
-        state, values = (
-            "refused" if refusal else trial.state.name.lower(),
-            _rounded(trial.params, self.plan.space),
-        )
+        state = "refused" if refusal else trial.state.name.lower()
+        values = _rounded(trial.params, self.plan.space)
         recipe = self.plan.recipe(values)
-        return Tried(trial.number, state, values, recipe, len(outcomes), value, champion, population, refusal)
+        return TrialSummary(
+            trial.number, state, values, recipe, len(outcomes), value, champion, population, refusal
+        )
 
     def _importances(self, full_trials: int) -> dict[str, float]:
         """PED-ANOVA (Watanabe et al. 2023): how unlike the rest the best trials are in each setting."""

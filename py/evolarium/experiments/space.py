@@ -120,5 +120,5 @@ def _narrowed(known: Catalogue, dimension: Dimension, probes: list[Settings], is
         reached.append(min(nearest, key=lambda near: abs(near - value)))
         if is_chosen and reached[-1] != value:
             broken = ranges[nearest.index(reached[-1])]
-            raise next(one.refusal(value) for one in broken if one.nearest(value) != value)
+            raise next(one.refusal(value) for one in broken if not one.allows(value))
     return dimension if is_chosen else _range(known.settings[key], *reached)

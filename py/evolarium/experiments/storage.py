@@ -69,7 +69,7 @@ def _connected(url: str) -> Iterator[BaseStorage]:
         raise InputError(f"{cause}; it keeps the finished runs, so give the same command again") from None
 
 
-class _MendingLock(JournalFileOpenLock):
+class _RepairingLock(JournalFileOpenLock):
     """Drops a last line that a crash or a full disk cut short.
 
     Optuna reads past such a line, but would write the next one onto its end, and then never read further.
@@ -98,7 +98,7 @@ def journal_at(path: Path) -> BaseStorage:
             raise InputError(f"{path} is not the journal of a search")
         _check_lines(path)
     try:
-        return JournalStorage(JournalFileBackend(str(path), _MendingLock(path)))
+        return JournalStorage(JournalFileBackend(str(path), _RepairingLock(path)))
     except (ValueError, LookupError, TypeError):
         raise InputError(f"{path} is damaged: one of its lines is not what Optuna wrote") from None
 

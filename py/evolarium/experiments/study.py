@@ -38,7 +38,7 @@ def trial_results(terms: Terms, trials: list[FrozenTrial]) -> list[Result]:
 
 
 class Finals:
-    """The Memory of the comparison that ends a search."""
+    """The ResultStore of the comparison that ends a search."""
 
     def __init__(self, storage: BaseStorage, study_id: int) -> None:
         self._storage, self._id = storage, study_id

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any
 
@@ -17,12 +17,7 @@ from .values import LANES, Array, Lanes
 
 def _joined(kind: ArrayType, arrays: Sequence[Any]) -> np.ndarray[Any, Any]:
     """A copy of the arrays end to end. Nothing is converted: a wrong dtype or shape is the caller's slip."""
-    joined: np.ndarray[Any, Any] = np.concatenate(
-        [np.empty((0, *kind.shape), kind.dtype), *arrays],
-        dtype=kind.dtype,
-        casting="no",
-    )
-    return joined
+    return np.concatenate([np.empty((0, *kind.shape), kind.dtype), *arrays], dtype=kind.dtype, casting="no")
 
 
 def _one_nan(array: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
@@ -68,19 +63,15 @@ class Image:
         if not values or not kind.leaves:
             return np.empty((len(values), kind.size // 8), np.int64)
         if isinstance(kind, RecordType):
-            columns = zip(
-                *(values if isinstance(values[0], tuple) else map(kind.split, values)),
-                strict=True,
-            )
+            columns = zip(*(values if isinstance(values[0], tuple) else map(kind.split, values)), strict=True)
             tables = [self.table(field, c) for (_, field), c in zip(kind.fields, columns, strict=True)]
             return np.concatenate(tables, axis=1)
         if isinstance(kind, ArrayType):
             slots = np.zeros((len(values), 2), np.int64)
             if any(map(len, values)):
                 slots[:, 1] = lengths = np.array(list(map(len, values)), np.int64)
-                slots[:, 0] = (lengths.cumsum() - lengths) * kind.stride + self.append(
-                    self.elements(kind, values)
-                )
+                start = self.append(self.elements(kind, values))
+                slots[:, 0] = start + (lengths.cumsum() - lengths) * kind.stride
             return slots
         if kind == FOUR:
             return np.array([lanes.data for lanes in values]).view(np.int64)
@@ -101,10 +92,7 @@ def read_result(kind: Type, memory: bytes, at: int = SLOTS) -> Any:
         return _one_nan(items.reshape(length, *kind.shape))
     if kind == FOUR:
         return Lanes.of(_one_nan(np.frombuffer(memory, np.float32, LANES, at)))
-    return plain_result(
-        kind,
-        struct.unpack_from({BOOL: "?", INT: "<q", FLOAT: "<d"}[kind], memory, at)[0],
-    )
+    return plain_result(kind, struct.unpack_from({BOOL: "?", INT: "<q", FLOAT: "<d"}[kind], memory, at)[0])
 
 
 def can_return(kind: Type) -> bool:
@@ -113,11 +101,13 @@ def can_return(kind: Type) -> bool:
     return kind.dtype is not None if isinstance(kind, ArrayType) else kind != TEXT
 
 
+def _each_field(convert: Callable[[Type, Any], Any], kind: RecordType, record: Any) -> Any:
+    return kind.build([convert(f, v) for (_, f), v in zip(kind.fields, kind.split(record), strict=True)])
+
+
 def plain_argument(kind: Type, value: Any) -> Any:
     if isinstance(kind, RecordType):
-        return kind.build(
-            [plain_argument(f, v) for (_, f), v in zip(kind.fields, kind.split(value), strict=True)]
-        )
+        return _each_field(plain_argument, kind, value)
     if isinstance(kind, ArrayType) and kind.dtype:
         return Array(_joined(kind, [value]), kind.python)
     if isinstance(kind, ArrayType):
@@ -128,9 +118,7 @@ def plain_argument(kind: Type, value: Any) -> Any:
 
 def plain_result(kind: Type, value: Any) -> Any:
     if isinstance(kind, RecordType):
-        return kind.build(
-            [plain_result(f, v) for (_, f), v in zip(kind.fields, kind.split(value), strict=True)]
-        )
+        return _each_field(plain_result, kind, value)
     if isinstance(kind, ArrayType):
         return _one_nan(value.data)
     if kind == FOUR:

@@ -79,11 +79,7 @@ class Call(ast.NodeVisitor):
             raise Refusal(
                 f"`{name}` has no value here (an array lasts to the end of the block that names it)"
             )
-        cells = zip(
-            self.function.__code__.co_freevars,
-            self.function.__closure__ or (),
-            strict=True,
-        )
+        cells = zip(self.function.__code__.co_freevars, self.function.__closure__ or (), strict=True)
         enclosing = {free: cell.cell_contents for free, cell in cells}
         for scope in (enclosing, self.function.__globals__, vars(builtins)):
             if name in scope:
@@ -96,9 +92,8 @@ class Call(ast.NodeVisitor):
             try:
                 self.visit(statement)
             except Refusal as refusal:
-                raise KernelError(
-                    self.function.__code__.co_filename, statement.lineno, str(refusal)
-                ) from None
+                file = self.function.__code__.co_filename
+                raise KernelError(file, statement.lineno, str(refusal)) from None
         self.forget_arrays(outer)
 
     def forget_arrays(self, outer: set[str]) -> None:
@@ -132,10 +127,7 @@ class Call(ast.NodeVisitor):
             self.out.write(*place, self.evaluate.operate(node.op, old, self.evaluate(node.value)))
         else:
             old = self.evaluate(node.target)
-            self.assign(
-                node.target,
-                self.evaluate.operate(node.op, old, self.evaluate(node.value)),
-            )
+            self.assign(node.target, self.evaluate.operate(node.op, old, self.evaluate(node.value)))
 
     def assign(self, target: ast.expr, value: Value) -> None:
         match target:
@@ -208,15 +200,9 @@ class Call(ast.NodeVisitor):
         counter = out.result(INT, start.code)
 
         def begin_turn(done: int) -> None:
-            out.branch(
-                done,
-                unless=out.binary("lt" if step.constant > 0 else "gt", counter, stop),
-            )
+            out.branch(done, unless=out.binary("lt" if step.constant > 0 else "gt", counter, stop))
             if array is not None and isinstance(kind := array.type, ArrayType):
-                self.assign(
-                    node.target,
-                    out.read(kind, out.address(array.leaves[0], counter, kind.stride)),
-                )
+                self.assign(node.target, out.read(kind, out.address(array.leaves[0], counter, kind.stride)))
             else:
                 self.assign(node.target, counter)
             out.assign(counter, out.binary("add", counter, step).code)
@@ -232,10 +218,7 @@ def compile_function(function: FunctionType, parameters: RecordType, returns: Ty
         if result.type != returns:
             raise Refusal(f"{function.__name__} should return {returns.name}, not {result.type.name}")
     except Refusal as refusal:
-        raise KernelError(
-            function.__code__.co_filename,
-            function.__code__.co_firstlineno,
-            str(refusal),
-        ) from None
+        code = function.__code__
+        raise KernelError(code.co_filename, code.co_firstlineno, str(refusal)) from None
     out.store(wasm.i32(SLOTS), result)
     return wasm.module(out.locals, bytes(out.code) + TOP)

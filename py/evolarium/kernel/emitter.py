@@ -28,12 +28,7 @@ from .types import (
 from .wasm import I32, OP, PREFIX, access, i32, i64
 
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
-FOLDS = {
-    "div": operator.truediv,
-    "add": operator.add,
-    "sub": operator.sub,
-    "mul": operator.mul,
-}
+FOLDS = {"div": operator.truediv, "add": operator.add, "sub": operator.sub, "mul": operator.mul}
 OPERATORS = {
     INT: ("i64", ("add", "sub", "mul", "and", "or", "xor", "shl", "shr", *COMPARISONS)),
     FLOAT: ("f64", (*FOLDS, *COMPARISONS)),
@@ -109,10 +104,7 @@ class Emitter:
     def variable(self, kind: Type) -> Value:
         first = len(self.locals) + 1
         self.locals += kind.leaves
-        return Value(
-            kind,
-            tuple(OP["local.get"] + wasm.unsigned(first + n) for n in range(len(kind.leaves))),
-        )
+        return Value(kind, tuple(OP["local.get"] + wasm.unsigned(first + n) for n in range(len(kind.leaves))))
 
     def assign(self, variable: Value, code: bytes) -> Value:
         self.code += code + b"".join(OP["local.set"] + leaf[1:] for leaf in reversed(variable.leaves))
@@ -179,15 +171,7 @@ class Emitter:
         rounded_up = inexact + signs_differ + OP["i32.and"]
         if name == "mod":
             return self.result(INT, rest.code, b.code, i64(0), rounded_up, OP["select"], OP["i64.add"])
-        return self.result(
-            INT,
-            a.code,
-            b.code,
-            OP["i64.div"],
-            rounded_up,
-            OP["i64.extend"],
-            OP["i64.sub"],
-        )
+        return self.result(INT, a.code, b.code, OP["i64.div"], rounded_up, OP["i64.extend"], OP["i64.sub"])
 
     def where(self, condition: Value, a: Value, b: Value) -> Value:
         if condition.type == MASK:
@@ -238,12 +222,7 @@ class Emitter:
             extract = OP["f32x4.extract_lane"] + bytes([index.constant])
             return self.result(FLOAT, lanes.code, extract, OP["f64.promote"])
         self.store(SCRATCH, lanes)
-        return self.result(
-            FLOAT,
-            self.address(SCRATCH, index, 4),
-            access("f32.load"),
-            OP["f64.promote"],
-        )
+        return self.result(FLOAT, self.address(SCRATCH, index, 4), access("f32.load"), OP["f64.promote"])
 
     def set_top(self, code: bytes) -> None:
         self.assign(Value(ADDRESS, (TOP,)), code)

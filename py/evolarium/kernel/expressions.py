@@ -10,18 +10,7 @@ from typing import Any
 
 from .emitter import Emitter, Value, constant, expect, record
 from .primitives import PRIMITIVES
-from .types import (
-    BOOL,
-    FOUR,
-    INT,
-    MASK,
-    STATIC,
-    ArrayType,
-    RecordType,
-    Refusal,
-    is_record,
-    type_of,
-)
+from .types import BOOL, FOUR, INT, MASK, STATIC, ArrayType, RecordType, Refusal, is_record, type_of
 from .values import Floats
 from .wasm import OP
 
@@ -173,11 +162,7 @@ class Expressions(ast.NodeVisitor):
         else:
             function = self(node.func).constant
         arguments = receiver + [self(argument) for argument in node.args]
-        return self.call(
-            function,
-            arguments,
-            {word.arg or "**": self(word.value) for word in node.keywords},
-        )
+        return self.call(function, arguments, {word.arg or "**": self(word.value) for word in node.keywords})
 
     def call(self, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
         function = getattr(function, "__wrapped__", function)

@@ -40,10 +40,7 @@ class Kernel(Generic[P, R]):
     def _types(self) -> tuple[RecordType, Type]:
         hints = get_type_hints(self.function, include_extras=True)
         try:
-            parameters = record_of(
-                tuple,
-                [(name, type_of(hints[name])) for name in self._signature.parameters],
-            )
+            fields = [(name, type_of(hints[name])) for name in self._signature.parameters]
             returns = type_of(hints["return"])
         except KeyError as missing:
             raise self._error(f"{missing} needs a type annotation") from None
@@ -51,7 +48,7 @@ class Kernel(Generic[P, R]):
             raise self._error(str(refusal)) from None
         if not boundary.can_return(returns):
             raise self._error("a result cannot hold a list or text")
-        return parameters, returns
+        return record_of(tuple, fields), returns
 
     @cached_property
     def binary(self) -> bytes:
@@ -87,5 +84,4 @@ class Kernel(Generic[P, R]):
             return cast(R, boundary.plain_result(returns, result))
 
 
-def kernel(function: Callable[P, R]) -> Kernel[P, R]:
-    return Kernel(function)
+kernel = Kernel

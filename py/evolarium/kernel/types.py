@@ -5,6 +5,7 @@ from __future__ import annotations
 import zlib
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import accumulate
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 import msgspec
@@ -39,10 +40,7 @@ class Type:
     @cached_property
     def offsets(self) -> list[int]:
         """Where each leaf's slot starts, in bytes; last comes the size of the whole."""
-        offsets = [0]
-        for leaf in self.leaves:
-            offsets.append(offsets[-1] + (16 if leaf == V128 else 8))
-        return offsets
+        return [0, *accumulate(16 if leaf == V128 else 8 for leaf in self.leaves)]
 
     @property
     def size(self) -> int:
@@ -63,9 +61,8 @@ class ArrayType(Type):
 
     @property
     def stride(self) -> int:
-        return (
-            4 if self.element in (INT, FLOAT) and self.dtype in (np.int32, np.float32) else self.element.size
-        )
+        narrow = self.element in (INT, FLOAT) and self.dtype in (np.int32, np.float32)
+        return 4 if narrow else self.element.size
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -112,12 +109,8 @@ def text_code(text: str) -> int:
 
 def record_of(python: type, fields: list[tuple[str, Type]]) -> RecordType:
     name = f"({', '.join(field.name for _, field in fields)})" if python is tuple else python.__name__
-    return RecordType(
-        name,
-        tuple(leaf for _, field in fields for leaf in field.leaves),
-        python,
-        tuple(fields),
-    )
+    leaves = tuple(leaf for _, field in fields for leaf in field.leaves)
+    return RecordType(name, leaves, python, tuple(fields))
 
 
 def is_record(python: Any) -> bool:
@@ -136,13 +129,7 @@ def type_of(annotation: Any) -> Type:
     if origin is Annotated and get_origin(arguments[0]) is np.ndarray:
         _, python, dtype = arguments
         element = type_of(python)
-        return ArrayType(
-            f"array of {element.name} ({dtype.__name__})",
-            (I32, I64),
-            element,
-            python,
-            dtype,
-        )
+        return ArrayType(f"array of {element.name} ({dtype.__name__})", (I32, I64), element, python, dtype)
     if origin is Annotated:
         return type_of(arguments[0])
     if origin is list:
@@ -154,13 +141,7 @@ def type_of(annotation: Any) -> Type:
         return type_of(type(arguments[0]))
     if is_record(annotation):
         return _declared_record(annotation)
-    for python, kind in (
-        (bool, BOOL),
-        (int, INT),
-        (float, FLOAT),
-        (str, TEXT),
-        (Lanes, FOUR),
-    ):
+    for python, kind in ((bool, BOOL), (int, INT), (float, FLOAT), (str, TEXT), (Lanes, FOUR)):
         if annotation is python:
             return kind
     raise Refusal(f"{annotation!r} cannot pass into or out of a kernel")

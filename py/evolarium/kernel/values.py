@@ -36,15 +36,11 @@ def _row(value: Lanes | float) -> Any:
     return value.data if isinstance(value, Lanes) else np.float32(float(value))
 
 
-def _arithmetic(
-    operation: Callable[[Any, Any], Any],
-) -> Callable[[Lanes, Lanes | float], Lanes]:
+def _arithmetic(operation: Callable[[Any, Any], Any]) -> Callable[[Lanes, Lanes | float], Lanes]:
     return lambda self, other: Lanes.of(operation(self.data, _row(other)))
 
 
-def _comparison(
-    operation: Callable[[Any, Any], Any],
-) -> Callable[[Lanes, Lanes | float], Mask]:
+def _comparison(operation: Callable[[Any, Any], Any]) -> Callable[[Lanes, Lanes | float], Mask]:
     return lambda self, other: Mask(operation(self.data, _row(other)))
 
 

@@ -22,16 +22,16 @@ class Entry(NamedTuple):
     """On the unseen episodes: fitness, and then the measures."""
 
 
-def contenders(scored: Evolver, solver: int | None) -> list[AnyIndividual]:
+def contenders(evolver: Evolver, solver: int | None) -> list[AnyIndividual]:
     """The one that passed the success test, the strategy's nominee, and the fittest.
 
     One whose score is invalid takes part only if all are.
     """
-    assert scored.scored
-    fittest = ranking(scored.scored.fitness)[: scored.stage.world.episodes.contenders]
-    places = [place for place in (solver, scored.strategy.nominee, *fittest) if place is not None]
-    valid = [place for place in dict.fromkeys(places) if math.isfinite(scored.scores[place, 0])]
-    return [scored.individuals[place] for place in valid or fittest[:1]]
+    assert evolver.scored
+    fittest = ranking(evolver.scored.fitness)[: evolver.stage.world.episodes.contenders]
+    places = [place for place in (solver, evolver.strategy.nominee, *fittest) if place is not None]
+    valid = [place for place in dict.fromkeys(places) if math.isfinite(evolver.scores[place, 0])]
+    return [evolver.individuals[place] for place in valid or fittest[:1]]
 
 
 def passes(stage: Stage, entry: Entry) -> bool:

@@ -124,13 +124,13 @@ class Evolver:
             if self.scored:
                 world.remember(self.players, self.scores, self._random("remember", generation))
             individuals = self._breed(generation)
-            elders = {one.id: player for one, player in zip(self.individuals, self.players, strict=True)}
-            players = [elders.get(one.id) or self.stage.player(one) for one in individuals]
+            previous = {one.id: player for one, player in zip(self.individuals, self.players, strict=True)}
+            players = [previous.get(one.id) or self.stage.player(one) for one in individuals]
             self._asked = Asked(individuals, players, world.plan(players, self._random("plan", generation)))
         return self._asked
 
     def _breed(self, generation: int) -> list[AnyIndividual]:
-        world, acts = self.stage.world, self.recipe.acts_at(generation)
+        world, acts = self.stage.world, self.recipe.interventions_at(generation)
         breeder = Breeder(world, self.stage.kind, generation)
         last = with_culled_last(self.strategy.rate(self.scored, world), acts) if self.scored else None
         bred = self.strategy.ask(last, breeder, self._random("breed", generation))

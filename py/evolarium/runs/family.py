@@ -23,9 +23,8 @@ class Relative(NamedTuple):
     @classmethod
     def at(cls, lineage: Lineage, place: int) -> Relative:
         id, parents = int(lineage.ids[place]), tuple(filter(None, lineage.parents[place].tolist()))
-        return cls(
-            id, parents, id // IDS_A_GENERATION, float(lineage.fitness[place]), int(lineage.species[place])
-        )
+        fitness, species = float(lineage.fitness[place]), int(lineage.species[place])
+        return cls(id, parents, id // IDS_A_GENERATION, fitness, species)
 
 
 class Family(NamedTuple):

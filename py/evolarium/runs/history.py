@@ -106,9 +106,8 @@ class Records(NamedTuple):
         best = Record(latest.fittest, latest.generation, latest.best)
         span = latest.generation - latest.eldest // IDS_A_GENERATION + 1
         survivor = Record(latest.eldest, latest.generation, span)
-        if latest.invalid == latest.population:
-            return Records(self.best, _higher(self.survivor, survivor))
-        return Records(_higher(self.best, best), _higher(self.survivor, survivor))
+        highest = self.best if latest.invalid == latest.population else _higher(self.best, best)
+        return Records(highest, _higher(self.survivor, survivor))
 
 
 def _higher(held: Record | None, new: Record) -> Record:

@@ -1,4 +1,4 @@
-"""Playing god. Each act is part of the recipe, so a run that had them still repeats."""
+"""Changes that a person makes by hand. Each is part of the recipe, so a run that had them still repeats."""
 
 from __future__ import annotations
 
@@ -21,25 +21,25 @@ STRENGTH = Setting(
 )  # fmt: skip
 
 
-class Act(msgspec.Struct, frozen=True):
+class Scheduled(msgspec.Struct, frozen=True):
     generation: int
-    """The one in whose breeding it takes a hand."""
+    """The one whose breeding it changes."""
 
 
-class Cull(Act, frozen=True, tag="cull"):
+class Cull(Scheduled, frozen=True, tag="cull"):
     """One of the generation before neither lives on nor has children."""
 
     id: int
 
 
-class Burst(Act, frozen=True, tag="burst"):
+class Burst(Scheduled, frozen=True, tag="burst"):
     """Every newborn mutates once more. Those that live on unchanged are spared, so the best is not lost."""
 
     strength: float
 
 
-class Put(Act, frozen=True, tag="put"):
-    """An outsider takes the last place."""
+class Put(Scheduled, frozen=True, tag="put"):
+    """An individual from outside the run takes the last place."""
 
     genes: bytes
     """Its genome and body, encoded."""
@@ -69,7 +69,7 @@ def intervene(
     breeder: Breeder,
     rng: Random,
 ) -> list[AnyIndividual]:
-    """What a strategy has bred, after the acts of this generation."""
+    """What a strategy has bred, after the interventions of this generation."""
     individuals = _without(bred, _culled(acts), last, breeder, rng) if last else list(bred)
     for burst in (act for act in acts if isinstance(act, Burst)):
         for place, one in enumerate(individuals):
@@ -89,10 +89,10 @@ def _without(
     """Even the least fit may be picked to breed. Any such child gives way to one of the fittest."""
     living = (last.individuals[place] for place in ranking(last.fitness))
     fittest = next((one for one in living if one.id not in culled), None)
-    elders = {one.id for one in last.individuals}
+    previous = {one.id for one in last.individuals}
 
     def replaced(one: AnyIndividual) -> AnyIndividual:
-        if culled.isdisjoint((one.id,) if one.id in elders else one.parents):
+        if culled.isdisjoint((one.id,) if one.id in previous else one.parents):
             return one
         return breeder.child(fittest, None, 1.0, rng) if fittest else breeder.founder(rng)
 

@@ -58,11 +58,9 @@ class Recomputation(Evolver):
         with as_input_error("a checkpoint of this run does not hold together"):
             self._settle(rows)
         if self.digest != self._digests[self.generation - self.first - 1]:
-            cutoff = Cutoff(
-                self.run.generation, f"generation {self.generation} came out unlike the stored one"
-            )
-            self.run.mark_cutoff(cutoff.reason)
-            raise self._refusal(cutoff)
+            reason = f"generation {self.generation} came out unlike the stored one"
+            self.run.mark_cutoff(reason)
+            raise self._refusal(Cutoff(self.run.generation, reason))
 
     def step(self, play: Play | None = None) -> None:
         trials = self.ask()

@@ -72,7 +72,7 @@ class Recipe(msgspec.Struct, frozen=True):
             last |= dict.fromkeys(known.in_use(Settings(values)), change.generation)
         return last
 
-    def acts_at(self, generation: int) -> list[Intervention]:
+    def interventions_at(self, generation: int) -> list[Intervention]:
         return [act for act in self.interventions if act.generation == generation]
 
     def until(self, generation: int) -> Recipe:
@@ -96,7 +96,9 @@ class Recipe(msgspec.Struct, frozen=True):
 
     def intervened(self, act: Intervention) -> Recipe:
         recipe = self.until(act.generation)
-        return replace(recipe, interventions=(*recipe.interventions, self._checked_act(act)))._within_limits()
+        return replace(
+            recipe, interventions=(*recipe.interventions, self._checked_intervention(act))
+        )._within_limits()
 
     def checked(self) -> Recipe:
         """A stored recipe, checked. A value beyond what the others allowed becomes the one in effect."""
@@ -111,14 +113,12 @@ class Recipe(msgspec.Struct, frozen=True):
             after = known.resolve(asked)
             changes.append(Change(change.generation, known.difference(settings, after)))
             settings, previous = after, change.generation
-        if populations := [
-            change.values["population"] for change in changes if "population" in change.values
-        ]:
+        if populations := [one.values["population"] for one in changes if "population" in one.values]:
             recipe._check_size(max(populations))
         recipe = replace(recipe, changes=tuple(changes))
-        return replace(recipe, interventions=tuple(map(recipe._checked_act, self.interventions)))
+        return replace(recipe, interventions=tuple(map(recipe._checked_intervention, self.interventions)))
 
-    def _checked_act(self, act: Intervention) -> Intervention:
+    def _checked_intervention(self, act: Intervention) -> Intervention:
         if not 1 <= act.generation <= MAX_GENERATIONS + 1:
             raise InputError(f"an intervention must be in a generation from 1 to {MAX_GENERATIONS}")
         if isinstance(act, Put):

@@ -102,7 +102,7 @@ class Run(Evolver):
         return self.champions[-1]
 
     def champions_until(self, generation: int) -> int:
-        """How many had been promoted by the end of a generation."""
+        """How many champions there had been by the end of a generation."""
         if generation >= self.champion.generation:
             return len(self.champions)
         return bisect_right(self.champions, generation, key=lambda champion: champion.generation)
@@ -133,9 +133,12 @@ class Run(Evolver):
         self.recipe = self.recipe.intervened(Burst(self._next_unbred, float(str(STRENGTH.read(strength)))))
 
     def put(self, specimen: Specimen) -> None:
-        """Give an outsider a place in the next generation."""
+        """Insert an individual into the next generation."""
         generation, settings = self._next_unbred, self.settings
-        if sum(isinstance(act, Put) for act in self.recipe.acts_at(generation)) >= settings["population"]:
+        if (
+            sum(isinstance(act, Put) for act in self.recipe.interventions_at(generation))
+            >= settings["population"]
+        ):
             raise InputError("every place in the next generation has been given away")
         self.recipe = self.recipe.intervened(Put(generation, specimen.genes_for(self.recipe.world, settings)))
 
@@ -198,9 +201,8 @@ class Run(Evolver):
         """Why it can go no further, if it cannot."""
         if self.generation < MAX_GENERATIONS and self.store.total_bytes <= MAX_RUN_BYTES:
             return ""
-        return (
-            f"this run has reached the limit of {MAX_GENERATIONS} generations or {megabytes(MAX_RUN_BYTES)}"
-        )
+        size = megabytes(MAX_RUN_BYTES)
+        return f"this run has reached the limit of {MAX_GENERATIONS} generations or {size}"
 
     def ask(self) -> list[Trial[Any]]:
         if refusal := self.limit_reached:

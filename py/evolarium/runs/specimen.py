@@ -44,9 +44,8 @@ class Specimen:
         return cls(stage, _fitted(typed, grown, Stage(world.name, stage.settings), rng), grown, name)
 
     def to_bytes(self) -> bytes:
-        world, settings = self.stage.world.name, self.stage.settings
-        in_use = {key: settings[key] for key in catalogue(world).in_use(settings)}
-        stored = Stored(self.release, world, in_use, self.name, encode(self.individual[2:]))
+        stage, genes = self.stage, encode(self.individual[2:])
+        stored = Stored(self.release, stage.world.name, stage.in_use, self.name, genes)
         return pack(stored, "the individual", MAX_SPECIMEN_BYTES)
 
     @classmethod
@@ -68,16 +67,14 @@ class Specimen:
             genome = _fitted(genome, body, stage, Random(0, "specimen"))
             stage.try_out(genome, body)
         except InputError as error:
-            raise InputError(
-                f"this individual does not fit the run: {self._unlike(settings) or error}"
-            ) from None
+            reason = self._unlike(settings) or error
+            raise InputError(f"this individual does not fit the run: {reason}") from None
         return encode((genome, body))
 
     def _unlike(self, settings: Settings) -> str:
         own, known = self.stage.settings, catalogue(self.stage.world.name)
-        keys = [
-            key for key in known.in_use(own) if not known.settings[key].live and own[key] != settings[key]
-        ]
+        fixed = [key for key in known.in_use(own) if not known.settings[key].live]
+        keys = [key for key in fixed if own[key] != settings[key]]
         return "; ".join(f"its {key} is {own[key]} and the run's is {settings[key]}" for key in keys)
 
 

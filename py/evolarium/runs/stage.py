@@ -16,7 +16,7 @@ from ..randomness import Random
 from ..scores import HEADROOM
 from ..settings import Settings
 from ..worlds.world import Player, Replay, Trial
-from .config.catalogue import find_world
+from .config.catalogue import catalogue, find_world
 from .storage.codec import read
 from .storage.untrusted import as_input_error
 
@@ -65,6 +65,11 @@ class Stage:
     def genes_type(self) -> Any:
         return tuple.__class_getitem__(self.types)
 
+    @property
+    def in_use(self) -> dict[str, Any]:
+        """The settings that have an effect."""
+        return {key: self.settings[key] for key in catalogue(self.world.name).in_use(self.settings)}
+
     def read_genes(self, content: bytes) -> tuple[Any, Any]:
         """A genome and a body, decoded but not checked."""
         genes: tuple[Any, Any] = read(content, self.genes_type, "the individual")
@@ -81,7 +86,7 @@ class Stage:
         return network
 
     def try_out(self, genome: Any, body: Any) -> None:
-        """Raises InputError unless an outsider can be played here and bred from. It leaves no trace."""
+        """Raises InputError unless these genes can be played here and bred from. It leaves no trace."""
         network = self.checked(genome, body)
         if not (np.isfinite(network.weights).all() and np.isfinite(network.plastic_rates).all()):
             raise InputError("a genome has a weight that is not a finite number")
@@ -94,9 +99,8 @@ class Stage:
                 spare.checked(child.genome, child.body)
 
     def player(self, individual: AnyIndividual) -> Player[Any]:
-        return Player(
-            self.kind.express(individual.genome, self.world.ports(individual.body)), individual.body
-        )
+        _, _, genome, body = individual
+        return Player(self.kind.express(genome, self.world.ports(body)), body)
 
     def examine(self, individuals: Sequence[AnyIndividual], seeds: Ints, play: Play | None = None) -> Doubles:
         """Scores against the world's fixed standard: shape (individuals, 1 + measures)."""

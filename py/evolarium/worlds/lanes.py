@@ -2,7 +2,15 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
+from ..brains.network import Network
 from ..kernel import LANES, Doubles, Ints, LaneArray, minimum
+
+
+class Entry(NamedTuple):
+    network: Network
+    seeds: Ints
 
 
 def deal(episodes: Ints, first: int, seeds: Ints) -> None:

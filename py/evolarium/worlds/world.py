@@ -38,9 +38,8 @@ class Episodes(Section, frozen=True):
     ] = 1
 
     def ranges(self, settings: Settings) -> Iterator[Range]:
-        yield Range(
-            "episodes.contenders", "a generation has no more; raise population", high=settings["population"]
-        )
+        reason = "a generation has no more; raise population"
+        yield Range("episodes.contenders", reason, high=settings["population"])
 
 
 def episode_seeds(use: int, count: int, rng: Random) -> Ints:
@@ -106,9 +105,8 @@ class World(Part, ABC, Generic[B]):
 
     def __init__(self, settings: Settings, memory: Any = None) -> None:
         super().__init__(settings, memory)
-        self.episodes = (
-            settings.section(Episodes) if Episodes in self.sections else Episodes(count=1, unseen=1)
-        )
+        has_luck = Episodes in self.sections
+        self.episodes = settings.section(Episodes) if has_luck else Episodes(count=1, unseen=1)
 
     @classmethod
     def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:

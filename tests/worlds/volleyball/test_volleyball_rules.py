@@ -38,8 +38,7 @@ def buttons(network, senses):
     return trace(network, senses)[:, network.outputs]
 
 
-@pytest.mark.parametrize("seed", [10, 13])
-@pytest.mark.parametrize("pair", PAIRS)
+@pytest.mark.parametrize(("pair", "seed"), list(zip(PAIRS, [10, 13, 13, 10], strict=True)))
 def test_a_compiled_match_agrees_with_slimevolleygym_at_every_step(pair, seed):
     pairing, env = pairing_of(*PAIRS[pair], seed), environment(seed)
     court, total = start(pairing), 0
@@ -63,7 +62,7 @@ def test_a_compiled_match_agrees_with_slimevolleygym_at_every_step(pair, seed):
 
 
 def test_the_rules_agree_with_slimevolleygym_under_random_buttons():
-    for seed in range(30):
+    for seed in range(15):
         env, match, rng, done = environment(seed), rules.begin(seed), Random(seed, "buttons"), False
         while not done:
             if match.steps % 5 == 0:

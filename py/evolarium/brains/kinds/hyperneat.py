@@ -24,9 +24,9 @@ from .neat.settings import Structure
 
 Position = tuple[float, float, float]
 AXES = 3
-QUESTIONS = ("from x", "from y", "from z", "to x", "to y", "to z", "length")
+PATTERN_INPUTS = ("from x", "from y", "from z", "to x", "to y", "to z", "length")
 # The pattern has an output for each sort of link. The last three are needed only with hidden neurons.
-ANSWERS = ("input to output", "output bias", "hidden to output", "input to hidden", "hidden bias")
+PATTERN_OUTPUTS = ("input to output", "output bias", "hidden to output", "input to hidden", "hidden bias")
 FROM_INPUT, FROM_BIAS, FROM_HIDDEN, TO_HIDDEN = range(4)
 # A bump makes a pattern symmetric, a wave makes it repeat, and a step divides it.
 SHAPES = (Activation.TANH, Activation.GAUSSIAN, Activation.SINE)
@@ -45,12 +45,9 @@ class Substrate(Section, frozen=True):
     threshold: Annotated[
         float, About("Least answer", "A weaker answer of the pattern gives no link.", 0, 0.99, live=False)
     ] = 0.2
-    spread: Annotated[
-        float,
-        About(
-            "Range of new weights", "In the pattern, a weight is drawn from minus this to plus this.", 0, 10
-        ),
-    ] = 0.5
+    spread: Annotated[float, About(
+        "Range of new weights", "In the pattern, a weight is drawn from minus this to plus this.", 0, 10,
+    )] = 0.5  # fmt: skip
 
 
 def on_a_sphere(count: int) -> list[Position]:
@@ -60,8 +57,8 @@ def on_a_sphere(count: int) -> list[Position]:
     return [(radius * cos(angle), y, radius * sin(angle)) for y, radius, angle in rings]
 
 
-def ask(pattern: Network, state: LaneArray, places: Floats, first: int, target: int) -> None:
-    """Put four links to the pattern at once: those to the target from the slot `first` and the next three."""
+def query(pattern: Network, state: LaneArray, places: Floats, first: int, target: int) -> None:
+    """Query four links at once: to the target, from the slot `first` and the next three."""
     squares = Lanes(0.0)
     for axis in range(AXES):
         for lane in range(LANES):
@@ -86,7 +83,7 @@ def paint(pattern: Network, places: Floats, inputs: int, substrate: Substrate) -
         is_hidden = neuron < substrate.hidden
         for source in range(inputs + 1 if is_hidden else first_output):
             if source % LANES == 0:
-                ask(pattern, state, places, source, inputs + 1 + neuron)
+                query(pattern, state, places, source, inputs + 1 + neuron)
             sort = FROM_INPUT if source < inputs else FROM_BIAS if source == inputs else FROM_HIDDEN
             answer = state[pattern.outputs[sort + TO_HIDDEN * int(is_hidden)], source % LANES]
             strength = (abs(answer) - substrate.threshold) / (1.0 - substrate.threshold)
@@ -112,9 +109,9 @@ class HyperNeat(Neat):
         self.substrate = settings.section(Substrate)
         self.rules = self.rules._replace(structure=Structure(spread=self.substrate.spread))
         self._hidden = on_a_sphere(self.substrate.hidden)
-        answers = ANSWERS if self.substrate.hidden else ANSWERS[:FROM_HIDDEN]
-        named = [Port(name, ORIGIN) for name in QUESTIONS + answers]
-        ids = tuple(range(len(QUESTIONS))), tuple(range(len(answers)))
+        answers = PATTERN_OUTPUTS if self.substrate.hidden else PATTERN_OUTPUTS[:FROM_HIDDEN]
+        named = [Port(name, ORIGIN) for name in PATTERN_INPUTS + answers]
+        ids = tuple(range(len(PATTERN_INPUTS))), tuple(range(len(answers)))
         self.pattern_ports = Ports(*ids, Activation.TANH, 0.0, named.copy)
 
     def ranges(self, world: Any) -> Iterator[Range]:

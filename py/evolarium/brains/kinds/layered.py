@@ -23,12 +23,9 @@ MAX_WIDTH = 256
 
 class Layers(Section, frozen=True):
     prefix = "brain"
-    hidden: Annotated[
-        tuple[int, ...],
-        About(
-            "Hidden layers", "The width of each, such as 16, 8; or none.", 1, MAX_WIDTH, "neurons", live=False
-        ),
-    ] = (8,)
+    hidden: Annotated[tuple[int, ...], About(
+        "Hidden layers", "The width of each, such as 16, 8; or none.", 1, MAX_WIDTH, "neurons", live=False,
+    )] = (8,)  # fmt: skip
     spread: Annotated[
         float,
         About("Spread at birth", "First weights, as a multiple of 1 / sqrt(sources).", 0, 10, live=False),

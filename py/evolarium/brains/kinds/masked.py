@@ -41,13 +41,8 @@ class Mask(Section, frozen=True):
 def full_graph(inputs: int, hidden: int, outputs: int, activation: int) -> Network:
     """The network with every link on, and each weight set to its standard deviation at birth."""
     counts = [inputs + 1 + min(place, hidden) for place in range(hidden + outputs)]
-    neurons = [
-        Neuron(
-            Activation.TANH if place < hidden else activation,
-            [(slot, SPREAD / np.sqrt(count)) for slot in range(count)],
-        )
-        for place, count in enumerate(counts)
-    ]
+    links = [[(slot, SPREAD / np.sqrt(count)) for slot in range(count)] for count in counts]
+    neurons = list(map(Neuron, [Activation.TANH] * hidden + [activation] * outputs, links))
     return assemble(inputs, neurons, range(inputs + 1 + hidden, inputs + 1 + hidden + outputs))
 
 

@@ -24,12 +24,9 @@ SIGNED = (Activation.TANH, Activation.IDENTITY)
 
 class Swing(Section, frozen=True):
     prefix = "oscillator"
-    amplitude: Annotated[
-        float,
-        About(
-            "Largest amplitude", "How far an output can swing from the middle of its range.", 0, 1, live=False
-        ),
-    ] = 1.0
+    amplitude: Annotated[float, About(
+        "Largest amplitude", "How far an output can swing from the middle of its range.", 0, 1, live=False,
+    )] = 1.0  # fmt: skip
 
 
 def waves(genes: Floats, most: float = 1.0) -> Floats:

@@ -35,35 +35,21 @@ class Adaptation(Section, frozen=True):
     size: Annotated[
         float, About("First spread", "The cloud's standard deviation at the start.", 0.001, 10, live=False)
     ] = 0.3
-    steady: Annotated[
-        bool,
-        About(
-            "Keep the spread",
-            "The cloud changes its shape but not its size. Where scores are noisy, it then keeps exploring.",
-        ),
-    ] = False
-    settle: Annotated[
-        int,
-        About(
-            "Settle after",
-            "From then on the cloud moves ever more slowly, so that luck averages out; 0 is never.",
-            0,
-            100_000,
-            "generations",
-        ),
-    ] = 0
+    steady: Annotated[bool, About(
+        "Keep the spread",
+        "The cloud changes its shape but not its size. Where scores are noisy, it then keeps exploring.",
+    )] = False  # fmt: skip
+    settle: Annotated[int, About(
+        "Settle after",
+        "From then on the cloud moves ever more slowly, so that luck averages out; 0 is never.",
+        0, 100_000, "generations",
+    )] = 0  # fmt: skip
     survival: Annotated[
         float, About("Survivors", "The share of a generation that the cloud follows.", 0, 1)
     ] = 0.5
-    haste: Annotated[
-        float,
-        About(
-            "Learning rate",
-            "How fast the cloud learns its shape: 1 is the usual rate, 0 keeps it round.",
-            0,
-            10,
-        ),
-    ] = 1.0
+    haste: Annotated[float, About(
+        "Learning rate", "How fast the cloud learns its shape: 1 is the usual rate, 0 keeps it round.", 0, 10,
+    )] = 1.0  # fmt: skip
 
 
 class Search(msgspec.Struct):
@@ -77,7 +63,7 @@ class Search(msgspec.Struct):
     """The centre along the shared weights past MAX_GENES."""
 
 
-class Drifting(Strategy):
+class CloudSearch(Strategy):
     name = "cloud"
     sections = (Adaptation,)
     memory_type = Search

@@ -36,17 +36,11 @@ class Sampling(Section, frozen=True):
         float,
         About("First spread", "The standard deviation of a weight at the start.", 0.001, 10, live=False),
     ] = 0.5
-    full: Annotated[
-        int,
-        About(
-            "Full covariance up to",
-            "A larger network learns only the spread of each weight, which is far quicker.",
-            0,
-            300,
-            "weights",
-            live=False,
-        ),
-    ] = 100
+    full: Annotated[int, About(
+        "Full covariance up to",
+        "A larger network learns only the spread of each weight, which is far quicker.",
+        0, 300, "weights", live=False,
+    )] = 100  # fmt: skip
 
 
 class State(msgspec.Struct):

@@ -29,16 +29,10 @@ class Selection(Section, frozen=True):
     sharing_radius: Annotated[
         float, About("Sharing radius", "Genomes nearer than this share their fitness; 0 is off.", 0, 100)
     ] = 0.0
-    sharing_alpha: Annotated[
-        float,
-        About(
-            "Sharing shape",
-            "Higher keeps sharing strong out to the radius.",
-            0.1,
-            10,
-            when=when("selection.sharing_radius"),
-        ),
-    ] = 1.0
+    sharing_alpha: Annotated[float, About(
+        "Sharing shape", "Higher keeps sharing strong out to the radius.",
+        0.1, 10, when=when("selection.sharing_radius"),
+    )] = 1.0  # fmt: skip
 
     def ranges(self, settings: Settings) -> Iterator[Range]:
         size = settings.section(Population).population
@@ -56,14 +50,10 @@ class Genetic(Strategy):
 
     def survivors(self, last: ScoredGeneration, breeder: Breeder) -> list[int]:
         """The places of those that may breed, the most favoured first."""
-        fitness, selection = last.fitness, self.selection
-        if selection.sharing_radius:
-            fitness = share(
-                fitness,
-                lambda rows: breeder.distances(last.individuals[rows], last.individuals),
-                selection.sharing_radius,
-                selection.sharing_alpha,
-            )
+        fitness, selection, everyone = last.fitness, self.selection, last.individuals
+        if radius := selection.sharing_radius:
+            alpha = selection.sharing_alpha
+            fitness = share(fitness, lambda rows: breeder.distances(everyone[rows], everyone), radius, alpha)
         return ranking(fitness)[: survivor_count(len(fitness), selection.survival)]
 
     def ask(self, last: ScoredGeneration | None, breeder: Breeder, rng: Random) -> list[AnyIndividual]:

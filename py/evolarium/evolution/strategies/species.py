@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 
 from ...kernel import Doubles, Ints
+from ...parts import section
 from ...randomness import Random
 from ...settings import About, Range, Section, Settings, when
 from ..breeder import AnyIndividual, Breeder
@@ -37,14 +38,10 @@ class Niches(Section, frozen=True):
         int,
         About("Target count", "The threshold is steered toward this many; 0 fixes it.", 0, 1000, "species"),
     ] = 8
-    merge: Annotated[
-        bool,
-        About(
-            "Merge extra species",
-            "Past the target count, the least fit species join the nearest of the others.",
-            when=when("species.target"),
-        ),
-    ] = False
+    merge: Annotated[bool, About(
+        "Merge extra species", "Past the target count, the least fit species join the nearest of the others.",
+        when=when("species.target"),
+    )] = False  # fmt: skip
     survival: Annotated[float, About("Survivors", "The share of a species that may breed.", 0, 1)] = 0.2
     selection: Annotated[
         Literal["truncation", "rank", "tournament"],
@@ -53,49 +50,26 @@ class Niches(Section, frozen=True):
     elites: Annotated[
         int, About("Elites", "How many of a species' best survivors go on unchanged.", 0, MAX_POPULATION)
     ] = 1
-    small: Annotated[
-        int,
-        About(
-            "Too small for elites",
-            "A species of at most this size keeps none, unless it has the fittest of all.",
-            0,
-            MAX_POPULATION,
-            "members",
-            when=when("species.elites"),
-        ),
-    ] = 5
+    small: Annotated[int, About(
+        "Too small for elites",
+        "A species of at most this size keeps none, unless it has the fittest of all.",
+        0, MAX_POPULATION, "members", when=when("species.elites"),
+    )] = 5  # fmt: skip
     children: Annotated[
-        Literal["fitness", "size"],
-        About("Children go by", "A species' shared fitness, or its size."),
+        Literal["fitness", "size"], About("Children go by", "A species' shared fitness, or its size.")
     ] = "fitness"
-    patience: Annotated[
-        int,
-        About(
-            "Patience",
-            "How long a species has before it can be dropped; 0 is for ever.",
-            0,
-            1000,
-            "generations",
-        ),
-    ] = 15
-    stale: Annotated[
-        Literal["no_record", "below_average"],
-        About(
-            "Drop a species for",
-            "Having set no record for that long, or being older than that and below average.",
-            when=when("species.patience"),
-        ),
-    ] = "no_record"
-    interbreeding: Annotated[
-        float,
-        About(
-            "Mating across species",
-            "The chance that a mate is picked from any species.",
-            0,
-            1,
-            when=when("crossover.rate"),
-        ),
-    ] = 0.001
+    patience: Annotated[int, About(
+        "Patience", "How long a species has before it can be dropped; 0 is for ever.", 0, 1000, "generations",
+    )] = 15  # fmt: skip
+    stale: Annotated[Literal["no_record", "below_average"], About(
+        "Drop a species for",
+        "Having set no record for that long, or being older than that and below average.",
+        when=when("species.patience"),
+    )] = "no_record"  # fmt: skip
+    interbreeding: Annotated[float, About(
+        "Mating across species", "The chance that a mate is picked from any species.",
+        0, 1, when=when("crossover.rate"),
+    )] = 0.001  # fmt: skip
 
     def ranges(self, settings: Settings) -> Iterator[Range]:
         size = settings.section(Population).population
@@ -129,12 +103,12 @@ class Speciated(Strategy):
     sections = (Niches, Mating, Schedule)
     memory_type = SpeciesMemory
     memory: SpeciesMemory
+    niches = section(Niches)
+    mating = section(Mating)
+    schedule = section(Schedule)
 
     def __init__(self, settings: Settings, memory: Any = None) -> None:
         super().__init__(settings, memory)
-        self.niches = settings.section(Niches)
-        self.mating = settings.section(Mating)
-        self.schedule = settings.section(Schedule)
         if self.memory.steered_from != self.niches.threshold or not self.niches.target:
             self.memory.threshold = self.memory.steered_from = self.niches.threshold
 
@@ -155,9 +129,8 @@ class Speciated(Strategy):
             room = min(len(survivors), places - 1) if len(members) > niches.small else 0
             elites = survivors[: min(niches.elites, max(room, int(best in members)))]
             individuals += [last.individuals[place] for place in elites]
-            individuals += [
-                self._child(last, survivors, parents, breeder, rng) for _ in range(places - len(elites))
-            ]
+            for _ in range(places - len(elites)):
+                individuals.append(self._child(last, survivors, parents, breeder, rng))
         return individuals
 
     def places(self, groups: list[list[int]], fitness: Doubles) -> list[int]:

@@ -14,7 +14,7 @@ from ...errors import InputError
 from ...evolution.novelty import Novelty
 from ...evolution.strategy import STRATEGIES, Population
 from ...parts import Part
-from ...settings import Condition, Range, Section, Setting, Settings, Value, settings_of, typed
+from ...settings import Condition, Range, Section, Setting, Settings, Value, settings_in, typed
 from ...worlds.world import WORLDS, World
 from .defaults import implied_defaults
 from .own_name import OwnName
@@ -79,15 +79,11 @@ def _of_parts(key: str) -> list[Condition]:
     registries: dict[str, Mapping[str, type[Part]]] = {"brain.kind": KINDS, "strategy": STRATEGIES}
     conditions = []
     for chooser, parts in registries.items():
-        owners = [name for name, part in parts.items() if key in _keys(part.sections)]
+        owners = [name for name in parts if any(s.key == key for s in settings_in(parts[name].sections))]
         users = [name for name in owners or parts if not key.startswith(parts[name].ignores)]
         if len(users) < len(parts):
             conditions.append(Condition(chooser, tuple(users)))
     return conditions
-
-
-def _keys(sections: Iterable[type[Section]]) -> list[str]:
-    return [setting.key for section in sections for setting in settings_of(section).values()]
 
 
 class Catalogue:
@@ -102,9 +98,8 @@ class Catalogue:
             default="genetic", choices=tuple(STRATEGIES),
         )  # fmt: skip
         parts = (world, *KINDS.values(), *STRATEGIES.values())
-        listed = [*settings_of(Population).values(), kind, strategy]
-        listed += [s for part in parts for section in part.sections for s in settings_of(section).values()]
-        listed += settings_of(Novelty).values()
+        sections = [section for part in parts for section in part.sections]
+        listed = [*settings_in([Population]), kind, strategy, *settings_in([*sections, Novelty])]
         by_key: dict[str, Setting] = {}
         for setting in listed:
             if by_key.setdefault(setting.key, setting) is not setting:
@@ -124,17 +119,20 @@ class Catalogue:
                 raise unknown(f"{self.world.name} setting", key, self.settings, key)
         return {key: self.settings[key].read(value) for key, value in given.items()}
 
+    def preset(self, name: str) -> Mapping[str, Value]:
+        """What it lays over the defaults."""
+        if name not in self.world.presets:
+            raise unknown(f"{self.world.name} preset", name, self.world.presets)
+        return {} if name == "default" else self.world.presets[name]
+
     def resolve(self, given: Mapping[str, object], preset: str = "default") -> Settings:
         """The defaults, with a preset and then the given values laid over them, each moved into its range.
 
         This is for values that were stored. What a person gives goes through `choices.choose`.
         """
-        if preset not in self.world.presets:
-            raise unknown(f"{self.world.name} preset", preset, self.world.presets)
-        chosen = self.read({} if preset == "default" else self.world.presets[preset]) | self.read(given)
-        settings = self._fitted(
-            Settings(self.defaults | self.read(implied_defaults(self.world, chosen)) | chosen)
-        )
+        chosen = self.read(self.preset(preset)) | self.read(given)
+        implied = self.read(implied_defaults(self.world, chosen))
+        settings = self._fitted(Settings(self.defaults | implied | chosen))
         strategy, kind = STRATEGIES[settings["strategy"]](settings), KINDS[settings["brain.kind"]](settings)
         strategy.check(self.world(settings), kind)
         return settings
@@ -155,9 +153,8 @@ class Catalogue:
         for key in given:
             scored = key.startswith("world.") and not self.settings[key].training_only
             if not scored and after[key] != settings[key]:
-                raise InputError(
-                    f"{key} bears only on evolution, so it cannot change a score; leave it out", key
-                )
+                reason = "bears only on evolution, so it cannot change a score; leave it out"
+                raise InputError(f"{key} {reason}", key)
         return after
 
     def _require_live(self, keys: Iterable[str]) -> None:
@@ -190,7 +187,7 @@ class Catalogue:
             if value != self.defaults[key] and (cause := self.why_unused(key, settings)):
                 yield InputError(f"{key} has no effect {cause}", key)
         for allowed in self.ranges(settings):
-            if allowed.key in chosen and allowed.nearest(chosen[allowed.key]) != chosen[allowed.key]:
+            if allowed.key in chosen and not allowed.allows(chosen[allowed.key]):
                 yield allowed.refusal(chosen[allowed.key])
 
     def is_listing(self, values: Mapping[str, Value], settings: Settings) -> bool:
@@ -214,8 +211,7 @@ class Catalogue:
         """Moving one value may change the range of another, so they move one at a time."""
         tried = set()
         while outside := next(
-            (one for one in self.ranges(settings) if one.nearest(settings[one.key]) != settings[one.key]),
-            None,
+            (one for one in self.ranges(settings) if not one.allows(settings[one.key])), None
         ):
             key, value = outside.key, outside.nearest(settings[outside.key])
             setting = self.settings[key]

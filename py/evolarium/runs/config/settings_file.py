@@ -28,7 +28,7 @@ def flatten(pairs: Iterable[tuple[str, Any]], prefix: str = "") -> Iterator[tupl
             yield prefix + key.strip(), value
 
 
-def _pointed_out(error: Exception, text: str) -> str:
+def _explained(error: Exception, text: str) -> str:
     """A parser's complaint with the line that it is about, and what is most likely wrong there."""
     place = re.search(r"line (\d+),? column (\d+)( \(char \d+)?\)$", str(error))
     if not place:
@@ -71,7 +71,7 @@ def _parsed(content: bytes, name: str) -> list[tuple[str, object]]:
         if isinstance(table, dict | _Pairs):
             return list(flatten(table.items() if isinstance(table, dict) else table))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{name} is not valid {language}: {_pointed_out(error, text)}") from None
+        raise InputError(f"{name} is not valid {language}: {_explained(error, text)}") from None
     raise InputError(f"{name} must hold an object of settings")
 
 

@@ -110,7 +110,7 @@ def _read_specimen(text: str) -> LinkedSpecimen:
     return LinkedSpecimen(specimen, _release_caveat(specimen.release))
 
 
-def _sorted_out(pairs: list[tuple[str, str]]) -> tuple[dict[str, str], list[Change], list[Intervention]]:
+def _parsed(pairs: list[tuple[str, str]]) -> tuple[dict[str, str], list[Change], list[Intervention]]:
     by_generation: dict[int | None, dict[str, str]] = {None: {}}
     acts: list[Intervention] = []
     for name, value in pairs:
@@ -146,7 +146,7 @@ def follow(fragment: str) -> LinkedRun | LinkedSpecimen:
     """
     if len(fragment) > MAX_LINK_LENGTH + len("#"):
         raise InputError(TOO_LONG)
-    given, changes, acts = _sorted_out(parse_qsl(fragment.strip().removeprefix("#"), keep_blank_values=True))
+    given, changes, acts = _parsed(parse_qsl(fragment.strip().removeprefix("#"), keep_blank_values=True))
     if "individual" in given:
         return _read_specimen(given["individual"])
     if "world" not in given:
@@ -154,31 +154,23 @@ def follow(fragment: str) -> LinkedRun | LinkedSpecimen:
     if "release" in given and "seed" not in given:
         raise InputError("this link has been cut off: it should end with a seed")
     world, release = given.pop("world").strip().lower(), given.pop("release", __version__)
-    seed, generations = (
-        SEED.read(given.pop("seed", SEED.default)),
-        GENERATIONS.read(given.pop("generations", 0)),
-    )
-    digest, obstacle, preset = (
-        given.pop("digest", ""),
-        given.pop("inexact", ""),
-        given.pop("preset", "default"),
-    )
-    presets = catalogue(world).world.presets
-    if preset not in presets:
-        raise unknown(f"{world} preset", preset, presets)
+    seed = SEED.read(given.pop("seed", SEED.default))
+    generations = GENERATIONS.read(given.pop("generations", 0))
+    digest, obstacle = given.pop("digest", ""), given.pop("inexact", "")
+    preset = given.pop("preset", "default")
+    settings = {**catalogue(world).preset(preset), **given}
     if obstacle and obstacle not in NEEDS_FILE:
         raise unknown("reason for being inexact", obstacle, NEEDS_FILE)
-    settings = {**({} if preset == "default" else presets[preset]), **given}
     if release == FIRST_RELEASE and preset == "default":
         # It named every value but the plain defaults, so none is left to follow from the others.
         changed = {**BEFORE_THEY_WERE_SETTINGS, **FIRST_RELEASE_DEFAULTS.get(world, {})}
         settings = {**catalogue(world).defaults, **changed, **given}
     recipe = Recipe(world, int(str(seed)), settings, tuple(changes), tuple(acts))
-    recipe, lost = (
-        (recipe.checked(), []) if release == __version__ else translated(recipe, same_release=False)
-    )
     if release == __version__:
+        recipe, lost = recipe.checked(), list[str]()
         _require_effect(recipe, [Change(0, dict(given)), *changes])
+    else:
+        recipe, lost = translated(recipe, same_release=False)
     left_out = f"These settings were left out: {', '.join(lost[:5])}." if lost else ""
     caveat = " ".join(filter(None, [NEEDS_FILE.get(obstacle), _release_caveat(release), left_out]))
     return LinkedRun(recipe, int(str(generations)), digest[:16], caveat)

@@ -9,17 +9,17 @@ from ..history import Generation
 from ..run import Run
 
 FORMULA_SIGNS = ("=", "+", "-", "@")
+CONTROLS = ("\t", "\r")
 
 
 def _cell(value: object) -> object:
     """An invalid score is left empty. Text that a spreadsheet would run as a formula gets an apostrophe."""
     if isinstance(value, float):
         return valid_or_none(value)
-    if isinstance(value, str) and (
-        value.lstrip().startswith(FORMULA_SIGNS) or value.startswith(("\t", "\r"))
-    ):
-        return f"'{value}"
-    return value
+    is_formula = isinstance(value, str) and (
+        value.lstrip().startswith(FORMULA_SIGNS) or value[:1] in CONTROLS
+    )
+    return f"'{value}" if is_formula else value
 
 
 def _row(run: Run, record: Generation) -> dict[str, object]:

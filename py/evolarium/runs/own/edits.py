@@ -29,15 +29,14 @@ def difference(run: Run, stored_code: str) -> str:
     trials, edited = run.last_trials(), stored_code != world.code
     scores = scores_by_player(trials, world.play(trials), len(run.individuals))
     same = np.array_equal(scores, run.scores, equal_nan=True)
+    if not edited and not same:
+        return f"{world.name} is unchanged, but its scores do not repeat. {WHY_NOT_REPEATABLE}"
     if not edited:
-        return (
-            "" if same else f"{world.name} is unchanged, but its scores do not repeat. {WHY_NOT_REPEATABLE}"
-        )
+        return ""
     (entry,) = championship.examined(stage, [run.champion.individual], run.unseen_seeds)
     again = championship.entry_of(championship.as_champion(stage, entry, run.generation))
-    if not (
-        same and np.array_equal(again.scores, championship.entry_of(run.champion).scores, equal_nan=True)
-    ):
+    stored = championship.entry_of(run.champion)
+    if not (same and np.array_equal(again.scores, stored.scores, equal_nan=True)):
         return f"{world.name} no longer gives the scores that it gave"
     if run.solved and not championship.passes(stage, entry):
         return f"{world.name} was edited, and the champion does not pass its success test"

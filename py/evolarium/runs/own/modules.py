@@ -18,9 +18,8 @@ _digests: dict[str, str] = {}
 
 def _imports(source: str | bytes) -> Iterator[str]:
     """The top-level names that it imports anywhere, in functions too."""
-    with contextlib.suppress(
-        SyntaxError, ValueError, RecursionError, MemoryError
-    ):  # Running it reports these.
+    # Running the file reports these.
+    with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
         for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.Import):
                 yield from (alias.name.partition(".")[0] for alias in node.names)

@@ -25,7 +25,7 @@ from .batches import joined, play_batch, play_rows, stretches, to_batch
 MAX_WORKERS = 64
 MOST_DEATHS = 3
 UNGUARDED = 87
-"""The exit status of a helper that found itself running the whole program again."""
+"""The exit status of a worker that found itself running the whole program again."""
 NO_GUARD = (
     'Workers need the program to be under `if __name__ == "__main__":`, since each imports its file. '
     "Going on in one process."
@@ -33,7 +33,7 @@ NO_GUARD = (
 
 
 def _serve(pipe: Connection, work: Callable[[bytes], bytes], pickled_world: bytes) -> None:
-    """A helper's whole life. It ends with its pipe, so it never outlives the process that it helps.
+    """A worker process's whole life. It ends with its pipe, so it never outlives its parent.
 
     A fault in a person's world ends it quietly: that process plays the same trials, and reports it once.
     """
@@ -59,7 +59,7 @@ def _ignoring_ctrl_c() -> Iterator[None]:
         yield
 
 
-class Helper:
+class Worker:
     def __init__(self, world: str, work: Callable[[bytes], bytes] = play_batch) -> None:
         if getattr(multiprocessing.current_process(), "_inheriting", False):
             os._exit(UNGUARDED)
@@ -101,7 +101,7 @@ class Processes:
 
     def __init__(self, workers: int) -> None:
         self.workers = workers
-        self.helpers: list[Helper] = []
+        self.children: list[Worker] = []
         self._deaths = 0
 
     def __enter__(self) -> Processes:
@@ -111,53 +111,53 @@ class Processes:
         self._stop()
 
     def _stop(self) -> None:
-        while self.helpers:
-            self.helpers.pop().stop()
+        while self.children:
+            self.children.pop().stop()
 
     def play(self, stage: Stage, trials: list[Trial[Any]]) -> Doubles:
         world = stage.world.name
-        if self.helpers and self.helpers[0].world is not world:
+        if self.children and self.children[0].world is not world:
             self._stop()
         if self._deaths < MOST_DEATHS:
-            lacking = min(self.workers, len(trials)) - 1 - len(self.helpers)
-            self.helpers += [Helper(world) for _ in range(lacking)]
-        if not self.helpers:
+            lacking = min(self.workers, len(trials)) - 1 - len(self.children)
+            self.children += [Worker(world) for _ in range(lacking)]
+        if not self.children:
             return stage.world.play(trials)
-        shares = stretches(trials, 1 + len(self.helpers))
-        rows = self._share_out(stage, shares)
+        shares = stretches(trials, 1 + len(self.children))
+        rows = self._distribute(stage, shares)
         lost = {place: share for place, share in enumerate(shares) if place not in rows}
         rows |= {place: play_rows(stage.world, share) for place, share in lost.items()}
         return joined(stage.world, [rows[place] for place in range(len(shares))])
 
-    def _share_out(self, stage: Stage, shares: list[list[Trial[Any]]]) -> dict[int, bytes]:
-        """The rows of each share by its place, but for those that a helper took with it as it died."""
+    def _distribute(self, stage: Stage, shares: list[list[Trial[Any]]]) -> dict[int, bytes]:
+        """The rows of each share by its place, but for those that a worker took with it as it died."""
         places, rows = iter(range(len(shares))), {}
 
-        def feed(helper: Helper, first: int) -> Helper | None:
-            """A thread keeps each helper busy, since this one is inside a kernel when a helper comes free."""
+        def feed(worker: Worker, first: int) -> Worker | None:
+            """A thread keeps each worker busy, since this one is inside a kernel when a worker comes free."""
             for place in chain([first], places):
-                helper.send(to_batch(stage, shares[place]))
-                if (played := helper.receive()) is None:
-                    return helper
+                worker.send(to_batch(stage, shares[place]))
+                if (played := worker.receive()) is None:
+                    return worker
                 rows[place] = played
             return None
 
-        with ThreadPoolExecutor(len(self.helpers)) as threads:
+        with ThreadPoolExecutor(len(self.children)) as threads:
             try:
-                endings = threads.map(feed, self.helpers, list(islice(places, len(self.helpers))))
+                endings = threads.map(feed, self.children, list(islice(places, len(self.children))))
                 for place in places:
                     rows[place] = play_rows(stage.world, shares[place])
                 dead = list(filter(None, endings))
             except BaseException:
-                # A thread would wait for ever on a helper in an endless loop.
-                for helper in self.helpers:
-                    helper.process.kill()
+                # A thread would wait for ever on a worker in an endless loop.
+                for worker in self.children:
+                    worker.process.kill()
                 raise
-        for helper in dead:
-            helper.stop()
-            self.helpers.remove(helper)
+        for worker in dead:
+            worker.stop()
+            self.children.remove(worker)
         self._deaths += len(dead)
-        if any(helper.lacks_guard for helper in dead):
+        if any(worker.lacks_guard for worker in dead):
             self._deaths = MOST_DEATHS
             print(NO_GUARD, file=sys.stderr)
         return rows

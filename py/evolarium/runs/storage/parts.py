@@ -6,7 +6,7 @@ import os
 import tempfile
 import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeVar, overload
 
 from ...errors import InputError
@@ -149,9 +149,6 @@ class Log(Sequence[T]):
         if page != self._open_page[0]:
             self._open_page = page, self._read(page)
         return self._open_page[1][place]
-
-    def __iter__(self) -> Iterator[T]:
-        return (self[place] for place in range(self._length))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)

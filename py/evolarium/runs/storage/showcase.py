@@ -17,7 +17,7 @@ from ..statistics import column_means
 from .codec import decode, encode
 
 
-class Exhibit(msgspec.Struct):
+class Sample(msgspec.Struct):
     generation: int
     individuals: msgspec.Raw
     scores: dict[str, float]
@@ -27,7 +27,7 @@ class Stored(msgspec.Struct):
     world: str
     settings: dict[str, Any]
     episodes: int
-    exhibits: list[Exhibit]
+    samples: list[Sample]
 
 
 class Showcase:
@@ -62,20 +62,17 @@ class Showcase:
         self.scores[generation] = self.score(individuals)
 
     def to_bytes(self) -> bytes:
-        exhibits = [
-            Exhibit(g, msgspec.Raw(encode(some)), self.scores[g]) for g, some in self.individuals.items()
-        ]
-        world, settings = self.stage.world.name, self.stage.settings
-        in_use = {key: settings[key] for key in catalogue(world).in_use(settings)}
-        return encode(Stored(world, in_use, self.episodes, exhibits))
+        encoded = {g: msgspec.Raw(encode(some)) for g, some in self.individuals.items()}
+        samples = [Sample(g, encoded[g], self.scores[g]) for g in encoded]
+        return encode(Stored(self.stage.world.name, self.stage.in_use, self.episodes, samples))
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Showcase:
         stored: Stored = decode(content, Stored)
         showcase = cls(Stage(stored.world, catalogue(stored.world).resolve(stored.settings)), stored.episodes)
         genome, body = showcase.stage.types
-        for exhibit in stored.exhibits:
-            individuals = decode(exhibit.individuals, list[Individual[genome, body]])  # type: ignore[valid-type]
-            showcase.individuals[exhibit.generation] = individuals
-            showcase.scores[exhibit.generation] = exhibit.scores
+        for sample in stored.samples:
+            individuals = decode(sample.individuals, list[Individual[genome, body]])  # type: ignore[valid-type]
+            showcase.individuals[sample.generation] = individuals
+            showcase.scores[sample.generation] = sample.scores
         return showcase

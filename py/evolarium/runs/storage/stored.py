@@ -49,10 +49,8 @@ class Header(Version):
 
 def flush(run: Run) -> None:
     """Put in the store all that is only in memory. If that is past a limit, the store is left as it was."""
-    counts = (run.generation, len(run.champions))
-    header = Header(
-        FORMAT, __version__, read_name(run.name), *counts, run.recipe, run.parent, run.cutoff, run.code
-    )
+    name, counts = read_name(run.name), (run.generation, len(run.champions))
+    header = Header(FORMAT, __version__, name, *counts, run.recipe, run.parent, run.cutoff, run.code)
     text = msgspec.json.format(msgspec.json.encode(header, enc_hook=str))
     if len(text) > MAX_HEADER_BYTES:
         raise InputError(f"the run's changes take over {megabytes(MAX_HEADER_BYTES)}, the limit")
@@ -96,19 +94,14 @@ def reopen(store: PartStore, world: str | None = None) -> Run:
     if world not in (None, header.recipe.world):
         raise InputError(f"it is a run of {header.recipe.world[-60:]}, not of {world}")
     world = world or find_world(header.recipe.world, header.code).name
-    recipe, lost = translated(
-        msgspec.structs.replace(header.recipe, world=world), header.release == __version__
-    )
+    named = msgspec.structs.replace(header.recipe, world=world)
+    recipe, lost = translated(named, header.release == __version__)
     run = Run(recipe, store)
     run.name, run.parent, run.cutoff = read_name(header.name), header.parent, header.cutoff
     _require(bool(header.generations) == bool(header.champions), "its champions do not match its history")
-    _require(
-        all(1 <= kept <= header.generations for kept in run.checkpoints.generations),
-        "it has a stray checkpoint",
-    )
-    _require(
-        not run.cutoff or run.cutoff.generation in run.checkpoints.generations, "its cutoff is misplaced"
-    )
+    kept = run.checkpoints.generations
+    _require(all(1 <= generation <= header.generations for generation in kept), "it has a stray checkpoint")
+    _require(not run.cutoff or run.cutoff.generation in kept, "its cutoff is misplaced")
     run.history.resume(header.generations)
     run.ancestry.resume(header.generations)
     run.champions.resume(header.champions)
@@ -119,9 +112,8 @@ def reopen(store: PartStore, world: str | None = None) -> Run:
         restore(run, run, LAST, header.generations)
         run.read_at, run.code = run.generation, header.code
     if header.release != __version__:
-        run.mark_cutoff(
-            f"it was made by Evolarium {header.release}, and the rules of {__version__} may differ"
-        )
+        made_by = f"it was made by Evolarium {header.release}"
+        run.mark_cutoff(f"{made_by}, and the rules of {__version__} may differ")
     elif lost:
         run.mark_cutoff(f"it was made with settings that this release lacks: {', '.join(lost[:5])}")
     return run
@@ -150,13 +142,11 @@ def restore(evolver: Evolver, run: Run, part: str, generation: int) -> None:
 
 
 def _check_lineage(lineage: Lineage, record: Generation) -> None:
-    size = record.population
+    size, next_ids = record.population, (record.generation + 1) * IDS_A_GENERATION
     _require(
         lineage.ids.shape == lineage.fitness.shape == lineage.species.shape == (size,)
         and lineage.parents.shape == (size, 2)
-        and (
-            (lineage.ids > IDS_A_GENERATION) & (lineage.ids < (record.generation + 1) * IDS_A_GENERATION)
-        ).all()
+        and ((lineage.ids > IDS_A_GENERATION) & (lineage.ids < next_ids)).all()
         and ((lineage.parents >= 0) & (lineage.parents < lineage.ids[:, None])).all()
         and record.fittest in lineage.ids
         and record.eldest == lineage.ids.min(),
@@ -177,10 +167,7 @@ def verify(run: Run) -> None:
 def _checked_champions(run: Run) -> Iterator[AnyIndividual]:
     promoted = 0
     for champion in run.champions:
-        _require(
-            promoted < champion.generation <= (run.generation if promoted else 1)
-            and "fitness" in champion.scores,
-            "its champions do not match its history",
-        )
+        in_order = promoted < champion.generation <= (run.generation if promoted else 1)
+        _require(in_order and "fitness" in champion.scores, "its champions do not match its history")
         promoted = champion.generation
         yield champion.individual

@@ -54,9 +54,8 @@ def near(grid: Grid, arena: Arena, point: Point, reach: float) -> Ints:
     count, box = 0, reach + LARGEST_ROCK
     left, right = grid.column(point.x - box), grid.column(point.x + box)
     for row in range(grid.column(point.y - box), grid.column(point.y + box) + 1):
-        for thing in grid.members[
-            grid.first[row * grid.side + left] : grid.first[row * grid.side + right + 1]
-        ]:
+        first, last = grid.first[row * grid.side + left], grid.first[row * grid.side + right + 1]
+        for thing in grid.members[first:last]:
             offset, limit = arena.things.centre.at(thing) - point, reach + arena.things.radius[thing]
             grid.found[count] = thing
             count += int(offset.dot(offset) <= limit * limit)

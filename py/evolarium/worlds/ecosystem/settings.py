@@ -23,12 +23,9 @@ class Land(Section, frozen=True):
         float,
         About("Patch radius", "How far from its patch's centre a plant may be.", 0, 50, "units", when=PLANTS),
     ] = 5.0
-    regrowth: Annotated[
-        float,
-        About(
-            "Regrowth", "How long until an eaten plant sprouts again in its patch.", 0, 300, "s", when=PLANTS
-        ),
-    ] = 1.0
+    regrowth: Annotated[float, About(
+        "Regrowth", "How long until an eaten plant sprouts again in its patch.", 0, 300, "s", when=PLANTS,
+    )] = 1.0  # fmt: skip
 
     def ranges(self, settings: Settings) -> Iterator[Range]:
         yield Range("world.patches", "each patch needs a plant; raise world.plants", high=self.plants)
@@ -81,11 +78,7 @@ class Senses(Section, frozen=True):
 
 
 PRESETS: Mapping[str, Mapping[str, Value]] = {
-    "default": {
-        "population": 80,
-        "brain.kind": "modular",
-        "episodes.unseen": 2,
-    },
+    "default": {"population": 80, "brain.kind": "modular", "episodes.unseen": 2},
     "hunters": {"world.bite_rate": 10.0, "world.plants": 12},
     "neat": {"brain.kind": "neat", "strategy": "species", "neat.spread": 0.2, "crossover.rate": 0.75},
 }

@@ -99,9 +99,8 @@ def look(retina: Retina, grid: Grid, arena: Arena, creature: int, reach: float) 
             normal = toward.seen_along(arena.creatures.facing.at(creature))
             for bundle in range(BUNDLES):
                 approach = retina.along(bundle, normal)
-                retina.strike(
-                    bundle, approach > 0.0, (gap - eye_of(bundle * LANES).dot(normal)) / approach, ROCK
-                )
+                distance = (gap - eye_of(bundle * LANES).dot(normal)) / approach
+                retina.strike(bundle, approach > 0.0, distance, ROCK)
     for thing in near(grid, arena, centre, reach + RADIUS):
         if thing != creature:
             _look_at(retina, arena, creature, thing)

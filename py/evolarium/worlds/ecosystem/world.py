@@ -52,18 +52,16 @@ class Ecosystem(World[None]):
     def _seat(self, players: list[Player[None]], order: Sequence[int], seeds: Ints) -> list[Trial[None]]:
         """Full arenas, in this order. Spare seats go to the first again, and every seat is scored."""
         seats = self.rules.land.creatures
-        tables = [
+        groups = [
             tuple(order[place % len(order)] for place in range(first, first + seats))
             for first in range(0, len(order), seats)
         ]
-        return [Trial([players[place] for place in table], seeds, table) for table in tables]
+        return [Trial([players[place] for place in group], seeds, group) for group in groups]
 
     def plan(self, players: list[Player[None]], rng: Random) -> list[Trial[None]]:
-        """Company is drawn at random, anew in each generation."""
-        count = self.episodes.count
-        trials = self._seat(
-            players, rng.permutation(len(players)).tolist(), episode_seeds(SELECTION, count, rng)
-        )
+        """Who shares an arena is drawn at random, anew in each generation."""
+        count, order = self.episodes.count, rng.permutation(len(players)).tolist()
+        trials = self._seat(players, order, episode_seeds(SELECTION, count, rng))
         if self.episodes.shared:
             return trials
         return [trial._replace(seeds=episode_seeds(SELECTION, count, rng)) for trial in trials]

@@ -79,9 +79,8 @@ def from_drawing(drawing: Drawing, limits: Bodies, rng: Random) -> Body:
     for number, muscle in enumerate(drawing.muscles, 1):
         genes += _genes(MUSCLE_RANGES, muscle, f"muscle {number}")
     genes += _genes({"clock_hz": CLOCK_HZ}, drawing, "the body")
-    ids = [node.id or new_id(rng) for node in drawing.nodes] + [
-        one.id or new_id(rng) for one in drawing.muscles
-    ]
+    parts: list[DrawnNode | DrawnMuscle] = [*drawing.nodes, *drawing.muscles]
+    ids = [part.id or new_id(rng) for part in parts]
     ends = [end for muscle in drawing.muscles for end in (muscle.a, muscle.b)]
     _check_structure(ids, ends, len(drawing.nodes))
     node_ids, muscle_ids = np.split(np.array(ids, np.int32), [len(drawing.nodes)])

@@ -94,15 +94,13 @@ def move_target(target: Lanes, rest_length: Lanes, command: Lanes) -> Lanes:
 def _decide(creature: Creature, tally: Tally, task: Task, control: Control) -> None:
     network, commands, seconds = creature.network, creature.commands, tally.frame / FRAMES_A_SECOND
     to_pellet = tally.goal.pellet - tally.centre
-    sense(
-        creature.build, creature.motion, to_pellet, seconds, seconds / task.seconds, control, creature.state
-    )
+    used = seconds / task.seconds
+    sense(creature.build, creature.motion, to_pellet, seconds, used, control, creature.state)
     forward(network, creature.state)
     dead_zone, smoothing = Lanes(control.dead_zone), Lanes(control.smoothing)
     for muscle in range(len(commands)):
-        commands[muscle] = command(
-            commands[muscle], creature.state[network.outputs[muscle]], dead_zone, smoothing
-        )
+        output = creature.state[network.outputs[muscle]]
+        commands[muscle] = command(commands[muscle], output, dead_zone, smoothing)
 
 
 def _flex(creature: Creature, work: Lanes, budget: float) -> tuple[Lanes, Lanes]:

@@ -69,9 +69,8 @@ def goal_at(pellet: Vec3, centre: Vec3, edge: float) -> Goal:
 
 def approach(goal: Goal, centre: Vec3, edge: float) -> Goal:
     gap = gap_to(goal.pellet, centre, edge)
-    return Goal(
-        goal.x, goal.y, goal.z, goal.from_x, goal.from_z, goal.first_gap, minimum(goal.least_gap, gap), gap
-    )
+    least_gap = minimum(goal.least_gap, gap)
+    return Goal(goal.x, goal.y, goal.z, goal.from_x, goal.from_z, goal.first_gap, least_gap, gap)
 
 
 def next_goal(seeds: Ints, eaten: Lanes, travelled: Vec3, centre: Vec3, edge: float, task: Task) -> Goal:
@@ -104,6 +103,5 @@ def terms(goal: Goal, eaten: Lanes, path: Lanes, mean_output: Lanes, task: Task)
     effort = task.effort_weight * mean_output
     lost = minimum((goal.gap - goal.least_gap) / (0.5 * goal.first_gap), 1.0)
     retreat = where(eaten > 0.0, RETREAT_POINTS * lost, 0.0)
-    return FitnessTerms(
-        PELLET_POINTS * eaten + progress + travel - effort - retreat, eaten, progress, travel, effort, retreat
-    )
+    fitness = PELLET_POINTS * eaten + progress + travel - effort - retreat
+    return FitnessTerms(fitness, eaten, progress, travel, effort, retreat)

@@ -24,9 +24,8 @@ FAST = 5.0  # The speed of a node that is sensed as 1.
 
 def ports(body: Body, control: Control) -> Ports:
     inputs, muscles = _port_ids(body.node_ids.tobytes(), body.muscle_ids.tobytes(), control)
-    return Ports(
-        inputs, muscles, Activation.TANH, 1.0 / control.update_rate, partial(_describe, body, control)
-    )
+    describe = partial(_describe, body, control)
+    return Ports(inputs, muscles, Activation.TANH, 1.0 / control.update_rate, describe)
 
 
 @lru_cache(maxsize=1024)
@@ -47,14 +46,8 @@ def _describe(body: Body, control: Control) -> list[Port]:
     nodes = [(f"node {n}", tuple(place)) for n, place in enumerate(places.tolist(), 1)]
     middles = (places[body.ends[0::2]] + places[body.ends[1::2]]) / 2.0
     muscles = [Port(f"muscle {m}", tuple(middle)) for m, middle in enumerate(middles.tolist(), 1)]
-    poles = [
-        (1.0, 0.0, 0.0),
-        (0.0, 1.0, 0.0),
-        (0.0, 0.0, 1.0),
-        (-1.0, 0.0, 0.0),
-        (0.0, -1.0, 0.0),
-        (0.0, 0.0, -1.0),
-    ]
+    poles = [(1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)]
+    poles += [(-1.0, 0.0, 0.0), (0.0, -1.0, 0.0), (0.0, 0.0, -1.0)]
     poles += [(0.0, 0.0, 0.0), (0.5, 0.5, 0.5), (-0.5, -0.5, -0.5)]
     return [
         *map(Port, BASIC + CLOCKS[control.clock], poles),

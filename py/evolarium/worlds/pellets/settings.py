@@ -12,22 +12,15 @@ class Task(Section, frozen=True):
     prefix = "world"
     seconds: Annotated[int, About("Episode length", "How long a creature has.", 1, 120, "s")] = 20
     substeps: Annotated[int, About("Physics steps", "How many there are in a frame of 1/30 s.", 1, 64)] = 4
-    pellet_distance: Annotated[
-        float,
-        About(
-            "Pellet distance",
-            "A pellet lies up to 2 units farther than this beyond the edge.",
-            0.1,
-            20,
-            "units",
-        ),
-    ] = 5.0
-    travel_cap: Annotated[float, About("Travel cap", "The most fitness that mere travel earns.", 0, 1000)] = (
-        20.0
-    )
-    effort_weight: Annotated[float, About("Effort cost", "Fitness lost for a mean output of 1.", 0, 100)] = (
-        1.0
-    )
+    pellet_distance: Annotated[float, About(
+        "Pellet distance", "A pellet lies up to 2 units farther than this beyond the edge.", 0.1, 20, "units",
+    )] = 5.0  # fmt: skip
+    travel_cap: Annotated[float, About(
+        "Travel cap", "The most fitness that mere travel earns.", 0, 1000,
+    )] = 20.0  # fmt: skip
+    effort_weight: Annotated[float, About(
+        "Effort cost", "Fitness lost for a mean output of 1.", 0, 100,
+    )] = 1.0  # fmt: skip
     energy: Annotated[
         float,
         About("Energy budget", "The work muscles can do before going slack; 0 is no limit.", 0, 100_000, "J"),
@@ -40,25 +33,19 @@ class Control(Section, frozen=True):
         Literal["tumbling", "body", "world"],
         About("Frame", "Sense directions in the body's own three axes, from its heading, or by the map."),
     ] = "tumbling"
-    clock: Annotated[
-        Literal["none", "sine", "circle", "elapsed"],
-        About(
-            "Clock", "A sine of evolved frequency, a sine with its cosine, or the time used up.", live=False
-        ),
-    ] = "circle"
+    clock: Annotated[Literal["none", "sine", "circle", "elapsed"], About(
+        "Clock", "A sine of evolved frequency, a sine with its cosine, or the time used up.", live=False,
+    )] = "circle"  # fmt: skip
     strain: Annotated[bool, About("Sense strain", "How stretched each muscle is.", live=False)] = True
     velocities: Annotated[bool, About("Sense velocities", "How each node moves.", live=False)] = False
     contact: Annotated[bool, About("Sense contact", "Which nodes touch the ground.", live=False)] = False
     update_rate: Annotated[Literal[10, 15], About("Update rate", "How often the brain runs.", unit="Hz")] = 15
-    dead_zone: Annotated[float, About("Dead zone", "An output nearer to 0 than this counts as 0.", 0, 1)] = (
-        0.1
-    )
-    smoothing: Annotated[
-        float,
-        About(
-            "Smoothing", "The share of a new output that gets through at once; 1 is no smoothing.", 0.01, 1
-        ),
-    ] = 1.0
+    dead_zone: Annotated[float, About(
+        "Dead zone", "An output nearer to 0 than this counts as 0.", 0, 1,
+    )] = 0.1  # fmt: skip
+    smoothing: Annotated[float, About(
+        "Smoothing", "The share of a new output that gets through at once; 1 is no smoothing.", 0.01, 1,
+    )] = 1.0  # fmt: skip
 
 
 class Bodies(Section, frozen=True):
@@ -78,13 +65,9 @@ class Bodies(Section, frozen=True):
     def ranges(self, settings: Settings) -> Iterator[Range]:
         nodes = self.max_nodes
         yield Range("body.birth_nodes", "no body has more nodes; raise body.max_nodes", high=nodes)
-        yield Range(
-            "body.max_muscles", f"fewer cannot join {nodes} nodes; lower body.max_nodes", low=nodes - 1
-        )
-        pairs = nodes * (nodes - 1) // 2
-        yield Range(
-            "body.max_muscles", f"that joins every pair of {nodes} nodes; raise body.max_nodes", high=pairs
-        )
+        key, pairs = "body.max_muscles", nodes * (nodes - 1) // 2
+        yield Range(key, f"fewer cannot join {nodes} nodes; lower body.max_nodes", low=nodes - 1)
+        yield Range(key, f"that joins every pair of {nodes} nodes; raise body.max_nodes", high=pairs)
 
 
 class BodyMutation(Section, frozen=True):
@@ -92,16 +75,10 @@ class BodyMutation(Section, frozen=True):
     body_rate: Annotated[
         float, About("Change a body gene", "The chance, for each gene, that it moves.", 0, 1)
     ] = 0.04
-    body_size: Annotated[
-        float,
-        About(
-            "Size of a body change",
-            "The most a gene moves, as a share of its range.",
-            0,
-            1,
-            when=when("mutation.body_rate"),
-        ),
-    ] = 0.15
+    body_size: Annotated[float, About(
+        "Size of a body change", "The most a gene moves, as a share of its range.",
+        0, 1, when=when("mutation.body_rate"),
+    )] = 0.15  # fmt: skip
     add_node: Annotated[float, About("Add a node", "The chance, for each child.", 0, 1)] = 0.02
     remove_node: Annotated[float, About("Remove a node", "The chance, for each child.", 0, 1)] = 0.02
     add_muscle: Annotated[float, About("Add a muscle", "The chance, for each child.", 0, 1)] = 0.05
@@ -165,8 +142,5 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "world.dead_zone": 0.0,
         "mutation.weight_size": 0.1,
     },
-    "neat": {
-        "brain.kind": "neat",
-        "strategy": "species",
-    },
+    "neat": {"brain.kind": "neat", "strategy": "species"},
 }

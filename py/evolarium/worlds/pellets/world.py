@@ -99,9 +99,8 @@ def record(
 
 
 def least_substeps(limits: Bodies) -> int:
-    return math.ceil(
-        1 / FRAMES_A_SECOND / longest_step(limits.max_nodes, LEAST_MASS, STIFFNESS.high, DAMPING)
-    )
+    longest = longest_step(limits.max_nodes, LEAST_MASS, STIFFNESS.high, DAMPING)
+    return math.ceil(1 / FRAMES_A_SECOND / longest)
 
 
 class Pellets(World[Body]):
@@ -174,11 +173,8 @@ class Pellets(World[Body]):
         }
         names, note = self.port_names(body), FAULTS.get(tally.fault[0], "")
         last = self.named(scores[-1].astype(np.float64))
-        return (
-            creature,
-            tally,
-            Replay(self.name, 1 / FRAMES_A_SECOND, scene, pictures, last, creature.network, names, note),
-        )
+        replay = Replay(self.name, 1 / FRAMES_A_SECOND, scene, pictures, last, creature.network, names, note)
+        return creature, tally, replay
 
     def replay(self, trial: Trial[Body], episode: int = 0) -> Replay:
         player = trial.players[0]

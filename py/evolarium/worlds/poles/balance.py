@@ -98,10 +98,8 @@ def record(network: Network, state: State, frames: int, velocities: bool) -> Flo
     slots = initial_state(network)
     recording = zeros(Floats, frames * (FRAME_COLUMNS + len(slots)))
     for frame in range(frames):
-        push, row = (
-            decide(network, slots, state, velocities),
-            recording[frame * (FRAME_COLUMNS + len(slots)) :],
-        )
+        push = decide(network, slots, state, velocities)
+        row = recording[frame * (FRAME_COLUMNS + len(slots)) :]
         row[0], row[1], row[2], row[3] = state.x, state.long_angle, state.short_angle, push
         for slot in range(len(slots)):
             row[FRAME_COLUMNS + slot] = slots[slot, 0]

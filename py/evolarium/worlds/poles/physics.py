@@ -50,9 +50,8 @@ def _pole(mass: float, half_length: float, angle: float, spin: float) -> Pole:
 def rates(state: State, push: float) -> State:
     long = _pole(LONG_MASS, LONG_HALF_LENGTH, state.long_angle, state.long_spin)
     short = _pole(SHORT_MASS, SHORT_HALF_LENGTH, state.short_angle, state.short_spin)
-    acceleration = (push + long.force + short.force) / (
-        CART_MASS + long.effective_mass + short.effective_mass
-    )
+    mass = CART_MASS + long.effective_mass + short.effective_mass
+    acceleration = (push + long.force + short.force) / mass
     return State(
         state.velocity,
         acceleration,

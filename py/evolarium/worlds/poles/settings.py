@@ -26,7 +26,7 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "crossover.method": "interpolation",
         "species.target": 3,
         "species.survival": 0.1,
-    },
+    }
 }
 # The fitness pays for calm from one start, and a brain tuned finely to that start fails the test from the
 # other 625. So no elite is kept from mutation, and a population that has settled is shaken up.

@@ -22,14 +22,7 @@ PERIOD = STEP_SECONDS * STEPS_A_DECISION
 MOST_FRAMES = 3000
 # The cart and each pole have an axis of their own, with the speed halfway along. So a linear HyperNEAT
 # pattern can weigh each differently, and balancing needs the two poles to have opposite signs.
-PLACES = (
-    (1.0, 0.0, 0.0),
-    (0.5, 0.0, 0.0),
-    (0.0, 1.0, 0.0),
-    (0.0, 0.5, 0.0),
-    (0.0, 0.0, 1.0),
-    (0.0, 0.0, 0.5),
-)
+PLACES = [(far * x, far * y, far * z) for x, y, z in ((1, 0, 0), (0, 1, 0), (0, 0, 1)) for far in (1.0, 0.5)]
 SENSES = [Port(name.replace("_", " "), place) for name, place in zip(State._fields, PLACES, strict=True)]
 PUSH = Port("push", (0.0, 1.0, 0.0))
 UNFIT_KINDS = {"oscillator": "it has no senses, so it cannot tell which way a pole falls; choose another"}

@@ -39,9 +39,8 @@ def body_of(game: Game, trail: Ints) -> list[int]:
 
 def inputs_of(game: Game, trail: Ints) -> Floats:
     """What a brain is told: shape (side * side,), by ahead and then by right."""
-    return np.array(
-        [see(game, trail, *offset_of(place, game.side)) for place in range(len(trail))], np.float32
-    )
+    seen = [see(game, trail, *offset_of(place, game.side)) for place in range(len(trail))]
+    return np.array(seen, np.float32)
 
 
 def turn_toward(game: Game, heading: int) -> int:

@@ -30,11 +30,8 @@ def _describe(side: int) -> list[Port]:
 def hand_design(side: int, table: Innovations) -> Genome:
     """Turn toward an apple that is level with the head, and away from a body just ahead."""
     offsets = [offset_of(place, side) for place in range(side * side)]
-    links = [
-        ((0, right), TURN_LEFT if right < 0 else TURN_RIGHT, 0.8)
-        for ahead, right in offsets
-        if ahead == 0 and right
-    ]
+    level = [right for ahead, right in offsets if ahead == 0 and right]
+    links = [((0, right), TURN_LEFT if right < 0 else TURN_RIGHT, 0.8) for right in level]
     links += [((1, -1), TURN_RIGHT, -0.8), ((1, 0), TURN_LEFT, -0.8), ((1, 1), TURN_LEFT, -0.8)]
     genes = []
     for offset, output, weight in links:

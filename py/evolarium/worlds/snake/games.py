@@ -6,18 +6,14 @@ from typing import NamedTuple
 
 from ...brains.network import Network, forward, initial_state
 from ...kernel import LANES, Floats, Ints, LaneArray, kernel, minimum, zeros
+from ..lanes import Entry
 from .rules import PLAYING, Game, begin, move, offset_of, see, steer
 
 RESULT_COLUMNS = 3
-STORY_COLUMNS = 6
+FRAME_COLUMNS = 6
 
 
-class Entry(NamedTuple):
-    network: Network
-    seeds: Ints
-
-
-class Eyes(NamedTuple):
+class Probes(NamedTuple):
     """The inputs to fill, and where each looks."""
 
     places: Ints
@@ -25,7 +21,7 @@ class Eyes(NamedTuple):
     right: Ints
 
 
-def _eyes(network: Network, side: int, everywhere: bool) -> Eyes:
+def _probes(network: Network, side: int, everywhere: bool) -> Probes:
     """Most evolved networks read few of the cells, and looking at the rest would take most of the time."""
     read = zeros(Ints, network.inputs + 1 + len(network.activations))
     for source in network.sources:
@@ -37,12 +33,12 @@ def _eyes(network: Network, side: int, everywhere: bool) -> Eyes:
             places[count] = place
             ahead[count], right[count] = offset_of(place, side)
             count += 1
-    return Eyes(places[:count], ahead[:count], right[:count])
+    return Probes(places[:count], ahead[:count], right[:count])
 
 
-def _look(game: Game, trail: Ints, eyes: Eyes, state: LaneArray, lane: int) -> None:
-    for eye in range(len(eyes.places)):
-        state[eyes.places[eye], lane] = see(game, trail, eyes.ahead[eye], eyes.right[eye])
+def _look(game: Game, trail: Ints, probes: Probes, state: LaneArray, lane: int) -> None:
+    for probe in range(len(probes.places)):
+        state[probes.places[probe], lane] = see(game, trail, probes.ahead[probe], probes.right[probe])
 
 
 def _turn(network: Network, state: LaneArray, lane: int) -> int:
@@ -60,17 +56,14 @@ def _load(row: Ints) -> Game:
 GAME_COLUMNS = len(Game._fields)
 
 
-def _play_four(network: Network, eyes: Eyes, side: int, seeds: Ints, results: Ints) -> None:
+def _play_four(network: Network, probes: Probes, side: int, seeds: Ints, results: Ints) -> None:
     """Up to four games, side by side."""
     cells, playing = side * side, len(seeds)
-    state, games, trails = (
-        initial_state(network),
-        zeros(Ints, LANES * GAME_COLUMNS),
-        zeros(Ints, LANES * cells),
-    )
+    games, trails = zeros(Ints, LANES * GAME_COLUMNS), zeros(Ints, LANES * cells)
+    state = initial_state(network)
     for lane in range(len(seeds)):
         _store(begin(side, seeds[lane], trails[lane * cells :]), games[lane * GAME_COLUMNS :])
-        _look(_load(games[lane * GAME_COLUMNS :]), trails[lane * cells :], eyes, state, lane)
+        _look(_load(games[lane * GAME_COLUMNS :]), trails[lane * cells :], probes, state, lane)
     while playing > 0:
         forward(network, state)
         for lane in range(len(seeds)):
@@ -78,7 +71,7 @@ def _play_four(network: Network, eyes: Eyes, side: int, seeds: Ints, results: In
             if game.ending == PLAYING:
                 game = move(game, trail, _turn(network, state, lane))
                 _store(game, games[lane * GAME_COLUMNS :])
-                _look(game, trail, eyes, state, lane)
+                _look(game, trail, probes, state, lane)
                 if game.ending != PLAYING:
                     row = results[lane * RESULT_COLUMNS :]
                     row[0], row[1], row[2] = game.length, game.moves, game.ending
@@ -93,10 +86,10 @@ def play(entries: list[Entry], side: int) -> Ints:
         total += len(entry.seeds)
     results, done = zeros(Ints, total * RESULT_COLUMNS), 0
     for network, seeds in entries:
-        eyes = _eyes(network, side, False)
+        probes = _probes(network, side, False)
         for first in range(0, len(seeds), LANES):
             four = seeds[first : minimum(first + LANES, len(seeds))]
-            _play_four(network, eyes, side, four, results[done * RESULT_COLUMNS :])
+            _play_four(network, probes, side, four, results[done * RESULT_COLUMNS :])
             done += len(four)
     return results
 
@@ -104,22 +97,16 @@ def play(entries: list[Entry], side: int) -> Ints:
 @kernel
 def record(network: Network, side: int, seed: int, frames: int) -> tuple[Ints, Floats]:
     """For each frame: x, y, heading, apple, length and the turn that is decided there; and the state."""
-    state, trail, eyes = initial_state(network), zeros(Ints, side * side), _eyes(network, side, True)
-    story, neurons = zeros(Ints, frames * STORY_COLUMNS), zeros(Floats, frames * len(state))
+    state, trail, probes = initial_state(network), zeros(Ints, side * side), _probes(network, side, True)
+    rows, neurons = zeros(Ints, frames * FRAME_COLUMNS), zeros(Floats, frames * len(state))
     game = begin(side, seed, trail)
     for frame in range(frames):
-        _look(game, trail, eyes, state, 0)
+        _look(game, trail, probes, state, 0)
         forward(network, state)
-        turn, row = _turn(network, state, 0), story[frame * STORY_COLUMNS :]
-        row[0], row[1], row[2], row[3], row[4], row[5] = (
-            game.x,
-            game.y,
-            game.heading,
-            game.apple,
-            game.length,
-            turn,
-        )
+        turn, row = _turn(network, state, 0), rows[frame * FRAME_COLUMNS :]
+        row[0], row[1], row[2] = game.x, game.y, game.heading
+        row[3], row[4], row[5] = game.apple, game.length, turn
         for slot in range(len(state)):
             neurons[frame * len(state) + slot] = state[slot, 0]
         game = move(game, trail, turn)
-    return story, neurons
+    return rows, neurons

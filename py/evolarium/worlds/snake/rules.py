@@ -104,9 +104,8 @@ def move(game: Game, trail: Ints, turn: int) -> Game:
         length, hungry = length + 1, 0
         apple = place_apple(side, seed, length, moves, trail)
     ending = _ending(side, length, moves, hungry, straight)
-    return Game(
-        side, seed, cell % side, cell // side, heading, apple, length, moves, hungry, straight, ending
-    )
+    x, y = cell % side, cell // side
+    return Game(side, seed, x, y, heading, apple, length, moves, hungry, straight, ending)
 
 
 def _ending(side: int, length: int, moves: int, hungry: int, straight: int) -> int:

@@ -10,9 +10,10 @@ from ...brains.kind import Ports
 from ...brains.network import Network
 from ...kernel import Doubles, Ints
 from ...settings import Settings
+from ..lanes import Entry
 from ..world import Episodes, Replay, Trial, World
 from .design import SECONDS_A_MOVE, ports
-from .games import RESULT_COLUMNS, STORY_COLUMNS, Entry, play, record
+from .games import FRAME_COLUMNS, RESULT_COLUMNS, play, record
 from .rules import ENDINGS
 from .settings import PRESETS, Board
 
@@ -40,19 +41,16 @@ class Snake(World[None]):
         results = play([Entry(trial.players[0].network, trial.seeds) for trial in trials], self.side)
         counts = np.array([len(trial.seeds) for trial in trials], np.int32)
         totals = np.zeros((len(trials), RESULT_COLUMNS), np.float64)
-        np.add.at(
-            totals,
-            np.arange(len(trials)).repeat(counts),
-            results.reshape(-1, RESULT_COLUMNS).astype(np.float64),
-        )
+        rows = results.reshape(-1, RESULT_COLUMNS).astype(np.float64)
+        np.add.at(totals, np.arange(len(trials)).repeat(counts), rows)
         means: Doubles = totals[:, [0, 0, 1]] / counts[:, None]  # Fitness is the length.
         return means
 
     def replay(self, trial: Trial[None], episode: int = 0) -> Replay:
         network, seeds = trial.players[0].network, trial.seeds[[episode]]
         length, moves, ending = self.games(network, seeds)[0].tolist()
-        story, neurons = record(network, self.side, int(seeds[0]), moves + 1)
-        x, y, heading, apple, lengths, turn = story.reshape(-1, STORY_COLUMNS).T.copy()
+        rows, neurons = record(network, self.side, int(seeds[0]), moves + 1)
+        x, y, heading, apple, lengths, turn = rows.reshape(-1, FRAME_COLUMNS).T.copy()
         frames = {
             "head": y * self.side + x,
             "heading": heading,

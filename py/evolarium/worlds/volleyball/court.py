@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...brains.network import Network, forward, initial_state
 from ...kernel import LANES, Doubles, Floats, Ints, LaneArray, Lanes, Mask, kernel, minimum, where, zeros
 from .rules import GROUND, SERVE_DELAY, Buttons, Disc, Match, begin, is_over, step
-from .weather import Weather, blown, renew_haze
+from .weather import Weather, blown, renew_noise
 
 SENSE_SCALE = 10.0
 MATCH_SIZE = 16
@@ -38,7 +38,7 @@ class Court(NamedTuple):
     """(4 * MATCH_SIZE,) A row for each lane."""
     tallies: Doubles
     """(4 * 2 * TALLY_SIZE,) For each lane, the right's and then the left's."""
-    haze: LaneArray
+    noise: LaneArray
     """(4,) Added to what each player senses of the other."""
 
 
@@ -60,10 +60,8 @@ def _write(row: Doubles, match: Match) -> None:
 
 def _across(matches: Doubles, column: int) -> Lanes:
     """One number of all four matches."""
-    size = MATCH_SIZE
-    return Lanes(
-        matches[column], matches[size + column], matches[2 * size + column], matches[3 * size + column]
-    )
+    rest = matches[column:]
+    return Lanes(rest[0], rest[MATCH_SIZE], rest[2 * MATCH_SIZE], rest[3 * MATCH_SIZE])
 
 
 def observe(court: Court, fresh: Mask) -> None:
@@ -71,14 +69,14 @@ def observe(court: Court, fresh: Mask) -> None:
 
     The opponent is mirrored the other way, so that its x is positive too. Only `fresh` lanes change.
     """
-    right, left, matches, _, haze = court
+    right, left, matches, _, noise = court
     for n in range(4):
         mirror = Lanes(where(n & 1 == 0, -1.0, 1.0))
         right_slime = where(fresh, _across(matches, 4 + n) / SENSE_SCALE, right[n])
         ball = where(fresh, _across(matches, 8 + n) / SENSE_SCALE, right[4 + n])
         left_slime = where(fresh, _across(matches, n) / SENSE_SCALE * mirror, left[n])
-        right[n], right[4 + n], right[8 + n] = right_slime, ball, left_slime + haze[n]
-        left[n], left[4 + n], left[8 + n] = left_slime, ball * mirror, right_slime + haze[n]
+        right[n], right[4 + n], right[8 + n] = right_slime, ball, left_slime + noise[n]
+        left[n], left[4 + n], left[8 + n] = left_slime, ball * mirror, right_slime + noise[n]
 
 
 def _pressed(network: Network, state: LaneArray, lane: int) -> Buttons:
@@ -116,9 +114,8 @@ def _count(tallies: Doubles, before: Match, after: Match) -> None:
 def set_up(pairing: Pairing) -> Court:
     matches = zeros(Doubles, LANES * MATCH_SIZE)
     tallies = zeros(Doubles, LANES * 2 * TALLY_SIZE)
-    court = Court(
-        initial_state(pairing.right), initial_state(pairing.left), matches, tallies, zeros(LaneArray, 4)
-    )
+    noise = zeros(LaneArray, 4)
+    court = Court(initial_state(pairing.right), initial_state(pairing.left), matches, tallies, noise)
     for lane in range(len(pairing.seeds)):
         _write(matches[lane * MATCH_SIZE :], begin(pairing.seeds[lane]))
     observe(court, Lanes(1.0) > 0.0)
@@ -142,7 +139,7 @@ def advance(pairing: Pairing, court: Court) -> bool:
             if pairing.weather.gust > 0.0 and _crossed(match, after):
                 after = blown(after, pairing.weather.gust, pairing.seeds[lane])
             _write(row, after)
-    renew_haze(court.haze, pairing.weather.blur, pairing.seeds, steps)
+    renew_noise(court.noise, pairing.weather.blur, pairing.seeds, steps)
     # As in slimevolleygym, the step that ends a rally leaves both players with their old senses.
     observe(court, _across(court.matches, DELAY) < SERVE_DELAY)
     return steps > 0

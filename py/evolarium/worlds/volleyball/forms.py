@@ -62,9 +62,7 @@ def _seat(genome: Genome, capacity: int) -> tuple[Network, Ints, Ints, Ints]:
     hidden = [neuron.node for neuron in genome.neurons if neuron.node not in outputs]
     if len(hidden) > capacity:
         raise InputError(f"{len(hidden)} hidden neurons do not fit in a capacity of {capacity}")
-    row = {node: place for place, node in enumerate(hidden)} | {
-        n: capacity + p for p, n in enumerate(outputs)
-    }
+    row = {node: place for place, node in (*enumerate(hidden), *enumerate(outputs, capacity))}
     slot = {node: place for place, node in enumerate((*genome.inputs, BIAS))}
     slot |= {node: inputs + 1 + place for node, place in row.items()}
     reads = np.array([slot[source] for source, _ in genome.links()], np.int32)
@@ -99,10 +97,8 @@ def _respond(
 ) -> LaneArray:
     """The outputs, (steps * outputs,), for senses of shape (steps * inputs,). Repeats are for timing."""
     steps, count = len(senses) // form.inputs, len(form.outputs)
-    state, outputs = (
-        zeros(LaneArray, form.inputs + 1 + len(form.activations)),
-        zeros(LaneArray, steps * count),
-    )
+    state = zeros(LaneArray, form.inputs + 1 + len(form.activations))
+    outputs = zeros(LaneArray, steps * count)
     state[form.inputs] = Lanes(1.0)
     for _ in range(repeats):
         for step in range(steps):

@@ -31,9 +31,9 @@ def blown(match: Match, gust: float, seed: int) -> Match:
     return Match(left, right, ball, delay, left_points, right_points, steps)
 
 
-def renew_haze(haze: LaneArray, blur: float, seeds: Ints, step: int) -> None:
-    """Now and then, draw new noise for the four senses of the opponent: `haze` has shape (4,)."""
+def renew_noise(noise: LaneArray, blur: float, seeds: Ints, step: int) -> None:
+    """Now and then, draw new noise for the four senses of the opponent: `noise` has shape (4,)."""
     if blur > 0.0 and step % BLUR_STEPS == 0:
-        for sense in range(len(haze)):
+        for sense in range(len(noise)):
             for lane in range(len(seeds)):
-                haze[sense, lane] = blur * _noise(seeds[lane], step, sense)
+                noise[sense, lane] = blur * _noise(seeds[lane], step, sense)

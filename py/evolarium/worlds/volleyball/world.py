@@ -33,7 +33,7 @@ SCENE = {
 }
 
 
-class Club(msgspec.Struct):
+class SelfPlayMemory(msgspec.Struct):
     hall: list[Network] = []
     """The hall of fame, oldest first."""
     generations: int = 0
@@ -60,8 +60,8 @@ class Volleyball(World[None]):
     sections = (Training, Episodes)
     measures = ("points", "won", "lost", "returns", "seconds")
     presets = PRESETS
-    memory_type = Club
-    memory: Club
+    memory_type = SelfPlayMemory
+    memory: SelfPlayMemory
     training = section(Training)
 
     @classmethod
@@ -85,10 +85,10 @@ class Volleyball(World[None]):
         return self.memory.rival_since == self.memory.generations - 1
 
     def remember(self, players: list[Player[None]], scores: Doubles, rng: Random) -> None:
-        club = self.memory
-        if club.generations % self.training.hall_interval == 0 and (best := fittest(scores)) is not None:
-            club.hall = [*club.hall, players[best].network][-self.training.hall_size :]
-        club.generations += 1
+        memory = self.memory
+        if memory.generations % self.training.hall_interval == 0 and (best := fittest(scores)) is not None:
+            memory.hall = [*memory.hall, players[best].network][-self.training.hall_size :]
+        memory.generations += 1
 
     def plan(self, players: list[Player[None]], rng: Random) -> list[Trial[None]]:
         training = self.training

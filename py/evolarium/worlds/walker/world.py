@@ -11,7 +11,7 @@ from ...brains.kind import Ports
 from ...brains.network import Network
 from ...kernel import LANES, Doubles, Floats, Ints, LaneArray, Lanes, any, kernel, zeros
 from ...settings import Settings, Value
-from ..lanes import collect, deal
+from ..lanes import Entry, collect, deal
 from ..springs import Springs, touching
 from ..world import Episodes, Replay, Trial, World
 from .body import FEET, MUSCLE_LENGTH, MUSCLES, STEPS_A_SECOND, build
@@ -22,11 +22,6 @@ from .settings import NEAT_DEFAULTS, PRESETS, Task
 MEASURES = ("distance", "steps", "upright")
 COLUMNS = 1 + len(MEASURES)
 STEPS_AFTER_A_FALL = 20  # A replay runs on this long, to show the walker come to rest.
-
-
-class Entry(NamedTuple):
-    network: Network
-    seeds: Ints
 
 
 class Recording(NamedTuple):

@@ -150,11 +150,9 @@ def remove_layer(plan: Blueprint, limits: Limits, rng: Random) -> Blueprint:
 def add_section(plan: Blueprint, limits: Limits, rng: Random) -> Blueprint:
     depth = rng.below(len(plan.layers))
     layer = plan.layers[depth] + _new_layer(1, plan.layers, limits, rng)
-    return (
-        plan
-        if len(layer) > limits.max_sections
-        else plan._replace(layers=_spliced(plan.layers, depth, layer))
-    )
+    if len(layer) > limits.max_sections:
+        return plan
+    return plan._replace(layers=_spliced(plan.layers, depth, layer))
 
 
 def remove_section(plan: Blueprint, limits: Limits, rng: Random) -> Blueprint:

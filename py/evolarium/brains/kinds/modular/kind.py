@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Annotated, Any, NamedTuple
+from functools import partial
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from ....errors import InputError
 from ....kernel import Doubles, Floats
+from ....parts import section
 from ....randomness import Random
-from ....settings import About, Section, Settings
+from ....settings import About, Section
 from ...fixed import Ids, line_up, weight_distances
 from ...kind import Kind, Labelled, Ports
 from ...network import Network
-from ...weights import CROSSOVERS, WEIGHT_LIMIT, WeightCrossover, WeightMutation, nudge, redraw
+from ...weights import CROSSOVERS, WeightCrossover, WeightMutation, mutated
 from .blueprint import MUTATIONS, Blueprint, Limits, new_blueprint
 from .wiring import Wiring, grow
 
@@ -54,33 +56,26 @@ class Modular(Kind[Genome]):
     name = "modular"
     genome_type = Genome
     sections = (Limits, ShapeMutation, WeightMutation, WeightCrossover)
-
-    def __init__(self, settings: Settings, memory: Any = None) -> None:
-        super().__init__(settings, memory)
-        self.limits = settings.section(Limits)
-        self.shape_rate = settings.section(ShapeMutation).shape_rate
-        self.mutation = settings.section(WeightMutation)
-        self.mix = CROSSOVERS[settings.section(WeightCrossover).method]
+    limits = section(Limits)
+    shape = section(ShapeMutation)
+    mutation = section(WeightMutation)
+    crossover = section(WeightCrossover)
 
     def create(self, ports: Ports, rng: Random) -> Genome:
         genes = new_blueprint(self.limits, rng), ports.inputs, ports.outputs
         return Genome(*genes, fresh(grow(*genes), rng))
 
     def mutate(self, genome: Genome, mutation_scale: float, rng: Random) -> Genome:
-        if rng.chance(self.shape_rate):
+        if rng.chance(self.shape.shape_rate):
             blueprint = rng.pick(MUTATIONS)(genome.blueprint, self.limits, rng)
             genome = regrow(genome, blueprint, genome.inputs, genome.outputs, rng)
-        weights = nudge(
-            genome.weights, self.mutation.weight_rate, self.mutation.weight_size * mutation_scale, rng
-        )
-        if self.mutation.replace_rate:
-            weights = redraw(weights, self.mutation.replace_rate, fresh(genome.wiring, rng), rng)
-        return genome._replace(weights=weights.clip(-WEIGHT_LIMIT, WEIGHT_LIMIT))
+        redrawn = partial(fresh, genome.wiring, rng)
+        return genome._replace(weights=mutated(genome.weights, self.mutation, mutation_scale, redrawn, rng))
 
     def cross(self, fitter: Genome, other: Genome, tie: bool, rng: Random) -> Genome:
         """The shape of the fitter parent. Weights are mixed where both have the link."""
         theirs = line_up(other.wiring.labels, other.weights, fitter.wiring.labels, fitter.weights)
-        return fitter._replace(weights=self.mix(fitter.weights, theirs, rng))
+        return fitter._replace(weights=CROSSOVERS[self.crossover.method](fitter.weights, theirs, rng))
 
     def adapt(self, genome: Genome, ports: Ports, rng: Random) -> Genome:
         if (genome.inputs, genome.outputs) == (ports.inputs, ports.outputs):

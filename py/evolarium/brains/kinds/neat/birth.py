@@ -25,9 +25,8 @@ def links_at_birth(inputs: int, outputs: int, structure: Structure) -> int:
 
 def _read_count(sources: int, structure: Structure) -> int:
     """How many of these an output reads at birth."""
-    return {"none": 0, "sparse": max(1, round(structure.density * sources)), "full": sources}[
-        structure.wiring
-    ]
+    counts = {"none": 0, "sparse": max(1, round(structure.density * sources)), "full": sources}
+    return counts[structure.wiring]
 
 
 def adapt(genome: Genome, ports: Ports, structure: Structure, table: Innovations, rng: Random) -> Genome:

@@ -9,9 +9,8 @@ import numpy as np
 
 from ....kernel import Ints
 from ....randomness import Random
-from ...weights import CROSSOVERS
+from ...weights import CROSSOVERS, within_limit
 from .genome import BIAS, Flags, Genome, with_link, with_neuron, with_values
-from .mutation import within_limit
 from .settings import Rules, Structure
 
 

@@ -63,9 +63,8 @@ def compare(a: Strand, b: Strand, c: Coefficients) -> Comparison:
     excess = len(a.innovations) - i + len(b.innovations) - j
     larger = maximum(len(a.innovations), len(b.innovations))
     size = 1 if larger < c.small or larger == 0 else larger
-    return Comparison(
-        matching, excess, disjoint, size, gaps / maximum(matching, 1), abs(a.outputs - b.outputs)
-    )
+    weight_gap = gaps / maximum(matching, 1)
+    return Comparison(matching, excess, disjoint, size, weight_gap, abs(a.outputs - b.outputs))
 
 
 def terms(found: Comparison, c: Coefficients) -> DistanceTerms:

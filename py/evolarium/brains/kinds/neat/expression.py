@@ -26,9 +26,8 @@ class Wiring(NamedTuple):
 
 def express(genome: Genome) -> Network:
     inputs, outputs, neurons, _, sources, targets, weights, enabled = genome
-    activations, first_link, reads, slots, places = _wiring(
-        inputs, outputs, neurons, sources, targets, enabled.tobytes()
-    )
+    wiring = _wiring(inputs, outputs, neurons, sources, targets, enabled.tobytes())
+    activations, first_link, reads, slots, places = wiring
     return Network(len(inputs), activations, first_link, reads, weights[places], slots)
 
 

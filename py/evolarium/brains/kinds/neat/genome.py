@@ -89,9 +89,8 @@ def pack(inputs: Ids, outputs: Ids, neurons: tuple[Neuron, ...], genes: Sequence
     """A genome from genes in any order."""
     numbers, sources, targets, weights, enabled = zip(*sorted(genes), strict=True) if genes else [()] * 5
     innovations, values = np.array(numbers, np.int32), np.array(weights, np.float32)
-    return Genome(
-        inputs, outputs, neurons, innovations, sources, targets, values, np.array(enabled, np.bool_)
-    )
+    flags = np.array(enabled, np.bool_)
+    return Genome(inputs, outputs, neurons, innovations, sources, targets, values, flags)
 
 
 def unlinked(inputs: Iterable[int], outputs: Sequence[int], activation: int) -> Genome:

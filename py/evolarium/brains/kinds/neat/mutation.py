@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-import numpy as np
-
-from ....kernel import Floats
 from ....randomness import Random
 from ...network import Activation
-from ...weights import WEIGHT_LIMIT, nudge, redraw
+from ...weights import nudge, redraw, within_limit
 from .genome import BIAS, Gene, Genome, Neuron, downstream, with_genes, with_link, with_neuron, with_values
 from .innovations import Innovations
 from .settings import Rules, Structure
-
-# NumPy takes an array much more quickly than a float.
-LOWEST, HIGHEST = np.array(-WEIGHT_LIMIT, np.float32), np.array(WEIGHT_LIMIT, np.float32)
 
 
 def mutate(
@@ -129,7 +123,3 @@ def _choose(
     if each:
         return [number for number in eligible if rng.chance(chance)]
     return [rng.pick(eligible)] if eligible else []
-
-
-def within_limit(weights: Floats) -> Floats:
-    return np.minimum(np.maximum(weights, LOWEST), HIGHEST)

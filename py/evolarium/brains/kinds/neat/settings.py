@@ -21,17 +21,10 @@ class Structure(Section, frozen=True):
         Literal["none", "sparse", "full"],
         About("Links at birth", "From the inputs to the outputs: none, some or all.", live=False),
     ] = "full"
-    density: Annotated[
-        float,
-        About(
-            "Density at birth",
-            "The share of the inputs that each output reads; it reads at least one.",
-            0,
-            1,
-            live=False,
-            when=when("neat.wiring", "sparse"),
-        ),
-    ] = 0.25
+    density: Annotated[float, About(
+        "Density at birth", "The share of the inputs that each output reads; it reads at least one.",
+        0, 1, live=False, when=when("neat.wiring", "sparse"),
+    )] = 0.25  # fmt: skip
     bias: Annotated[
         Literal["node", "neuron", "none"],
         About("Bias", "A constant node to link from, a bias of each neuron's own, or none.", live=False),
@@ -46,27 +39,17 @@ class Structure(Section, frozen=True):
     spread: Annotated[
         float, About("Range of new weights", "A weight is drawn from minus this to plus this.", 0, 10)
     ] = 1.0
-    new_link_scale: Annotated[
-        float,
-        About(
-            "Scale of a new link",
-            "A link that mutation adds draws its weight from this many times that range.",
-            0,
-            10,
-            when=when("neat.new_link"),
-        ),
-    ] = 1.0
-    split_bias: Annotated[
-        bool,
-        About(
-            "Split bias links",
-            "Whether a link from the bias node may be split. The new neuron then starts as a constant.",
-            when=when("neat.split") + when("neat.bias", "node"),
-        ),
-    ] = True
+    new_link_scale: Annotated[float, About(
+        "Scale of a new link", "A link that mutation adds draws its weight from this many times that range.",
+        0, 10, when=when("neat.new_link"),
+    )] = 1.0  # fmt: skip
+    split_bias: Annotated[bool, About(
+        "Split bias links",
+        "Whether a link from the bias node may be split. The new neuron then starts as a constant.",
+        when=when("neat.split") + when("neat.bias", "node"),
+    )] = True  # fmt: skip
     max_hidden: Annotated[
-        int,
-        About("Most hidden neurons", "No genome has more.", 0, 500, live=False, when=when("neat.split")),
+        int, About("Most hidden neurons", "No genome has more.", 0, 500, live=False, when=when("neat.split"))
     ] = 50
     max_links: Annotated[
         int, About("Most links", "No genome has more, on or off.", 1, MAX_LINKS, live=False)
@@ -88,25 +71,19 @@ class Rates(Section, frozen=True):
         About("Chances apply to each", "Whether enable, disable and split are drawn for a child or a link."),
     ] = "genome"
     enable: Annotated[float, About("Enable a link", "The chance that one that is off comes on.", 0, 1)] = 0.01
-    disable: Annotated[float, About("Disable a link", "The chance that one that is on goes off.", 0, 1)] = (
-        0.01
-    )
+    disable: Annotated[float, About(
+        "Disable a link", "The chance that one that is on goes off.", 0, 1,
+    )] = 0.01  # fmt: skip
     split: Annotated[float, About("Split a link", "The chance of a new neuron in a link.", 0, 1)] = 0.03
     new_link: Annotated[float, About("New link", "The chance, for each child.", 0, 1)] = 0.1
 
 
 class Inheritance(Section, frozen=True):
     prefix = "crossover"
-    stay_off: Annotated[
-        float,
-        About(
-            "Stay disabled",
-            "The chance that a link that is off in either parent is off in the child.",
-            0,
-            1,
-            when=when("crossover.rate"),
-        ),
-    ] = 0.75
+    stay_off: Annotated[float, About(
+        "Stay disabled", "The chance that a link that is off in either parent is off in the child.",
+        0, 1, when=when("crossover.rate"),
+    )] = 0.75  # fmt: skip
 
 
 class Coefficients(Section, frozen=True):

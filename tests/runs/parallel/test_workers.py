@@ -16,7 +16,7 @@ def test_trials_that_travel_as_batches_give_the_same_run(world):
 
 
 @pytest.mark.parametrize("pace", [0.5, 1, 2])
-def test_workers_of_unequal_speed_finish_nearly_together(pace):
+def test_workers_of_unequal_speed_finish_nearly_in_processes(pace):
     paces, clocks = (1, pace), [0, 0]
     for stretch in stretches(list(range(200)), 2):
         free = clocks.index(min(clocks))
@@ -32,13 +32,13 @@ def test_stretches_hold_every_trial_once_and_leave_no_worker_out(trials, workers
 
 
 def test_a_process_that_dies_is_replaced_and_changes_nothing():
-    run, helpers = small_run("pellets"), []
+    run, children = small_run("pellets"), []
     with Processes(2) as processes:
         for generation in range(4):
             run.step(lambda trials: processes.play(run.stage, trials))
-            helpers += [helper.process for helper in processes.helpers]
+            children += [worker.process for worker in processes.children]
             if generation == 1:
-                helpers[0].kill()
-        assert helpers[-1].is_alive()
-    assert (len(set(helpers)), helpers[-1].is_alive()) == (2, False)
+                children[0].kill()
+        assert children[-1].is_alive()
+    assert (len(set(children)), children[-1].is_alive()) == (2, False)
     assert run.history == small_run("pellets", 4).history

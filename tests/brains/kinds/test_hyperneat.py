@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from evolarium.brains.kind import Port, Ports
-from evolarium.brains.kinds.hyperneat import ANSWERS, QUESTIONS, SHAPES, HyperNeat, on_a_sphere
+from evolarium.brains.kinds.hyperneat import PATTERN_INPUTS, PATTERN_OUTPUTS, SHAPES, HyperNeat, on_a_sphere
 from evolarium.brains.kinds.neat.expression import express
 from evolarium.brains.kinds.neat.genome import BIAS
 from evolarium.brains.network import Activation, trace
@@ -44,7 +44,7 @@ def test_each_weight_is_the_patterns_answer_for_its_two_ends():
     pattern, inputs, hidden, outputs = express(genome), PLACES[:5], on_a_sphere(3), PLACES[5:7]
 
     def weight(sort, a, b):
-        answer = trace(pattern, [[*a, *b, math.dist(a, b)]])[0, pattern.outputs[ANSWERS.index(sort)]]
+        answer = trace(pattern, [[*a, *b, math.dist(a, b)]])[0, pattern.outputs[PATTERN_OUTPUTS.index(sort)]]
         return 3.0 * np.sign(answer) * max(0.0, abs(answer) - 0.2) / 0.8
 
     def row(layer, end):
@@ -100,4 +100,4 @@ def test_it_evolves_in_every_world_with_every_strategy_that_takes_it(world, stra
 def test_the_lab_names_the_patterns_own_inputs_and_outputs():
     run = small_run("snake", 1, HYPERNEAT)
     shown = graph(Specimen(run.stage, *run.champion.individual[2:], "").to_bytes())
-    assert [node.name for node in shown.nodes] == [*QUESTIONS, "bias", *ANSWERS[:2]]
+    assert [node.name for node in shown.nodes] == [*PATTERN_INPUTS, "bias", *PATTERN_OUTPUTS[:2]]

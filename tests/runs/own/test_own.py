@@ -16,7 +16,7 @@ from evolarium.runs.run import Run
 from evolarium.worlds.world import WORLDS
 from support import small, small_run
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 MAZE = ROOT / "examples" / "maze.py"
 
 
@@ -57,11 +57,11 @@ def test_the_manuals_world_learns():
     assert run.history[-1].mean > run.history[0].mean / 2
 
 
-def test_a_helper_process_plays_the_world_itself():
+def test_a_worker_process_plays_the_world_itself():
     run = Run.start(load_world(MAZE), overrides={"population": 4})
     with Processes(2) as workers:
         rows = workers.play(run.stage, run.ask())
-        assert len(workers.helpers) == 1
+        assert len(workers.children) == 1
     assert (rows == run.stage.world.play(run.ask())).all()
 
 

@@ -9,12 +9,12 @@ from evolarium.randomness import Random
 from support import same_bits, small_run
 
 
-def minimise(cost, genes, generations, haste=1.0):
+def minimise(cost, genes, generations, learning_rate=1.0):
     cloud, rng = round_cloud(np.ones(genes), 0.5), Random(1, "test")
     for _ in range(generations):
         normals = rng.normals(16 * genes)
         best = np.argsort(cost(sample(cloud, normals, 16).reshape(16, genes)), kind="stable")[:8]
-        cloud = adapt(cloud, normals.reshape(16, genes)[best].ravel(), rank_weights(8), haste, 1.0)
+        cloud = adapt(cloud, normals.reshape(16, genes)[best].ravel(), rank_weights(8), learning_rate, 1.0)
     return cloud
 
 
@@ -26,11 +26,11 @@ def valley(points):
 
 def test_a_cloud_that_learns_its_shape_follows_a_slanted_valley_and_a_round_one_does_not():
     assert valley(minimise(valley, 6, 200).mean) < 1e-4
-    assert valley(minimise(valley, 6, 200, haste=0.0).mean) > 0.1
+    assert valley(minimise(valley, 6, 200, learning_rate=0.0).mean) > 0.1
 
 
-def test_an_endless_slope_leaves_the_cloud_finite_at_any_haste():
-    cloud = minimise(lambda points: points[:, 0], 2, 500, haste=10.0)
+def test_an_endless_slope_leaves_the_cloud_finite_at_any_learning_rate():
+    cloud = minimise(lambda points: points[:, 0], 2, 500, learning_rate=10.0)
     assert np.isfinite([*cloud.mean, cloud.size, *cloud.shape]).all()
     assert cloud.mean[0] < -20
 
