@@ -4,7 +4,7 @@ from evolarium.errors import InputError
 from evolarium.experiments import crew
 from evolarium.experiments.arms import Arm, read_recipe
 from evolarium.experiments.compare import Comparison, seed_range
-from evolarium.experiments.jobs import Attempt, Outcome, Point, Result
+from evolarium.experiments.jobs import Outcome, Point, Result, RunningJob
 from evolarium.experiments.journal import Journal
 from evolarium.experiments.terms import Terms
 from evolarium.runs.export.links import follow
@@ -70,7 +70,7 @@ def test_an_unsolved_run_counts_as_the_whole_budget_and_a_solved_one_stops():
     arm = Arm.read("xor", "default")
     terms = Terms.of("xor", arm, 20)
     hopeless = Arm.read("xor", "neat.split=0")
-    solved, unsolved = (Attempt(terms.job(one.settings, 1002)).advance(1e9) for one in (arm, hopeless))
+    solved, unsolved = (RunningJob(terms.job(one.settings, 1002)).advance(1e9) for one in (arm, hopeless))
     assert terms.value(solved) == 150 * solved.generations < terms.value(unsolved) == 3000
 
 

@@ -13,7 +13,7 @@ from evolarium.cli.options import AsJson, WorldFile
 from evolarium.cli.progress import progress_bar, remark
 from evolarium.errors import InputError
 from evolarium.experiments.crew import SLICE_SECONDS
-from evolarium.experiments.jobs import Attempt, Outcome, lab_link
+from evolarium.experiments.jobs import Outcome, RunningJob, lab_link
 from evolarium.runs.own import load_world
 
 
@@ -49,10 +49,10 @@ def reproduce(
     bar = progress_bar(MofNCompleteColumn())
     task = bar.add_task("runs", total=len(results))
     for done, result in enumerate(results):
-        attempt, stored = Attempt(checked(result.job)), result.outcome
-        destination = Destination(out, attempt.run, stored.generations) if out else None
+        running, stored = RunningJob(checked(result.job)), result.outcome
+        destination = Destination(out, running.run, stored.generations) if out else None
         with bar:
-            while not isinstance(outcome := attempt.advance(SLICE_SECONDS), Outcome):
+            while not isinstance(outcome := running.advance(SLICE_SECONDS), Outcome):
                 bar.update(task, completed=done + outcome)
             bar.live.transient = True
         if destination:

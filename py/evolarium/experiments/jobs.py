@@ -104,7 +104,7 @@ def cost(trials: list[Trial[Any]]) -> int:
     return sum(len(trial.seeds) * len(trial.scored) for trial in trials)
 
 
-class Attempt:
+class RunningJob:
     """A job under way."""
 
     def __init__(self, job: Job) -> None:
@@ -146,17 +146,17 @@ class Attempt:
         )
 
 
-_under_way: dict[str, Attempt] = {}
+_under_way: dict[str, RunningJob] = {}
 MOST_UNDER_WAY = 4
 """Several experiments of a page may share a worker. One that was paused may never come back for its job."""
 
 
 def advance(job: Job, seconds: float) -> Outcome | float:
     """What a worker does: go on with this job, or begin it."""
-    attempt = _under_way.pop(job.key, None) or Attempt(job)
-    answer = attempt.advance(seconds)
+    running = _under_way.pop(job.key, None) or RunningJob(job)
+    answer = running.advance(seconds)
     if not isinstance(answer, Outcome):
-        _under_way[job.key] = attempt
+        _under_way[job.key] = running
     if len(_under_way) > MOST_UNDER_WAY:
         del _under_way[next(iter(_under_way))]
     return answer

@@ -4,7 +4,7 @@ import { comparison } from "./parts/figures.js";
 
 export default class extends Experiment {
   static heading = "Compare recipes";
-  static sources = ["experiments.inference.difference", "experiments.jobs.Attempt"];
+  static sources = ["experiments.inference.difference", "experiments.jobs.RunningJob"];
   /** @type {typeof Experiment.inputs} */
   static inputs = {
     ...commonInputs({ world: "xor", seeds: 10, generations: 100, objective: "solving" }),

@@ -21,7 +21,7 @@ const OBJECTIVES = { population: "The population", champion: "The champion" };
 export default class extends Widget {
   static heading = "Ten questions about the pellet world";
   static styles = ["chapters/experiments/styles.css"];
-  static sources = ["experiments.inference.difference", "experiments.jobs.Attempt"];
+  static sources = ["experiments.inference.difference", "experiments.jobs.RunningJob"];
   /** @type {typeof Widget.inputs} */
   static inputs = { objective: { value: "population", choices: OBJECTIVES }, open: { value: "" } };
 

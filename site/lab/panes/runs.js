@@ -1,8 +1,9 @@
 /** The runs pane: what this browser has stored. */
 import { repeat } from "lit-html/directives/repeat.js";
 import { button, counted, html, nothing, number } from "../../kit/index.js";
+import { ago } from "../../kit/time.js";
 import { empty, facts, fileButton, nameBox, subheading } from "../parts/controls.js";
-import { ago, score } from "../parts/words.js";
+import { score } from "../parts/words.js";
 
 /** @typedef {import("../../runtime/storage/run-library.js").Entry} Entry */
 

@@ -1,9 +1,10 @@
 /** The top of the Lab: the run's name, the controls that drive it, and what is wrong with it, if anything. */
 import { button, counted, html, icon, nothing, number, stats } from "../../kit/index.js";
 import { nextPhase } from "../../kit/phases.js";
+import { ago, duration } from "../../kit/time.js";
 import { nameBox } from "./controls.js";
 import { exportButton, showExports, showLinkToRun } from "./sharing.js";
-import { ago, duration, inWords, score } from "./words.js";
+import { inWords, score } from "./words.js";
 
 /** @typedef {import("../lab.js").Lab} Lab */
 

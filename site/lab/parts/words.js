@@ -1,15 +1,8 @@
-/** How the Lab puts individuals, times, settings and failures into words. */
+/** How the Lab puts individuals, settings and failures into words. */
 
 import { number } from "../../kit/index.js";
 import { InputError, PythonStopped } from "../../runtime/python.js";
 import { StorageError } from "../../runtime/storage/database.js";
-
-/** @type {[string, number][]} */
-const TIME_UNITS = [
-  ["days", 86400],
-  ["h", 3600],
-  ["min", 60],
-];
 
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1).replaceAll("_", " ");
@@ -19,18 +12,6 @@ export const nameOf = (id) => `#${String(id).slice(0, -5)}-${Number(String(id).s
 
 /** @param {number | undefined} value */
 export const score = (value) => (value === undefined || Number.isFinite(value) ? number(value) : "invalid");
-
-/** @param {number} seconds */
-export function duration(seconds) {
-  const [unit, size] = TIME_UNITS.find(([, size]) => seconds >= 2 * size) ?? ["s", 1];
-  return `${number(seconds / size, 0)} ${unit}`;
-}
-
-/** @param {number} time In ms since 1970. */
-export function ago(time) {
-  const seconds = (Date.now() - time) / 1000;
-  return seconds < 10 ? "just now" : `${duration(seconds)} ago`;
-}
 
 /** Python's refusals start with a setting's key or a file's name as often as with a word, so their case is kept. @param {unknown} error */
 export function inWords(error) {

@@ -1,6 +1,6 @@
 import pytest
 
-from evolarium.runs.parallel.batches import joined, play_batch, stretches, to_batch
+from evolarium.runs.parallel.batches import chunks, joined, play_batch, to_batch
 from evolarium.runs.parallel.processes import Processes
 from evolarium.worlds.world import WORLDS
 from support import small_run
@@ -10,7 +10,7 @@ from support import small_run
 def test_trials_that_travel_as_batches_give_the_same_run(world):
     run = small_run(world)
     for workers in (2, 3, 50):
-        shares = stretches(run.ask(), workers)
+        shares = chunks(run.ask(), workers)
         run.tell(joined(run.stage.world, [play_batch(to_batch(run.stage, share)) for share in shares]))
     assert run.history == small_run(world, 3).history
 
@@ -18,16 +18,16 @@ def test_trials_that_travel_as_batches_give_the_same_run(world):
 @pytest.mark.parametrize("pace", [0.5, 1, 2])
 def test_workers_of_unequal_speed_finish_nearly_in_processes(pace):
     paces, clocks = (1, pace), [0, 0]
-    for stretch in stretches(list(range(200)), 2):
+    for chunk in chunks(list(range(200)), 2):
         free = clocks.index(min(clocks))
-        clocks[free] += len(stretch) / paces[free]
+        clocks[free] += len(chunk) / paces[free]
     assert max(clocks) < 1.07 * 200 / sum(paces)
 
 
 @pytest.mark.parametrize(("trials", "workers"), [(1, 2), (2, 2), (7, 3), (200, 2), (10_000, 64)])
-def test_stretches_hold_every_trial_once_and_leave_no_worker_out(trials, workers):
-    cut = stretches(list(range(trials)), workers)
-    assert [trial for stretch in cut for trial in stretch] == list(range(trials))
+def test_chunks_hold_every_trial_once_and_leave_no_worker_out(trials, workers):
+    cut = chunks(list(range(trials)), workers)
+    assert [trial for chunk in cut for trial in chunk] == list(range(trials))
     assert all(cut) and min(trials, workers) <= len(cut) <= 4 * workers
 
 

@@ -47,7 +47,7 @@ def advance(run: int, past: bool, count: int, seconds: float, stop_when_solved: 
 def split(run: int, past: bool, workers: int) -> dict[str, Any]:
     """Breed a generation, and cut its trials into batches. They also stay here, for `play_own`."""
     evolving = OPEN_RUNS[run].evolving(past)
-    OPEN_RUNS[run].batches, start = batches.stretches(evolving.ask(), workers), time.monotonic()
+    OPEN_RUNS[run].batches, start = batches.chunks(evolving.ask(), workers), time.monotonic()
     # The first is always the lead's.
     encoded = [None, *(batches.to_batch(evolving.stage, share) for share in OPEN_RUNS[run].batches[1:])]
     return {"batches": encoded, "splitSeconds": time.monotonic() - start}

@@ -18,9 +18,9 @@ from ..stage import Stage
 from ..storage.codec import decode, encode
 
 SHARE_A_ROUND = 2 / 3
-"""Of the trials that are left, a round of stretches takes this much."""
+"""Of the trials that are left, a round of chunks takes this much."""
 FINEST = 9
-"""The shortest stretch is this part of an even share. Each costs a trip to a worker."""
+"""The shortest chunk is this part of an even share. Each costs a trip to a worker."""
 
 
 class Batch(msgspec.Struct):
@@ -29,8 +29,8 @@ class Batch(msgspec.Struct):
     trials: msgspec.Raw
 
 
-def stretches(trials: list[Trial[Any]], workers: int) -> list[list[Trial[Any]]]:
-    """The trials in order, in ever shorter stretches. A worker takes the next as it comes free.
+def chunks(trials: list[Trial[Any]], workers: int) -> list[list[Trial[Any]]]:
+    """The trials in order, in ever shorter chunks. A worker takes the next as it comes free.
 
     So all finish together, though cores differ in speed, change it as they go, and get unequal episodes.
     """
@@ -61,5 +61,5 @@ def play_batch(content: bytes) -> bytes:
 
 
 def joined(world: World[Any], rows: Sequence[bytes]) -> Doubles:
-    """The rows of all stretches, as if one call had played them."""
+    """The rows of all chunks, as if one call had played them."""
     return np.frombuffer(b"".join(rows), np.float64).reshape(-1, 1 + len(world.measures))

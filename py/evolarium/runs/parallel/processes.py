@@ -20,7 +20,7 @@ from ...kernel import Doubles
 from ...worlds.world import Trial
 from ..own.world import NotRepeatable
 from ..stage import Stage
-from .batches import joined, play_batch, play_rows, stretches, to_batch
+from .batches import chunks, joined, play_batch, play_rows, to_batch
 
 MAX_WORKERS = 64
 MOST_DEATHS = 3
@@ -123,7 +123,7 @@ class Processes:
             self.children += [Worker(world) for _ in range(lacking)]
         if not self.children:
             return stage.world.play(trials)
-        shares = stretches(trials, 1 + len(self.children))
+        shares = chunks(trials, 1 + len(self.children))
         rows = self._distribute(stage, shares)
         lost = {place: share for place, share in enumerate(shares) if place not in rows}
         rows |= {place: play_rows(stage.world, share) for place, share in lost.items()}

@@ -1,6 +1,6 @@
 /** How a store is shown: its entries, to open, delete and restore, and its failure. */
 import { button, html, nothing } from "../../../kit/index.js";
-import { ago } from "../../../lab/parts/words.js";
+import { ago } from "../../../kit/time.js";
 
 /** @typedef {import("../../../runtime/storage/store.js").Entry} Entry */
 
