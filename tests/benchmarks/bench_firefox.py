@@ -15,11 +15,9 @@ def measure(bench):
     browser, program = shutil.which("firefox-esr") or shutil.which("firefox"), shutil.which("geckodriver")
     if not (browser and program):
         sys.exit("This needs firefox (or firefox-esr) and geckodriver on PATH.")
-    log = bench.site.folder.parent / "firefox.log"
     options = webdriver.FirefoxOptions()
     options.binary_location, options.timeouts = browser, TIMEOUTS
-    options.set_preference("devtools.console.stdout.content", True)
     options.add_argument("-headless")
-    with webdriver.Firefox(options, webdriver.FirefoxService(program, log_output=str(log))) as driver:
+    with webdriver.Firefox(options, webdriver.FirefoxService(program)) as driver:
         yield Row("Firefox", int(driver.capabilities["browserVersion"].split(".")[0]))
-        yield from compare(bench, driver, log)
+        yield from compare(bench, driver)

@@ -31,14 +31,11 @@ def measure(bench):
         sys.exit(
             "This needs WebKitWebDriver and Xvfb on PATH. On Debian, install webkit2gtk-driver and xvfb."
         )
-    log = bench.site.folder.parent / "webkit.log"
     options = webdriver.WebKitGTKOptions()
     options.timeouts = TIMEOUTS
-    options.add_argument("--automation")
-    options.add_argument("--enable-write-console-messages-to-stdout=true")
     with virtual_display() as display:
         environment = os.environ | {"DISPLAY": display, "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
-        service = webdriver.WebKitGTKService(program, log_output=str(log), env=environment)
+        service = webdriver.WebKitGTKService(program, env=environment)
         with webdriver.WebKitGTK(options, service) as driver:
-            yield Row(f"WebKitGTK {driver.capabilities['browserVersion']}", 1, "browser")
-            yield from compare(bench, driver, log)
+            yield Row("WebKitGTK 2, minor version", int(driver.capabilities["browserVersion"].split(".")[1]))
+            yield from compare(bench, driver)

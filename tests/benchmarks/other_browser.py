@@ -1,14 +1,22 @@
 """Checks that a browser under Selenium gives Chromium's digests, and opens every page."""
 
+import shutil
 import sys
 
 from benchmarks.harness import Row
 from support import combinations, small
 from support.pages import LOAD_WIDGETS, PAGES, address
-from support.site import BLANK, WorkerPython
+from support.site import BLANK, WorkerPython, serving
 
 LAST_WORD = "The end of the visit"
 TIMEOUTS = {"script": 300_000, "implicit": 30_000}
+NOTE_ERRORS = """<head><script>
+    const note = (text) => { sessionStorage.errors = `${sessionStorage.errors ?? ""}${text}\\n`; };
+    console.error = (...words) => note(words.join(" "));
+    addEventListener("error", ({ message, target }) => note(message ?? target.outerHTML), true);
+    addEventListener("unhandledrejection", ({ reason }) => note(reason));
+</script>"""
+"""WebKit's driver gives no access to the console, so each page notes its own errors."""
 DIGEST = """
 from evolarium.runs.run import Run
 
@@ -37,18 +45,26 @@ class SeleniumPage:
         )
 
 
-def compare(bench, driver, log):
-    """`log` is the file that the browser writes its console to."""
+def compare(bench, driver):
+    folder = bench.site.folder.with_name("noting-errors")
+    shutil.copytree(bench.site.folder, folder, dirs_exist_ok=True)
+    for path in folder.rglob("index.html"):
+        path.write_text(path.read_text("utf-8").replace("<head>", NOTE_ERRORS, 1), "utf-8")
+    with serving(folder) as site:
+        yield from _visit(bench, driver, site)
+
+
+def _visit(bench, driver, site):
     page = SeleniumPage(driver)
-    driver.get(bench.site.url + BLANK)
-    pythons = WorkerPython(page, bench.site), bench.python
+    driver.get(site.url + BLANK)
+    pythons = WorkerPython(page, site), bench.python
     portable = combinations(portable=True)
     cases = [{"world": world, "settings": small(world) | given} for world, given in portable]
     alike = sum(len({python.run(DIGEST, **case) for python in pythons}) == 1 for case in cases)
     yield Row("Small runs with one digest in both", alike, f"of {len(cases)}", at_least=len(cases))
 
     for name in PAGES:
-        driver.get(bench.site.url + address(name))
+        driver.get(site.url + address(name))
         if name == "embed":
             driver.find_element("tag name", "evo-run")
         states = [state for _, state in page.evaluate(LOAD_WIDGETS)]
@@ -61,16 +77,12 @@ def compare(bench, driver, log):
             chromium.close()
             yield Row("home: digests after 10 generations, in the two", len(digests), at_most=1)
 
-    driver.get(bench.site.url + "glossary/")
+    driver.get(site.url + "glossary/")
     kept = driver.find_elements("css selector", "#kept-offline:not([hidden])")
     yield Row("The service worker has the whole site", len(kept), at_least=1)
 
     page.evaluate("(text) => console.error(text)", LAST_WORD)
-    driver.get(bench.site.url + BLANK)
-    lines = log.read_text("utf-8", "replace").splitlines()
-    assert any(LAST_WORD in line for line in lines), "the log lacks the page's console"
-    errors = [
-        line for line in lines if "error" in line.lower() and bench.site.url in line and LAST_WORD not in line
-    ]
+    *errors, last = page.evaluate("() => sessionStorage.errors").splitlines()
+    assert last == LAST_WORD, "the page did not note its errors"
     print(*errors, sep="\n", file=sys.stderr)
     yield Row("Errors from the site in the console", len(errors), at_most=0)
