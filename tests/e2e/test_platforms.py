@@ -6,6 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from evolarium.publish.pages import CARD_PICTURE
+from support.chromium import PLAIN_HOST
+from support.fixtures import faultless_tabs
+from support.lab import WIDE, LabPage, link
 from support.pages import SITE
 from support.site import BLANK
 from support.widgets import press, ready
@@ -63,3 +66,24 @@ def test_a_sandboxed_frame_says_what_the_page_has_to_allow(open_page):
     assert [
         fault for fault in open_page.take_faults() if not re.search("CORS|ERR_FAILED|Blocked script", fault)
     ] == []
+
+
+def test_over_plain_http_a_run_is_saved_and_is_the_same_run_after_a_reload(browser, site):
+    with faultless_tabs(browser, site.at(PLAIN_HOST)) as open_page:
+        page = open_page(f"lab/{link('xor', generations=2)}", service_workers="allow", **WIDE)
+        assert not page.evaluate("isSecureContext")
+        lab = LabPage(page)
+        lab.rests_at(2)
+        lab.rename("In class")
+        digest = lab.digest
+        page.reload()
+        lab.rests_at(2)
+        expect(lab.name).to_have_value("In class")
+        assert lab.digest == digest
+        lab.advance(1)
+        expect(lab.stored("In class")).to_contain_text(re.compile("generation 3|3 generations", re.I))
+        expect(page.get_by_role("listitem", name="In class")).to_have_count(1)
+
+        lab.press("Share")
+        press(lab.dialog, "Copy")
+        expect(page.get_by_text("Select the link and copy it")).to_be_attached()
