@@ -46,8 +46,12 @@ async function keepSite(workers) {
   workers.onmessage = ({ data }) => show(data);
   workers.oncontrollerchange = () => workers.controller?.postMessage("which release?");
   await figuresLoaded();
+  const { root } = document.body.dataset;
+  // Only now, since a browser that sees a manifest fetches its icons too.
+  const manifest = { rel: "manifest", href: `${root}manifest.webmanifest` };
+  document.head.append(Object.assign(document.createElement("link"), manifest));
   // It is refused where storage is blocked, and the site then works as it does online.
-  workers.register(`${document.body.dataset.root}service-worker.js`).catch(() => {});
+  workers.register(`${root}service-worker.js`).catch(() => {});
   const registration = await workers.ready;
   const check = async () => {
     if (document.hidden) return;

@@ -96,7 +96,7 @@ def visits(context, site, module, sent):
     early = sum(length for _, length, when in sent if when <= clock / 1000)
     yield Row("The home page, until its creature moves", milliseconds / 1000, "s", at_most=1)
     yield Row("Sent by then", early / 1e3, "kB", at_most=300)
-    page.evaluate(OURS, module)
+    page.locator("evo-creatures-chase[data-state=ready]").wait_for()
     yield Row("Sent until Python is ready", sum(length for _, length, _ in sent) / 1e6, "MB", at_most=10.5)
     page.get_by_text("It now works offline too").wait_for()
     yield Row("Sent until the site works offline", sum(length for _, length, _ in sent) / 1e6, "MB")

@@ -73,7 +73,8 @@ def new_tab(page, path):
 def test_after_one_visit_pages_that_were_never_opened_work_with_the_server_stopped(site, visit):
     with serving(site.folder) as host:
         page = visit(host.at(SECURE_HOST))
-        assert page.context.new_cdp_session(page).send("Page.getAppManifest")["errors"] == []
+        manifest = page.context.new_cdp_session(page).send("Page.getAppManifest")
+        assert (manifest["errors"], manifest["manifest"]["name"]) == ([], "Evolarium")
 
     page.goto("neat/index.html#top")
     ready(page, "evo-neat-mating")

@@ -5,7 +5,7 @@ import pytest
 from evolarium.errors import InputError
 from evolarium.publish.pages import page_files
 
-LAYOUT = "<title>{{title}}</title>{{preview}}{{importmap}}<nav>{{nav}}</nav><main>{{body}}</main>"
+LAYOUT = "{{preview}}{{formula_styles}}{{importmap}}<nav>{{nav}}</nav><main>{{body}}</main>"
 HEADER = '<!--\ntitle = "T"\ndescription = "D"\n-->'
 
 
@@ -61,6 +61,8 @@ def test_formulas_become_mathml_but_code_is_left_alone(render):
     assert 'display="block"' in block
     assert "σ" in block
     assert code in page
+    assert "temml.css" in page
+    assert "temml.css" not in render(home=HEADER + code)["index.html"]
 
 
 def test_a_page_saved_on_windows_builds_the_same(render):

@@ -48,6 +48,9 @@ def page_files(site: Path, assets: str, url: str = "") -> Files:
             "importmap": f'<script type="importmap">{json.dumps({"imports": imports})}</script>',
             "nav": _navigation(headers, root, name),
             "cards": _cards(headers, root, root + assets),
+            "formula_styles": f'<link rel="stylesheet" href="{root}{assets}vendor/temml.css">'
+            if "<math" in body
+            else "",
             "preview": _preview(headers[name], url, _address(name)),
         }
         values["body"] = _fill(body, values, f"{name}/page.html")

@@ -60,7 +60,7 @@ NPM_PACKAGES = (
     NpmPackage(
         "uplot",
         "4c8b2c5ec3ef00878b703c518563d010157b0e7716c9debc5c7fbbd297e6ab12",
-        {"uplot.js": "dist/uPlot.esm.js", "uplot.css": "dist/uPlot.min.css"},
+        {"uplot.js": "dist/uPlot.iife.min.js", "uplot.css": "dist/uPlot.min.css"},
     ),
     NpmPackage(
         "temml",

@@ -17,6 +17,8 @@ def vendor_files() -> Files:
         for target, pattern in package.vendored.items():
             for path in (modules / package.name).glob(pattern):
                 files[target + path.name if target.endswith("/") else target] = path.read_bytes()
+    # uPlot's own module is not minified, and is twice the download of its plain script.
+    files["uplot.js"] += b"export default uPlot;\n"
     return files
 
 
