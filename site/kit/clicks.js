@@ -2,7 +2,7 @@
  * Two rules for every button on a page, however it was made.
  *
  * 1. A button acts on what the fields show. Its click waits until the fields of its widget or dialog have been
- *    accepted, and is dropped if one is refused.
+ *    accepted, and is dropped if one is refused. A button with `data-resets` drops the refused entry instead.
  * 2. A double click on a button with `data-once` is one click.
  */
 
@@ -11,7 +11,7 @@
 const SCOPE = "dialog, .widget, evo-lab-page";
 /** Buttons that stop, close or only change the view. A refused value must not block them. */
 const IGNORES_FIELDS =
-  "[data-ignores-fields], .hold, :is(ui-field, ui-player, nav, header, .segments, .notice) *";
+  "[data-ignores-fields], .hold, :is(ui-field, ui-player, nav, header, .segments, .tab-list, .notice) *";
 /** Safari on a phone does not count taps, so two that are this close make a double click. */
 const DOUBLE_TAP = { ms: 400, pixels: 16 };
 
@@ -63,8 +63,9 @@ async function clickOnceAccepted(button, fields) {
   // The render that the new values cause gives the button its new handler.
   await new Promise((rendered) => setTimeout(rendered));
   waiting.delete(button);
-  const refused = fields.find((_, place) => !accepted[place]);
-  if (refused) refused.focus();
+  const refused = fields.filter((_, place) => !accepted[place]);
+  if (button.hasAttribute("data-resets")) for (const field of refused.splice(0)) field.revert();
+  if (refused.length) refused[0].focus();
   else if (button.isConnected) button.click();
 }
 

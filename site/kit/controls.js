@@ -68,6 +68,12 @@ export class FieldElement extends HTMLElement {
     /** @type {HTMLElement} */ (this.querySelector(`#${this.#id}`)).focus();
   }
 
+  /** Show the owner's value again, in place of what was entered. */
+  revert() {
+    this.#forget();
+    this.#render();
+  }
+
   #forget() {
     this.#draft = undefined;
     this.#problem = "";
@@ -149,11 +155,7 @@ export class FieldElement extends HTMLElement {
       this.#draft = target.value;
     };
     /** @param {KeyboardEvent} event */
-    const giveUp = ({ key }) => {
-      if (key !== "Escape") return;
-      this.#forget();
-      this.#render();
-    };
+    const giveUp = ({ key }) => key === "Escape" && this.revert();
     return html`<input type="text" id=${id} name=${name ?? id} aria-describedby="${id}-notes" autocomplete="off"
       spellcheck="false" aria-invalid=${Boolean(this.#problem)} ?disabled=${disabled} .value=${live(typed(shown))}
       aria-label=${bare ? label : nothing} @input=${keep} @change=${change} @keydown=${giveUp}
@@ -193,7 +195,7 @@ export const field = (spec) => html`<ui-field .field=${spec}></ui-field>`;
  */
 export function button(label, onClick, { icon: name, primary, disabled, pressed, once } = {}) {
   return html`<button type="button" class=${primary ? "primary" : ""} ?disabled=${disabled}
-    ?data-once=${once} ?data-ignores-fields=${name === "pause"}
+    ?data-once=${once} ?data-ignores-fields=${name === "pause"} ?data-resets=${name === "reset"}
     aria-pressed=${pressed ?? nothing} @click=${() => onClick()}>${name ? icon(name) : nothing}${label}</button>`;
 }
 
@@ -223,7 +225,7 @@ export function holdButton(content, onHold, { label, pressed, tabStop = true } =
 }
 
 /**
- * One of a few, side by side. The items of a list are their own labels.
+ * One of a few, side by side. A click on the chosen one does nothing. The items of a list are their own labels.
  * @param {string} label @param {Record<string, string> | (string | number)[]} choices
  * @param {string} value @param {(value: string) => unknown} onChange
  */
@@ -231,8 +233,26 @@ export function choice(label, choices, value, onChange) {
   const entries = Array.isArray(choices)
     ? choices.map((one) => [`${one}`, `${one}`])
     : Object.entries(choices);
-  const buttons = entries.map(([key, text]) => button(text, () => onChange(key), { pressed: key === value }));
+  const buttons = entries.map(([key, text]) =>
+    button(text, () => key === value || onChange(key), { pressed: key === value }),
+  );
   return html`<div class="segments" role="group" aria-label=${label}>${buttons}</div>`;
+}
+
+/**
+ * Sections under a row of tabs, which styles/widget.css shows only where the sections do not fit together.
+ * @param {Record<string, unknown>} sections One that is `nothing` is left out. @param {string} open @param {(name: string) => unknown} onOpen
+ */
+export function tabs(sections, open, onOpen) {
+  const names = Object.keys(sections).filter((name) => sections[name] !== nothing);
+  const current = names.includes(open) ? open : names[0];
+  /** @param {string} name */
+  const tab = (name) =>
+    html`<button type="button" class=${name === "Settings" ? "optional" : ""} aria-expanded=${name === current} @click=${() => onOpen(name)}>${name}</button>`;
+  /** @param {string} name */
+  const section = (name) =>
+    html`<div class="tab-panel stack ${name === "Settings" ? "optional" : ""}" role="group" aria-label=${name} tabindex="0" ?data-open=${name === current}>${sections[name]}</div>`;
+  return html`<div class="tabs"><div class="tab-list" ?hidden=${names.length < 2}>${names.map(tab)}</div>${names.map(section)}</div>`;
 }
 
 /**

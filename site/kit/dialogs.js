@@ -52,6 +52,14 @@ const RESIZER = `<script>{
   });
 }</script>`;
 
+/** How tall it would be in a typical blog. @param {HTMLElement} widget */
+function heightInColumn(widget) {
+  widget.style.width = "680px";
+  const { offsetHeight } = widget;
+  widget.style.width = "";
+  return offsetHeight;
+}
+
 /** @param {HTMLElement} widget @param {string} title @param {Record<string, string>} attributes */
 export function showEmbed(widget, title, attributes) {
   const fill = openDialog("Embed this figure");
@@ -68,7 +76,7 @@ export function showEmbed(widget, title, attributes) {
     const frame = Object.assign(document.createElement("iframe"), {
       src: url.href,
       title,
-      height: widget.offsetHeight,
+      height: heightInColumn(widget),
     });
     frame.style.cssText = "width: 100%; border: 0";
     const snippet = `${frame.outerHTML}\n${RESIZER}`;

@@ -1,5 +1,5 @@
 /** A widget's inputs: one table that drives its attributes, its part of the URL and its controls. */
-import { InputError } from "../runtime/python.js";
+import { InputError, widgetPython } from "../runtime/python.js";
 
 /**
  * @typedef {object} Input
@@ -24,7 +24,7 @@ export const toText = (value) => (typeof value === "object" ? JSON.stringify(val
  * The value that an attribute or a link gives, held to the same limits as the control.
  * @param {string} key @param {Input} input @param {string} text
  */
-export function fromText(key, { value, choices, min = -Infinity, max = Infinity, step }, text) {
+function fromText(key, { value, choices, min = -Infinity, max = Infinity, step }, text) {
   /** @param {string} wanted */
   const refusal = (wanted) =>
     new InputError(`${attributeName(key)} must be ${wanted}, not “${text.slice(0, 60)}”.`, key);
@@ -50,23 +50,17 @@ export function fromText(key, { value, choices, min = -Infinity, max = Infinity,
   }
 }
 
-/** Safari refuses a page that rewrites its address many times a second. */
-const ADDRESS_DELAY_MS = 300;
-/** @type {Map<string, string | null>} */
-const unwritten = new Map();
-let timer = 0;
+/** Python reads what a person types, such as "50%" or "1,000". @param {Input} input @param {string} text @returns {Promise<number>} */
+export const readNumber = ({ min, max, step }, text, python = widgetPython()) =>
+  python.call("fields.number", { text, low: min, high: max, whole: step === 1 });
 
-/** Put a parameter in the page's address, or take it out. @param {string} name @param {string | null} text */
-export function writeAddress(name, text) {
-  unwritten.set(name, text);
-  clearTimeout(timer);
-  timer = setTimeout(() => {
-    const url = new URL(location.href);
-    for (const [name, text] of unwritten) {
-      if (text === null) url.searchParams.delete(name);
-      else url.searchParams.set(name, text);
-    }
-    unwritten.clear();
-    history.replaceState(history.state, "", url);
-  }, ADDRESS_DELAY_MS);
+/** An attribute or a link may give whatever the control takes. @param {string} key @param {Input} input @param {string} text */
+export async function readInput(key, input, text) {
+  if (typeof input.value !== "number" || !Number.isNaN(Number(text)) || !/\d/.test(text))
+    return fromText(key, input, text);
+  return readNumber(input, text).catch((error) => {
+    throw error instanceof InputError
+      ? new InputError(error.message.replace(/^This/, attributeName(key)), key)
+      : error;
+  });
 }

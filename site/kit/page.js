@@ -2,6 +2,7 @@
 import { html, render } from "lit-html";
 import { isDark, setTheme, theme } from "../views/theme.js";
 import { loadWidgets } from "./loader.js";
+import { keepsPlace } from "./navigation.js";
 
 /** @param {Element} button */
 function switchesTheme(button) {
@@ -30,4 +31,5 @@ function listsHeadings(nav) {
 
 document.querySelectorAll("button.theme").forEach(switchesTheme);
 document.querySelectorAll("nav.toc").forEach(listsHeadings);
+document.querySelectorAll(".chapter").forEach(keepsPlace);
 loadWidgets();

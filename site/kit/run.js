@@ -43,12 +43,16 @@ export default class Run extends Widget {
   /** The generation whose champion `replay` shows. */
   shown = NEWBORN;
   flatOut = false;
+  /** The tab of `extras`. */
+  extrasName = "More";
   /** @type {string[]} Why any settings from an attribute or a link have no effect. */
   unapplied = [];
 
   /** @type {number | undefined} The generation that the reader chose to watch, in place of the latest. */
   #pinned;
   #shownAt = 0;
+  /** @type {Map<string, unknown>} The settings in use, before the reader or a link changed any. */
+  #opened = new Map();
   /** @type {WeakMap<object, Record<string, unknown>>} Of settings that came from the form, those still to be accepted. */
   #entered = new WeakMap();
   /** @type {Promise<unknown> | undefined} */
@@ -62,9 +66,12 @@ export default class Run extends Widget {
     return this.records.at(-1)?.generation ?? 0;
   }
 
-  /** @returns {import("./controls.js").Setting[]} */
+  /** Each default is the value that the figure opened with. @returns {import("./controls.js").Setting[]} */
   get settings() {
-    return this.session?.info.settings ?? [];
+    return (this.session?.info.settings ?? []).map((one) => ({
+      ...one,
+      default: this.#opened.get(one.key) ?? one.default,
+    }));
   }
 
   /** The most generations a second. */
@@ -102,12 +109,13 @@ export default class Run extends Widget {
 
   async #open() {
     const { world, preset, earlier, settings: entered } = this.#recipe;
+    const engine = await figureEngine();
     await this.run.open(this.#recipe);
     // What the reader's own edit has switched off is no mistake, and comes back if the edit is undone.
-    this.unapplied = entered
-      ? []
-      : await (await figureEngine()).call("engine.forms.unapplied", { world, preset, earlier });
+    this.unapplied = entered ? [] : await engine.call("engine.forms.unapplied", { world, preset, earlier });
     if (entered) this.#entered.set(earlier, {});
+    const opened = await engine.settings({ world, preset, earlier: this.initial.settings });
+    this.#opened = new Map(opened.filter(({ used }) => used).map(({ key, value }) => [key, value]));
     this.#pinned = undefined;
     this.records = [];
     this.emit("run-reset");
@@ -183,6 +191,7 @@ export default class Run extends Widget {
   }
 
   embedAttributes() {
+    if (!this.session) return super.embedAttributes();
     const inEffect = this.settings.filter(({ key, used }) => used && key in this.values.settings);
     const settings = JSON.stringify(Object.fromEntries(inEffect.map(({ key, value }) => [key, value])));
     return { ...super.embedAttributes(), ...(Object.keys(this.values.settings).length > 0 && { settings }) };
@@ -226,7 +235,7 @@ export default class Run extends Widget {
         <div class="stack">${this.stage()}</div>
         <div class="stack">${stats(this.figures())}${this.charts()}</div>
       </div>
-      ${this.extras()} ${this.form()}`;
+      ${this.tabs({ [this.extrasName]: this.extras(), Settings: this.form() })}`;
   }
 
   toolbar() {
@@ -266,7 +275,7 @@ export default class Run extends Widget {
         <span class="muted">Watch</span>
         ${choice("Whom to watch", watchable, watching, watch)}
       </span>
-    </div>`;
+    </div>${this.changes()}`;
   }
 
   /** @param {import("../views/player.js").Options} [options] For the player, such as a subclass's `onFrame`. */
@@ -296,11 +305,41 @@ export default class Run extends Widget {
     };
   }
 
+  /** For any chart by generation: the one on show, and each edit that was made during the run. */
+  marks() {
+    /** @param {[string, unknown]} change */
+    const edit = ([key, value]) => `${this.settings.find((one) => one.key === key)?.label}: ${value}`;
+    const edits = this.session.info.changes.filter(
+      ({ generation }) => generation > 1 && generation <= this.generation,
+    );
+    return [
+      ...(this.shown ? [{ x: this.shown, label: "On show" }] : []),
+      ...edits.map(({ generation, values }) => ({
+        x: generation,
+        label: Object.entries(values).map(edit).join(", "),
+      })),
+    ];
+  }
+
+  /** What the reader or an exercise has changed since the figure opened, in a line. */
+  changes() {
+    const [{ preset, settings }, { initial }] = [this.values, this];
+    const changed = this.settings.filter(
+      (one) => one.used && one.key in settings && String(one.value) !== String(one.default),
+    );
+    const parts = [
+      ...(preset === initial.preset ? [] : [`Preset: ${preset}`]),
+      ...changed.map(({ label, value }) => `${label}: ${value}`),
+    ];
+    return parts.length
+      ? html`<p class="help changed" role="status"><b>Changed.</b> ${parts.join(" · ")}</p>`
+      : nothing;
+  }
+
   /** @returns {unknown} */
   charts() {
-    const marks = this.shown ? [{ x: this.shown, label: "On show" }] : [];
-    return html`${fitnessChart(this.records, { height: 270, marks, onPick: (generation) => this.watch(generation) })}
-      <p class="help">Thin lines are the scores that selection saw, luck included. The thick line is the champion's
+    return html`${fitnessChart(this.records, { height: 240, marks: this.marks(), onPick: (generation) => this.watch(generation) })}
+      <p class="help wide-only">Thin lines are the scores that selection saw, luck included. The thick line is the champion's
         score on episodes that selection never saw. Click the chart to watch any generation.</p>`;
   }
 
@@ -312,13 +351,14 @@ export default class Run extends Widget {
   /** @returns {unknown} */
   form() {
     /** @type {string[]} */
-    const wanted = this.values.show.split(/[\s,]+/);
+    const wanted = [...this.values.show.split(/[\s,]+/), ...Object.keys(this.values.settings)];
+    const all = this.settings;
     const shown = wanted.flatMap((name) =>
-      this.settings.filter(({ key }) => (name.endsWith(".") ? key.startsWith(name) : key === name)),
+      all.filter(({ key }) => (name.endsWith(".") ? key.startsWith(name) : key === name)),
     );
     const begun = this.state !== "ready";
     return html`<div class="fields panel">
-      ${settingsForm(shown, (key, entry) => this.edit(key, entry), { begun })} ${this.control("seed", { disabled: begun })}
+      ${settingsForm([...new Set(shown)], (key, entry) => this.edit(key, entry), { begun })} ${this.control("seed", { disabled: begun })}
     </div>`;
   }
 }

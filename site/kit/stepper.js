@@ -163,7 +163,7 @@ export class Stepper extends Widget {
       <div class="split">
         <div class="stack">
           <p role="status">${at ? PHASES[phase] : "The first generation is random. Pick any to watch it."}</p>
-          <div class="population" data-size=${members.length}>${cards}</div>
+          <div class="population" data-picture data-size=${members.length}>${cards}</div>
         </div>
         <div class="stack">${stats(figures)}${this.picture()}${this.controls()}<div class="row">${this.run.labButton()}</div></div>
       </div>`;

@@ -1,12 +1,14 @@
 /** The base of every `evo-...` element. docs/widgets.md shows how to write one. */
 import { html, nothing, render } from "lit-html";
 import { InputError, PythonStopped, widgetPython } from "../runtime/python.js";
-import { icon, number } from "../views/text.js";
+import { icon } from "../views/text.js";
 import { useStyles } from "../views/theme.js";
-import { button, choice, field } from "./controls.js";
+import { clearParameters, parameters, setParameter } from "./address.js";
+import { button, choice, field, tabs } from "./controls.js";
 import { showEmbed, showSource } from "./dialogs.js";
-import { attributeName, fromText, toText, writeAddress } from "./inputs.js";
+import { attributeName, readInput, readNumber, toText } from "./inputs.js";
 import { latest } from "./latest.js";
+import { progressBar } from "./progress.js";
 
 /** @typedef {import("../runtime/python.js").Python} Python */
 
@@ -21,6 +23,8 @@ export class Widget extends HTMLElement {
 
   /** @type {Record<string, any>} The inputs as they are now. Change them with `set`. */
   values = {};
+  /** @type {Record<string, any>} The inputs as the page's author set them. */
+  initial = {};
   /** @type {any} What `compute` last returned. */
   result;
   /** @type {Python | undefined} */
@@ -28,15 +32,16 @@ export class Widget extends HTMLElement {
   onScreen = false;
 
   #kind = /** @type {typeof Widget} */ (this.constructor);
-  /** @type {Record<string, any>} The inputs as the page's author set them. */
-  #initial = {};
   /** @type {Record<string, any>} The last inputs that `compute` accepted. */
   #accepted = {};
   /** @type {Promise<void> | undefined} */
   #loading;
   #loaded = false;
   #problem = "";
-  #linkIsSuspect = false;
+  /** @type {InputError | undefined} What kept it from loading, if that was one of its inputs. */
+  #refusal;
+  /** @type {Map<string, string>} The open tab of each set, by the name of its first. */
+  #openTabs = new Map();
   #renderIsDue = false;
   /** @type {Set<() => void>} */
   #repeats = new Set();
@@ -73,8 +78,7 @@ export class Widget extends HTMLElement {
     this.role = "group";
     this.ariaLabel = this.#heading;
     if (!this.#loading) this.state = "loading";
-    if (this.id && new URLSearchParams(location.search).has("hide-controls"))
-      this.toggleAttribute("hide-controls", true);
+    if (this.id && parameters.has("hide-controls")) this.toggleAttribute("hide-controls", true);
     this.#sight.observe(this);
   }
 
@@ -158,18 +162,15 @@ export class Widget extends HTMLElement {
     const input = this.#kind.inputs[key];
     /** @param {unknown} entry */
     const onChange = async (entry) => {
-      const { min, max, step } = input;
       const isTyped = typeof entry === "string" && typeof input.value === "number";
-      const value = isTyped
-        ? await this.call("fields.number", { text: entry, low: min, high: max, whole: step === 1 })
-        : entry;
+      const value = isTyped ? await readNumber(input, entry, this.python) : entry;
       await this.change({ [key]: value });
     };
     return field({
       ...input,
       name: key,
       value: this.values[key],
-      initial: this.#initial[key],
+      initial: this.initial[key],
       onChange,
       ...overrides,
     });
@@ -186,6 +187,15 @@ export class Widget extends HTMLElement {
   segments(label, key) {
     const { choices = {} } = this.#kind.inputs[key];
     return choice(label, choices, this.values[key], (value) => this.set({ [key]: value }));
+  }
+
+  /** Sections that a wide figure shows together, and a narrower one a tab at a time. @param {Record<string, unknown>} sections */
+  tabs(sections) {
+    const [first] = Object.keys(sections);
+    return tabs(sections, this.#openTabs.get(first) ?? first, (name) => {
+      this.#openTabs.set(first, name);
+      this.update();
+    });
   }
 
   /** A button that draws everything anew, by adding one to an input. @param {string} label */
@@ -228,12 +238,12 @@ export class Widget extends HTMLElement {
     this.update();
   }
 
-  async #load({ fromAddress = true } = {}) {
+  async #load() {
     this.#loaded = false;
     this.#problem = "";
     this.state = "loading";
     try {
-      if (!Object.keys(this.#accepted).length) this.#readInputs(fromAddress);
+      if (!Object.keys(this.#accepted).length) this.values = await this.#readInputs();
       this.python = this.connect();
       this.python?.addEventListener("progress", () => this.update());
       await Promise.all(this.#kind.styles.map(useStyles));
@@ -249,16 +259,23 @@ export class Widget extends HTMLElement {
   }
 
   /** The address outranks the attributes: `?mating.seed=4` sets `seed` on the widget whose id is `mating`. */
-  #readInputs(fromAddress = true) {
-    const address = new URLSearchParams(location.search);
+  async #readInputs() {
+    /** @type {Record<string, any>} */
+    const values = {};
     for (const [key, input] of Object.entries(this.#kind.inputs)) {
       const name = attributeName(key);
-      if (this.id && !fromAddress) writeAddress(`${this.id}.${name}`, null);
-      const given = this.getAttribute(name);
-      const linked = this.id && fromAddress ? address.get(`${this.id}.${name}`) : null;
-      this.#initial[key] = given === null ? input.value : fromText(key, input, given);
-      this.values[key] = linked === null ? this.#initial[key] : fromText(key, input, linked);
+      const [given, linked] = [this.getAttribute(name), parameters.get(`${this.id}.${name}`)];
+      this.initial[key] = given === null ? input.value : await readInput(key, input, given);
+      values[key] = linked === null ? this.initial[key] : await readInput(key, input, linked);
     }
+    return values;
+  }
+
+  /** Take the inputs from the address again, after a link within the page has changed it. */
+  async readAddress() {
+    if (!this.#loading) return;
+    await this.#loading;
+    await this.attempt(async () => this.change(await this.#readInputs()));
   }
 
   /** Like `set`, but it rejects, so that a field can show the refusal. @param {Record<string, any>} changes */
@@ -288,7 +305,7 @@ export class Widget extends HTMLElement {
   #writeAddress(keys) {
     for (const key of this.id ? keys : []) {
       const text = toText(this.values[key]);
-      writeAddress(`${this.id}.${attributeName(key)}`, text === toText(this.#initial[key]) ? null : text);
+      setParameter(`${this.id}.${attributeName(key)}`, text === toText(this.initial[key]) ? null : text);
     }
   }
 
@@ -300,7 +317,7 @@ export class Widget extends HTMLElement {
     this.#problem = expected
       ? error.message
       : `Something went wrong: ${String(error).trim().split("\n").at(-1)}`;
-    this.#linkIsSuspect = refused && location.search.includes(`${this.id}.`);
+    this.#refusal = refused ? error : undefined;
     if (!refused || !this.#loaded) {
       for (const stop of this.#repeats) stop();
       this.state = "error";
@@ -308,10 +325,18 @@ export class Widget extends HTMLElement {
     this.update();
   }
 
+  /** A bad value would only be refused again, so the address's values go or, if it has none, the attribute. */
+  #retry() {
+    const [{ inputs }, key] = [this.#kind, this.#refusal?.key ?? ""];
+    if (this.#refusal && !clearParameters(this.id))
+      for (const name of key in inputs ? [key] : Object.keys(inputs))
+        this.removeAttribute(attributeName(name));
+    this.#loading = this.#load();
+  }
+
   #frame() {
     const { sources } = this.#kind;
-    const fromAddress = !this.#linkIsSuspect;
-    const retry = button(fromAddress ? "Try again" : "Use the defaults", () => this.#load({ fromAddress }));
+    const retry = button(this.#refusal ? "Use the defaults" : "Try again", () => this.#retry());
     return html`<div class="widget-head">
         <strong>${this.#heading}</strong>
         <button class="quiet optional" data-ignores-fields ?hidden=${!sources.length}
@@ -321,21 +346,8 @@ export class Widget extends HTMLElement {
       </div>
       <div class="widget-body">
         ${this.#problem ? html`<p class="notice" role="alert">${this.#problem}${this.state === "error" ? retry : nothing}</p>` : nothing}
-        ${this.#loaded ? this.view() : this.#loading ? this.placeholder() : nothing}
+        ${this.#loaded ? this.view() : Object.keys(this.values).length ? this.placeholder() : nothing}
         ${this.state === "loading" ? progressBar(this.python) : nothing}
       </div>`;
   }
-}
-
-/** How far Python has loaded. @param {Python | undefined} python */
-export function progressBar(python) {
-  const { stage = "ready", loaded = 0, total = 0 } = python?.progress ?? {};
-  const megabytes = total ? `: ${number(loaded / 1e6, 1)} of ${number(total / 1e6, 1)} MB` : "…";
-  const text =
-    stage === "downloading"
-      ? `Downloading Python${megabytes}`
-      : stage === "ready"
-        ? "Getting ready…"
-        : "Starting Python…";
-  return html`<div class="waiting"><progress aria-label="Loading Python" max=${total || 1} value=${loaded}></progress>${text}</div>`;
 }

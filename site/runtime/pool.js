@@ -1,12 +1,13 @@
 /** The workers that evolve. The first, the lead, is the page's own; the others are started as they are needed. */
 
-import { Python, runPython } from "./python.js";
+import { isFrame, Python, runPython } from "./python.js";
 
 const MOST_WORKERS = 8;
 const MOST_FAILURES_IN_A_ROW = 3;
 
 /** A core is left for the page if there are over two. A worker needs about a tenth of a gigabyte. */
 function sizeForDevice() {
+  if (isFrame) return 1;
   const cores = navigator.hardwareConcurrency || 1;
   const gigabytes = /** @type {{deviceMemory?: number}} */ (navigator).deviceMemory ?? MOST_WORKERS;
   return Math.max(1, Math.floor(Math.min(cores > 2 ? cores - 1 : cores, gigabytes, MOST_WORKERS)));

@@ -47,6 +47,20 @@ export function bootAfter(shown) {
   lastBoot = Promise.allSettled([lastBoot, shown]).then(() => {});
 }
 
+/** Frames of this site in one page share their workers, and have no more than the two below. */
+export const isFrame = parent !== window;
+
+/** @param {string} [name] Those who give the same name get the same worker, where the browser allows it. */
+function startWorker(name) {
+  const script = new URL("worker.js", import.meta.url);
+  try {
+    if (name) return new SharedWorker(script, { type: "module", name });
+  } catch {
+    // Some browsers have no shared workers, or deny them to another site's frames.
+  }
+  return new Worker(script, { type: "module" });
+}
+
 /** One Python in one worker. It fires "progress" events, whose `detail` is a {@link Progress}. */
 export class Python extends EventTarget {
   /** @type {Progress} The latest, for a listener that comes late. `total` is 0 until it is known. */
@@ -56,18 +70,20 @@ export class Python extends EventTarget {
   /** @type {Promise<void>} */
   ready;
 
-  /** @type {Worker | undefined} */
+  /** @type {Worker | MessagePort | undefined} */
   #worker;
   /** @type {Map<number, {resolve: (value: any) => void, reject: (error: Error) => void}>} Id 0 is the boot. */
   #waiting = new Map();
   #lastId = 0;
   #watchdog = 0;
   #stallSeconds;
+  #sharedAs;
 
-  /** @param {{stallSeconds?: number}} options How long a download may bring nothing before it has failed. */
-  constructor({ stallSeconds = 30 } = {}) {
+  /** @param {{stallSeconds?: number, sharedAs?: string}} options `stallSeconds` is how long a download may bring nothing. */
+  constructor({ stallSeconds = 30, sharedAs } = {}) {
     super();
     this.#stallSeconds = stallSeconds;
+    this.#sharedAs = sharedAs;
     this.ready = new Promise((resolve, reject) => this.#waiting.set(0, { resolve, reject }));
     const settled = this.ready.catch(() => {});
     lastBoot = lastBoot.then(() => this.#start()).then(() => settled);
@@ -115,30 +131,20 @@ export class Python extends EventTarget {
     if (!globalThis.WebAssembly?.validate(SIMD_PROBE)) {
       return this.#stop(`This browser lacks WebAssembly SIMD, which the simulations need. ${NEWER_BROWSER}`);
     }
-    // A browser that knows module workers reads `type`; an older one ignores it.
-    let knowsModules = false;
-    const options = {
-      get type() {
-        knowsModules = true;
-        return /** @type {const} */ ("module");
-      },
-    };
     try {
-      this.#worker = globalThis.Worker && new Worker(new URL("worker.js", import.meta.url), options);
+      const worker = startWorker(this.#sharedAs);
+      this.#worker = "port" in worker ? worker.port : worker;
+      this.#worker.onmessage = ({ data }) => this.#receive(data);
+      worker.onerror = (/** @type {ErrorEvent} */ event) => {
+        event.preventDefault();
+        this.#stop(
+          `Python stopped: ${event.message ?? "its script did not load. Check the connection and try again."}`,
+        );
+      };
+      this.#watch();
     } catch (error) {
-      return this.#stop(`Python could not start: ${error}`);
+      this.#stop(`Python could not start: ${error}`);
     }
-    if (!knowsModules) {
-      return this.#stop(`This browser lacks module workers, which Python needs. ${NEWER_BROWSER}`);
-    }
-    this.#worker.onmessage = ({ data }) => this.#receive(data);
-    this.#worker.onerror = (event) => {
-      event.preventDefault();
-      this.#stop(
-        `Python stopped: ${event.message ?? "its script did not load. Check the connection and try again."}`,
-      );
-    };
-    this.#watch();
   }
 
   /** @param {{progress?: Progress, failure?: string, lock?: string, id: number, packet: import("./wire.js").Packet}} message */
@@ -181,25 +187,26 @@ export class Python extends EventTarget {
     if (this.failure) return;
     this.failure = new PythonStopped(message);
     clearTimeout(this.#watchdog);
-    this.#worker?.terminate();
+    if (this.#worker instanceof MessagePort) this.#worker.postMessage({ failure: message });
+    else this.#worker?.terminate();
     for (const { reject } of this.#waiting.values()) reject(this.failure);
     this.#waiting.clear();
     this.dispatchEvent(new Event("stopped"));
   }
 }
 
-/** A getter of one Python for the whole page. It starts on first use, and afresh after a failure. */
-function shared() {
+/** A getter of one Python for the whole page. It starts on first use, and afresh after a failure. @param {string} name */
+function shared(name) {
   /** @type {Python | undefined} */
   let python;
   return () => {
-    if (!python || python.failure) python = new Python();
+    if (!python || python.failure) python = new Python({ sharedAs: isFrame ? name : undefined });
     return python;
   };
 }
 
 /** The page's Python for quick calls. */
-export const widgetPython = shared();
+export const widgetPython = shared("figures");
 
 /** The page's Python for evolution, kept apart so that a run never makes other widgets lag. */
-export const runPython = shared();
+export const runPython = shared("evolution");

@@ -1,10 +1,13 @@
-/** The worker that holds one Python. It answers the messages of python.js, in the order they came. */
+/**
+ * The worker that holds one Python. It answers the messages of python.js, in the order they came.
+ * As a shared worker it has a port for each frame, and lives for as long as any of them does.
+ */
 
 import { boot } from "./boot.js";
 import { pack, transferring } from "./wire.js";
 
 /** @param {import("pyodide").PyodideAPI} pyodide */
-function listen(pyodide) {
+function responder(pyodide) {
   const answer = pyodide.pyimport("evolarium.browser.rpc.answer");
 
   /**
@@ -37,21 +40,51 @@ function listen(pyodide) {
     }
   }
 
-  self.onmessage = async ({ data: { id, name, packet, wheels } }) => {
+  /** @param {{name: string, packet: import("./wire.js").Packet, wheels?: string[]}} request */
+  return ({ name, packet, wheels }) => (wheels ? install(wheels) : call(name, packet));
+}
+
+/** @type {MessagePort[]} */
+const ports = [];
+/** What a port that connects late has to be told. */
+const news = {};
+
+/** @param {object} message */
+function tellAll(message) {
+  for (const port of ports) port.postMessage(message);
+  Object.assign(news, message);
+}
+
+/** Closing lets the next try start a new shared worker. @param {string} failure */
+function fail(failure) {
+  tellAll({ failure });
+  close();
+}
+
+const booted = boot((progress) => tellAll({ progress })).then(responder);
+booted.catch((error) =>
+  fail(`Python could not start: ${error.message}. Check the connection and try again.`),
+);
+
+/** @param {MessagePort} port */
+function listen(port) {
+  ports.push(port);
+  for (const [name, value] of Object.entries(news)) port.postMessage({ [name]: value });
+  port.onmessage = async ({ data }) => {
+    if (data.failure) return fail(data.failure);
     try {
-      const reply = wheels ? await install(wheels) : call(name, packet);
-      postMessage({ id, packet: reply }, transferring(reply));
+      const packet = await (await booted)(data);
+      port.postMessage({ id: data.id, packet }, transferring(packet));
     } catch (error) {
       // rpc.py catches Python's exceptions, so this is the interpreter itself failing.
-      postMessage({ failure: `Python stopped: ${error}` });
+      fail(`Python stopped: ${error}`);
     }
   };
 }
 
+if ("onconnect" in self) self.onconnect = (/** @type {MessageEvent} */ event) => listen(event.ports[0]);
+else listen(/** @type {any} */ (self));
+
 // A worker that is closed or killed fires no event, but its locks are freed: the page waits for this one.
 const lock = `evolarium-worker/${Math.random()}`;
-navigator.locks?.request(lock, () => new Promise(() => postMessage({ lock }))).catch(() => {});
-
-boot((progress) => postMessage({ progress })).then(listen, (error) =>
-  postMessage({ failure: `Python could not start: ${error.message}. Check the connection and try again.` }),
-);
+navigator.locks?.request(lock, () => new Promise(() => tellAll({ lock }))).catch(() => {});

@@ -1,10 +1,10 @@
 /** Charts on uPlot: lines, stacked shares, bars and histograms. Each is a function for a template. */
 import { html, nothing, render } from "lit-html";
-import uPlot from "uplot";
 import { legend, number, significant } from "./text.js";
 import { colour, font, theme, useStyles } from "./theme.js";
 
 /**
+ * @typedef {import("uplot")} uPlot
  * @typedef {object} Series
  * @property {string} label
  * @property {string} colour A name from the palette.
@@ -41,7 +41,12 @@ const MOST_EXPONENT = 6;
 const TICK_FIGURES = 12;
 const [LEAST_AXIS_PIXELS, TICK_GAP_PIXELS] = [42, 4];
 
-useStyles("vendor/uplot.css");
+/** @type {typeof import("uplot")} It is large, so it is loaded with the first chart. */
+let Plot;
+
+async function loadPlot() {
+  [{ default: Plot }] = await Promise.all([import("uplot"), useStyles("vendor/uplot.css")]);
+}
 
 /** Each series as the running total of shares, last first, so that each is painted over the one above. @param {Spec} spec */
 function stacked({ x, series }) {
@@ -85,7 +90,7 @@ function axisWidth({ ctx: context }, labels) {
   return Math.ceil(Math.max(LEAST_AXIS_PIXELS, ...widths));
 }
 
-/** @param {Spec} spec @returns {uPlot.Series[]} */
+/** @param {Spec} spec @returns {import("uplot").Series[]} */
 function styles({ kind, series }) {
   const points = { show: false };
   if (kind === "shares")
@@ -107,7 +112,7 @@ const spacing = (x) => (x.length > 1 ? x[1] - x[0] : 1);
 function bars(place, count) {
   /** @param {uPlot} plot */
   const width = (plot) => (0.86 * spacing(plot.data[0])) / count;
-  return uPlot.paths.bars?.({
+  return Plot.paths.bars?.({
     disp: {
       x0: {
         unit: 1,
@@ -137,6 +142,7 @@ class ChartElement extends HTMLElement {
     this.#resizes.observe(this);
     theme.addEventListener("change", this.#refresh);
     this.#area.onkeydown = (event) => this.#press(event);
+    if (!Plot) loadPlot().then(this.#refresh);
     this.#area.onblur = () => this.#plot?.setCursor(NOWHERE);
     this.#refresh();
   }
@@ -160,19 +166,19 @@ class ChartElement extends HTMLElement {
     this.#area.ariaLabel = label;
     this.#area.style.height = `${height}px`;
     this.#renderLegend();
-    if (!this.#width) return;
+    if (!this.#width || !Plot) return;
     this.#unit = unitOf(this.#spec);
     const columns =
       kind === "shares"
         ? stacked(this.#spec)
         : series.map(({ values }) => Array.from(values, (value) => plotted(value, this.#unit)));
-    const data = /** @type {uPlot.AlignedData} */ ([Array.from(x), ...columns]);
+    const data = /** @type {import("uplot").AlignedData} */ ([Array.from(x), ...columns]);
     const looks = series.map((one) => ({ ...one, values: null, label: null, band: null }));
     const shape = JSON.stringify([kind, this.#width, height, xLabel, yLabel, looks, this.#unit]);
     if (shape === this.#shape) return this.#plot?.setData(data);
     if (this.#shape) this.#plot?.destroy();
     this.#shape = shape;
-    this.#plot = new uPlot(this.#options(height), data, this.#area);
+    this.#plot = new Plot(this.#options(height), data, this.#area);
     this.#plot.over.addEventListener("click", () => this.#pick());
   };
 
@@ -206,7 +212,7 @@ class ChartElement extends HTMLElement {
     render(html`${this.#area}${shown ? legend(keys) : nothing}`, this);
   }
 
-  /** @param {number} height @returns {uPlot.Options} */
+  /** @param {number} height @returns {import("uplot").Options} */
   #options(height) {
     const { kind, x, xLabel, yLabel, names } = this.#spec;
     const axis = {
@@ -271,17 +277,17 @@ class ChartElement extends HTMLElement {
     return [x[0] - margin, x[x.length - 1] + margin];
   }
 
-  /** @param {number | null} low @param {number | null} high @returns {uPlot.Range.MinMax} */
+  /** @param {number | null} low @param {number | null} high @returns {import("uplot").Range.MinMax} */
   #yRange(low, high) {
     const { kind, yRange, series } = this.#spec;
     if (yRange) return [yRange[0] / this.#unit, yRange[1] / this.#unit];
     if (kind === "shares" || low === null || high === null) return [0, 1];
-    if (kind === "bars") return uPlot.rangeNum(Math.min(0, low), Math.max(0, high), 0.1, true);
+    if (kind === "bars") return Plot.rangeNum(Math.min(0, low), Math.max(0, high), 0.1, true);
     const edges = series
       .flatMap(({ band = [] }) => band.flatMap((range) => [range.low, range.high]))
       .map((edge) => edge / this.#unit)
       .filter(Number.isFinite);
-    return uPlot.rangeNum(Math.min(low, ...edges), Math.max(high, ...edges), 0.1, true);
+    return Plot.rangeNum(Math.min(low, ...edges), Math.max(high, ...edges), 0.1, true);
   }
 
   /** @param {uPlot} plot */
@@ -310,12 +316,12 @@ class ChartElement extends HTMLElement {
     context.font = font(11 * ratio, 500);
     context.textBaseline = "top";
     context.fillStyle = colour("ink", 0.75);
-    for (const { x, label = "" } of this.#spec.marks ?? []) {
+    for (const [place, { x, label = "" }] of (this.#spec.marks ?? []).entries()) {
       const left = Math.round(plot.valToPos(x, "x", true));
       const side = left > bbox.left + bbox.width / 2 ? -1 : 1;
       context.fillRect(left, bbox.top, ratio, bbox.height);
       context.textAlign = side < 0 ? "right" : "left";
-      context.fillText(label, left + 5 * ratio * side, bbox.top);
+      context.fillText(label, left + 5 * ratio * side, bbox.top + 13 * ratio * (place % 3));
     }
     context.restore();
   }

@@ -84,7 +84,8 @@ class Tabs:
         return page
 
     def _check_request(self, request):
-        if not request.url.startswith((self.site.url, "blob:", "data:")):
+        post = self.site.url.replace("127.0.0.1", "localhost") + BLANK
+        if not request.url.startswith((self.site.url, post, "blob:", "data:")):
             self.faults.append(f"request outside the site: {request.url}")
 
     def _check_message(self, message):

@@ -1,7 +1,7 @@
 /** An evolved snake and its brain. A recording plays at once; Python then gives new games, and its ancestors. */
 
 import { choice, frameCount, html, number } from "../../kit/index.js";
-import { progressBar } from "../../kit/widget.js";
+import { progressBar } from "../../kit/progress.js";
 import { widgetPython } from "../../runtime/python.js";
 import { fetchRecording, fetchShowcase } from "../../runtime/showcase.js";
 import { playerOf } from "../../views/player.js";

@@ -138,7 +138,7 @@ export default class extends Live {
   }
 
   charts() {
-    const marks = this.shown ? [{ x: this.shown, label: "On show" }] : [];
+    const marks = this.marks();
     const waiting = html`<p class="outcome" role="status">Generation ${this.generation} is on show. Evolution goes on when this game ends, or when you press Resume.</p>`;
     return html`${this.#showing ? waiting : nothing}
       <div class="columns">

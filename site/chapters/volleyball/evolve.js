@@ -34,7 +34,7 @@ export default class extends Run {
     const shared = {
       x: this.records.map(({ generation }) => generation),
       xLabel: "Generation",
-      marks: this.shown ? [{ x: this.shown, label: "On show" }] : [],
+      marks: this.marks(),
       onPick: (/** @type {number} */ generation) => this.watch(generation),
       height: 200,
     };

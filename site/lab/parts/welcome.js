@@ -1,7 +1,7 @@
 /** What the Lab shows before there is a run: a recorded champion while Python loads, and then the worlds. */
 import { guard } from "lit-html/directives/guard.js";
 import { canvas, html, loadPainter, player, thumbnail } from "../../kit/index.js";
-import { progressBar } from "../../kit/widget.js";
+import { progressBar } from "../../kit/progress.js";
 import { fetchRecording } from "../../runtime/showcase.js";
 import { Query } from "../query.js";
 import { subheading } from "./controls.js";

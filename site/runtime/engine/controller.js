@@ -79,6 +79,8 @@ export class Controller extends EventTarget {
     });
     // A page in the back/forward cache cannot hold a lock.
     addEventListener("pagehide", () => this.open.store.close(), { signal });
+    // A worker that frames share outlives this page.
+    addEventListener("pagehide", ({ persisted }) => persisted || this.open.leave(), { signal });
     addEventListener("pageshow", ({ persisted }) => persisted && this.#reclaim(), { signal });
     return this;
   }

@@ -132,7 +132,7 @@ export class OpenRun {
   /** Every change is flushed as it is made, so the generations since the last flush come out the same again. */
   async #recover() {
     this.#isStale = true;
-    await this.#leave();
+    await this.leave();
     this.#python = this.#pool.lead;
     this.#number = await this.#python.call("engine.session.prepare", { sizes: this.store.sizes });
     let { generation } = await this.call("engine.session.reopen", { name: this.info.name });
@@ -146,12 +146,13 @@ export class OpenRun {
   async close() {
     this.#lastTurn = this.#lastTurn.then(() => {
       this.#isClosed = true;
-      return this.#leave();
+      return this.leave();
     });
     await this.#lastTurn;
   }
 
-  async #leave() {
+  /** Free it in Python at once. */
+  async leave() {
     await this.#python.call("engine.session.close", { run: this.#number }).catch(() => {});
   }
 }

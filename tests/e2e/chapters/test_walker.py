@@ -1,9 +1,8 @@
 """The walker chapter, on the real Python."""
 
 import json
-from urllib.parse import parse_qs, urlsplit
-
 import re
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect

@@ -1,0 +1,32 @@
+/** The page's address holds what the reader has changed in its figures, as `?ID.NAME=value`. */
+
+/** Safari refuses a page that rewrites its address many times a second. */
+const DELAY_MS = 300;
+
+/** The address's parameters. The address itself may be a moment behind. */
+export const parameters = new URLSearchParams(location.search);
+let timer = 0;
+
+/** @param {string} name @param {string | null} text Null takes it out. */
+export function setParameter(name, text) {
+  if (parameters.get(name) === text) return;
+  if (text === null) parameters.delete(name);
+  else parameters.set(name, text);
+  timer ||= setTimeout(writeAddress, DELAY_MS);
+}
+
+/** Take out all of one figure's parameters. Returns whether it had any. @param {string} id */
+export function clearParameters(id) {
+  const names = [...parameters.keys()].filter((name) => name.startsWith(`${id}.`));
+  for (const name of names) setParameter(name, null);
+  return names.length > 0;
+}
+
+export function writeAddress() {
+  clearTimeout(timer);
+  timer = 0;
+  const url = Object.assign(new URL(location.href), { search: parameters });
+  history.replaceState(history.state, "", url);
+}
+
+addEventListener("beforeunload", () => timer && writeAddress());

@@ -1,0 +1,55 @@
+/** In a chapter, a link, Back or a reload keeps the reader's edits and place. */
+import { readTab, writeTab } from "../runtime/storage/tab.js";
+import { clearParameters, setParameter, writeAddress } from "./address.js";
+
+/** An exercise's link, such as `?race.seed=2#race`, changes its own figure and no other. @param {HTMLAnchorElement} link */
+function setExercise({ search, hash }) {
+  const figure = /** @type {import("./widget.js").Widget} */ (document.getElementById(hash.slice(1)));
+  clearParameters(figure.id);
+  for (const [name, text] of new URLSearchParams(search)) setParameter(name, text);
+  writeAddress();
+  figure.readAddress?.();
+  location.assign(hash);
+}
+
+/** @param {MouseEvent} event */
+async function follow(event) {
+  const link = event.target instanceof Element && event.target.closest("a");
+  if (!link || link.target || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const fields = /** @type {import("./controls.js").FieldElement[]} */ ([
+    ...document.querySelectorAll("ui-field"),
+  ]);
+  const [isExercise, typed] = [
+    link.matches('[href^="?"][href*="#"]'),
+    fields.filter((field) => field.isUnsettled),
+  ];
+  if (isExercise || typed.length) {
+    event.preventDefault();
+    await Promise.all(typed.map((field) => field.settle()));
+  }
+  if (isExercise) return setExercise(link);
+  writeAddress();
+  if (typed.length) location.assign(link.href);
+}
+
+/** @param {Element} chapter */
+export function keepsPlace(chapter) {
+  addEventListener("click", follow);
+  // Back within the page only scrolls. The figures stay as they are, and so the address has to.
+  addEventListener("popstate", writeAddress);
+
+  // A browser restores pixels from the top, but a figure above may have had another height then.
+  const [key, blocks] = [`place/${location.pathname}`, [...chapter.children]];
+  addEventListener("pagehide", () => {
+    const block = blocks.findIndex((one) => one.getBoundingClientRect().bottom > 0);
+    writeTab(key, scrollY && { block, top: blocks[block]?.getBoundingClientRect().top, hash: location.hash });
+  });
+  addEventListener("pageshow", ({ persisted }) => {
+    const [{ type }] = /** @type {PerformanceNavigationTiming[]} */ (
+      performance.getEntriesByType("navigation")
+    );
+    const { block, top, hash } = readTab(key) || {};
+    if (persisted || type === "navigate" || hash !== location.hash || !blocks[block]) return;
+    requestAnimationFrame(() => scrollBy(0, blocks[block].getBoundingClientRect().top - top));
+  });
+}

@@ -1,0 +1,16 @@
+/** The bar that a figure shows until its Python is ready. */
+import { html } from "lit-html";
+import { number } from "../views/text.js";
+
+/** How far Python has loaded. @param {import("../runtime/python.js").Python | undefined} python */
+export function progressBar(python) {
+  const { stage = "ready", loaded = 0, total = 0 } = python?.progress ?? {};
+  const megabytes = total ? `: ${number(loaded / 1e6, 1)} of ${number(total / 1e6, 1)} MB` : "…";
+  const text =
+    stage === "downloading"
+      ? `Downloading Python${megabytes}`
+      : stage === "ready"
+        ? "Getting ready…"
+        : "Starting Python…";
+  return html`<div class="waiting"><progress aria-label="Loading Python" max=${total || 1} value=${loaded}></progress>${text}</div>`;
+}

@@ -1,0 +1,148 @@
+"""Every figure's own snippet, pasted into a post on another site."""
+
+import re
+
+import pytest
+from playwright.sync_api import Error, expect
+
+from support.embeds import FIGURES, Post, snippets_of
+from support.widgets import press
+
+MOST_PIXELS, FIRST_SCREEN = 900, 640
+NEXT_BUTTON = """(widget, pressed) => {
+    // Of many alike, such as the cells of a board or the cards of a genome, one stands for all.
+    const textOf = (one) => (one.ariaLabel ?? one.textContent).trim();
+    const nameOf = (one) => textOf(one).replace(/[-−+\\d.,#→×]+/g, "0").slice(0, 24);
+    const fresh = [...widget.querySelectorAll("button:enabled, summary")]
+        .filter((one) => one.checkVisibility({ visibilityProperty: true }))
+        .filter((one) => !pressed.includes(nameOf(one)) && !/the Lab/.test(textOf(one)));
+    const button = fresh.find((one) => !one.closest(".tab-list")) ?? fresh[0];
+    return button ? [button, nameOf(button)] : [];
+}"""
+LOWEST_OF_THE_MAIN_PARTS = """(widget) => {
+    const shown = (css) => [...widget.querySelectorAll(css)].filter((one) => one.checkVisibility());
+    const [picture] = [...shown("[data-picture]"), ...shown(":is([role=img], canvas):not(button *)")];
+    const parts = [picture, ...shown("button.primary")];
+    return Math.max(...parts.map((one) => one.getBoundingClientRect().bottom));
+}"""
+
+
+@pytest.fixture(scope="module")
+def post(open_module_page):
+    return Post(open_module_page)
+
+
+@pytest.fixture(scope="module")
+def snippets(open_module_page):
+    return snippets_of(open_module_page)
+
+
+def press_every_button(post, widget, how):
+    """Gives the frame's height after each."""
+    heights = {}
+    while found := widget.evaluate_handle(NEXT_BUTTON, list(heights)).get_properties():
+        button, name = found["0"].as_element(), found["1"].json_value()
+        try:
+            getattr(button, how)(timeout=15_000)
+        except Error:
+            # An earlier press may have taken this button away meanwhile.
+            if button.evaluate("one => one.checkVisibility() && !one.disabled"):
+                raise
+        if name in ("Show the Python", "Embed"):
+            dialog = post.frame(widget).get_by_role("dialog")
+            expect(dialog).to_be_in_viewport()
+            getattr(dialog.get_by_role("button", name="Close"), how)()
+        heights[name] = post.height(widget)
+    expect(widget).not_to_have_attribute("data-state", "error")
+    return heights
+
+
+def snippet_of(widget):
+    press(widget, "Embed")
+    dialog = widget.locator("xpath=/html").get_by_role("dialog")
+    address = dialog.get_by_role("link").get_attribute("href")
+    press(dialog, "Close")
+    return address
+
+
+def type_and_at_once_press(widget):
+    """Into its first number, if it has one. The snippet shows whether the press acted on the typed value."""
+    fields = widget.locator("ui-field:has(input[type=text]:enabled)")
+    if fields.count() and not fields.filter(visible=True).count():
+        press(widget.locator(".tab-list"), "Settings")
+    for field in fields.filter(visible=True).all()[:1]:
+        box, slider = field.get_by_role("textbox"), field.get_by_role("slider")
+        old = box.input_value()
+        # A slider leads to another valid value, from which the old one is typed.
+        if has_slider := slider.count():
+            slider.press("PageDown" if slider.evaluate("one => +one.value > +one.min") else "PageUp")
+            expect(box).not_to_have_value(old)
+        before = snippet_of(widget)
+        box.fill(old if has_slider else str(int(old or 0) + 1))
+        assert snippet_of(widget) != before
+
+
+@pytest.mark.parametrize("figure", FIGURES)
+def test_a_figure_fits_a_column_and_a_phone_and_takes_an_edit_and_every_press(post, snippets, figure):
+    post.clear()
+    widget = post.paste(snippets(figure))
+    heights = {f"{width} px": post.height(widget, width) for width in (600, 760, 680)}
+    post.height(widget, 360)
+    lowest = widget.evaluate(LOWEST_OF_THE_MAIN_PARTS)
+    assert widget.evaluate("widget => widget.scrollWidth <= widget.clientWidth + 1")
+    post.height(widget, 680)
+    type_and_at_once_press(widget)
+    heights |= press_every_button(post, widget, "click")
+    heights |= {f"then {width} px": post.height(widget, width) for width in (600, 760)}
+    post.height(widget, 360)
+    press_every_button(post, widget, "tap")
+    too_tall = {when: height for when, height in heights.items() if height > MOST_PIXELS}
+    assert (too_tall, max(lowest, FIRST_SCREEN)) == ({}, FIRST_SCREEN)
+
+
+def test_frames_share_two_pythons_which_outlive_the_frame_that_started_them(open_page, snippets):
+    post = Post(open_page)
+    names = ("neat/mutation", "neat/mating", "neat/evolve", "neat/classics")
+    first, mating, first_run, run = (post.paste(snippets(name)) for name in names)
+    assert post.workers() == ["shared_worker", "shared_worker"]
+    press(run, "Step")
+    expect(run).to_have_attribute("data-generation", "1")
+    for widget in (first_run, first):
+        post.remove(widget)
+    mating, run = post.widgets()
+    press(run, "Step")
+    expect(run).to_have_attribute("data-generation", "2")
+    press(mating, "B is fitter")
+    expect(mating).to_contain_text("from the fitter parent, B")
+
+
+def test_a_frame_keeps_its_edits_and_run_across_a_reload_and_gives_the_run_to_the_lab(post, snippets):
+    post.clear()
+    snippet = snippets("neat/classics").replace(
+        "widget=evo-neat-classics", "widget=evo-run&amp;world=xor&amp;show=neat.split"
+    )
+    run = post.paste(snippet)
+    run.locator('input[name="neat.split"]').fill("50%")
+    press(run, "Step")
+    expect(run).to_have_attribute("data-state", "paused")
+    digest = run.get_attribute("data-digest")
+    post.page.reload()
+    run = post.paste(snippet)
+    expect(run.locator('input[name="neat.split"]')).to_have_value("0.5")
+    expect(run).to_have_attribute("data-digest", digest)
+    with post.page.expect_popup() as opened:
+        press(run, "Open in the Lab")
+    expect(opened.value.locator("evo-lab-page")).to_have_attribute("data-digest", digest)
+    opened.value.close()
+
+
+@pytest.mark.parametrize(("given", "shown"), [("50%25", "0.5"), ("150%25", None)])
+def test_a_frames_address_takes_what_the_control_takes_and_a_bad_value_can_be_dropped(
+    post, snippets, given, shown
+):
+    post.clear()
+    widget = post.paste(re.sub("widget=[a-z-]+", rf"\g<0>&amp;stay-off={given}", snippets("neat/mating")))
+    if not shown:
+        expect(widget.get_by_role("alert")).to_contain_text("stay-off must be from 0 to 1")
+        press(widget, "Use the defaults")
+    expect(widget.locator('input[name="stayOff"]')).to_have_value(shown or "0.75")
