@@ -50,17 +50,6 @@ export function bootAfter(shown) {
 /** Frames of this site in one page share their workers, and have no more than the two below. */
 export const isFrame = parent !== window;
 
-/** @param {string} [name] Those who give the same name get the same worker, where the browser allows it. */
-function startWorker(name) {
-  const script = new URL("worker.js", import.meta.url);
-  try {
-    if (name) return new SharedWorker(script, { type: "module", name });
-  } catch {
-    // Some browsers have no shared workers, or deny them to another site's frames.
-  }
-  return new Worker(script, { type: "module" });
-}
-
 /** One Python in one worker. It fires "progress" events, whose `detail` is a {@link Progress}. */
 export class Python extends EventTarget {
   /** @type {Progress} The latest, for a listener that comes late. `total` is 0 until it is known. */
@@ -79,7 +68,9 @@ export class Python extends EventTarget {
   #stallSeconds;
   #sharedAs;
 
-  /** @param {{stallSeconds?: number, sharedAs?: string}} options `stallSeconds` is how long a download may bring nothing. */
+  /** @param {{stallSeconds?: number, sharedAs?: string}} options
+   *   `stallSeconds` is how long a download may bring nothing. Frames that give one `sharedAs` get one worker.
+   */
   constructor({ stallSeconds = 30, sharedAs } = {}) {
     super();
     this.#stallSeconds = stallSeconds;
@@ -126,24 +117,29 @@ export class Python extends EventTarget {
     return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
   }
 
+  /** @returns {void} */
   #start() {
     if (this.failure) return;
     if (!globalThis.WebAssembly?.validate(SIMD_PROBE)) {
       return this.#stop(`This browser lacks WebAssembly SIMD, which the simulations need. ${NEWER_BROWSER}`);
     }
+    const [script, name] = [new URL("worker.js", import.meta.url), this.#sharedAs];
+    /** A browser may have no shared workers, or deny them to another site's frames. @param {string} cause */
+    const fail = (cause) => {
+      this.#sharedAs = undefined;
+      return name && !this.progress.total ? this.#start() : this.#stop(cause);
+    };
     try {
-      const worker = startWorker(this.#sharedAs);
+      const worker = name ? new SharedWorker(script, { type: "module", name }) : new Worker(script, { type: "module" });
       this.#worker = "port" in worker ? worker.port : worker;
       this.#worker.onmessage = ({ data }) => this.#receive(data);
       worker.onerror = (/** @type {ErrorEvent} */ event) => {
         event.preventDefault();
-        this.#stop(
-          `Python stopped: ${event.message ?? "its script did not load. Check the connection and try again."}`,
-        );
+        fail(`Python stopped: ${event.message ?? "its script did not load. Check the connection and try again."}`);
       };
       this.#watch();
     } catch (error) {
-      this.#stop(`Python could not start: ${error}`);
+      fail(`Python could not start: ${error}`);
     }
   }
 

@@ -116,6 +116,13 @@ def test_frames_share_two_pythons_which_outlive_the_frame_that_started_them(open
     expect(mating).to_contain_text("from the fitter parent, B")
 
 
+def test_a_frame_that_is_denied_a_shared_worker_starts_its_own(open_page, snippets):
+    post = Post(open_page)
+    post.page.add_init_script("SharedWorker = class { port = {}; timer = setTimeout(() => this.onerror(new Event(''))) }")
+    expect(post.paste(snippets("neat/mating"))).to_have_attribute("data-state", "ready")
+    assert post.workers() == ["worker"]
+
+
 def test_a_frame_keeps_its_edits_and_run_across_a_reload_and_gives_the_run_to_the_lab(post, snippets):
     post.clear()
     snippet = snippets("neat/classics").replace(

@@ -13,7 +13,11 @@ NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable"
 PLAIN_HOST = "classroom.test"
 SECURE_HOST = "pages.localhost"
 """Both mean this computer. A browser treats the first as plain HTTP, and the second as it does HTTPS."""
-ARGS = ["--disable-gpu", f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1, MAP {SECURE_HOST} 127.0.0.1"]
+# This takes the place of Playwright's list, which also turns off the storage that each site's frames get.
+DISABLED = """AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+    DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter
+    NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch"""
+ARGS = ["--disable-gpu", f"--disable-features={','.join(DISABLED.split())}", f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1, MAP {SECURE_HOST} 127.0.0.1"]
 
 
 def on_path():
