@@ -38,18 +38,18 @@ export function keepsPlace(chapter) {
   // Back within the page only scrolls. The figures stay as they are, and so the address has to.
   addEventListener("popstate", writeAddress);
 
-  // A browser restores pixels from the top, but a figure above may have had another height then.
-  const [key, blocks] = [`place/${location.pathname}`, [...chapter.children]];
-  addEventListener("pagehide", () => {
-    const block = blocks.findIndex((one) => one.getBoundingClientRect().bottom > 0);
-    writeTab(key, scrollY && { block, top: blocks[block]?.getBoundingClientRect().top, hash: location.hash });
-  });
-  addEventListener("pageshow", ({ persisted }) => {
-    const [{ type }] = /** @type {PerformanceNavigationTiming[]} */ (
-      performance.getEntriesByType("navigation")
-    );
-    const { block, top, hash } = readTab(key) || {};
-    if (persisted || type === "navigate" || hash !== location.hash || !blocks[block]) return;
-    requestAnimationFrame(() => scrollBy(0, blocks[block].getBoundingClientRect().top - top));
-  });
+  // A browser finds the reader's place again if each figure takes the room that it had when they left.
+  const key = () => `heights/${location.pathname}/${innerWidth}`;
+  const figures = /** @type {HTMLElement[]} */ ([...chapter.querySelectorAll(":not(:defined)")]);
+  const [{ type }] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  for (const [place, height] of (type === "navigate" ? [] : (readTab(key()) ?? [])).entries())
+    figures[place]?.style.setProperty("--loaded-height", `${height}px`);
+  addEventListener("pagehide", () =>
+    writeTab(
+      key(),
+      figures.map((one) => one.getBoundingClientRect().height),
+    ),
+  );
 }

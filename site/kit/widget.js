@@ -36,6 +36,9 @@ export class Widget extends HTMLElement {
   #accepted = {};
   /** @type {Promise<void> | undefined} */
   #loading;
+  #hasInputs = false;
+  /** It shows only once the widget has loaded. */
+  #state = "loading";
   #loaded = false;
   #problem = "";
   /** @type {InputError | undefined} What kept it from loading, if that was one of its inputs. */
@@ -93,7 +96,8 @@ export class Widget extends HTMLElement {
   }
 
   set state(state) {
-    this.dataset.state = state;
+    this.#state = state;
+    this.dataset.state = this.#loaded || state === "error" ? state : "loading";
     this.update();
   }
 
@@ -244,6 +248,7 @@ export class Widget extends HTMLElement {
     this.state = "loading";
     try {
       if (!Object.keys(this.#accepted).length) this.values = await this.#readInputs();
+      this.#hasInputs = true;
       this.python = this.connect();
       this.python?.addEventListener("progress", () => this.update());
       await Promise.all(this.#kind.styles.map(useStyles));
@@ -252,7 +257,7 @@ export class Widget extends HTMLElement {
       await this.setup();
       await this.refresh();
       this.#loaded = true;
-      this.state = this.state === "loading" ? "ready" : this.state;
+      this.state = this.#state === "loading" ? "ready" : this.#state;
     } catch (error) {
       this.#report(error);
     }
@@ -346,7 +351,7 @@ export class Widget extends HTMLElement {
       </div>
       <div class="widget-body">
         ${this.#problem ? html`<p class="notice" role="alert">${this.#problem}${this.state === "error" ? retry : nothing}</p>` : nothing}
-        ${this.#loaded ? this.view() : Object.keys(this.values).length ? this.placeholder() : nothing}
+        ${this.#loaded ? this.view() : this.#hasInputs ? this.placeholder() : nothing}
         ${this.state === "loading" ? progressBar(this.python) : nothing}
       </div>`;
   }

@@ -130,12 +130,16 @@ export class Python extends EventTarget {
       return name && !this.progress.total ? this.#start() : this.#stop(cause);
     };
     try {
-      const worker = name ? new SharedWorker(script, { type: "module", name }) : new Worker(script, { type: "module" });
+      const worker = name
+        ? new SharedWorker(script, { type: "module", name })
+        : new Worker(script, { type: "module" });
       this.#worker = "port" in worker ? worker.port : worker;
       this.#worker.onmessage = ({ data }) => this.#receive(data);
       worker.onerror = (/** @type {ErrorEvent} */ event) => {
         event.preventDefault();
-        fail(`Python stopped: ${event.message ?? "its script did not load. Check the connection and try again."}`);
+        fail(
+          `Python stopped: ${event.message ?? "its script did not load. Check the connection and try again."}`,
+        );
       };
       this.#watch();
     } catch (error) {

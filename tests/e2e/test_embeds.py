@@ -59,7 +59,7 @@ def press_every_button(post, widget, how):
 
 def snippet_of(widget):
     press(widget, "Embed")
-    dialog = widget.locator("xpath=/html").get_by_role("dialog")
+    dialog = widget.locator("xpath=ancestor::body").get_by_role("dialog")
     address = dialog.get_by_role("link").get_attribute("href")
     press(dialog, "Close")
     return address
@@ -118,7 +118,9 @@ def test_frames_share_two_pythons_which_outlive_the_frame_that_started_them(open
 
 def test_a_frame_that_is_denied_a_shared_worker_starts_its_own(open_page, snippets):
     post = Post(open_page)
-    post.page.add_init_script("SharedWorker = class { port = {}; timer = setTimeout(() => this.onerror(new Event(''))) }")
+    post.page.add_init_script(
+        "SharedWorker = class { port = {}; timer = setTimeout(() => this.onerror(new Event(''))) }"
+    )
     expect(post.paste(snippets("neat/mating"))).to_have_attribute("data-state", "ready")
     assert post.workers() == ["worker"]
 

@@ -17,7 +17,11 @@ SECURE_HOST = "pages.localhost"
 DISABLED = """AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
     DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter
     NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch"""
-ARGS = ["--disable-gpu", f"--disable-features={','.join(DISABLED.split())}", f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1, MAP {SECURE_HOST} 127.0.0.1"]
+ARGS = [
+    "--disable-gpu",
+    f"--disable-features={','.join(DISABLED.split())}",
+    f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1, MAP {SECURE_HOST} 127.0.0.1",
+]
 
 
 def on_path():

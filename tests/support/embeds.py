@@ -77,7 +77,7 @@ class Post:
         self.frame(widget).frame_element().evaluate("frame => frame.parentElement.remove()")
 
     def clear(self):
-        """Take out the figures. A hidden frame holds on to the shared workers, which saves starting them again."""
+        """Take out the figures. A hidden frame keeps the shared workers, to save starting them again."""
         script = """() => {
             const old = document.querySelector("article > iframe");
             if (!old || document.querySelector("body > iframe")) return;

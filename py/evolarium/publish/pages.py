@@ -3,12 +3,13 @@
 import json
 import re
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
 
 from evolarium.errors import InputError
-from evolarium.publish.files import Files, source_files
+from evolarium.publish.files import SITE, Files, source_files
 from evolarium.publish.formulas import with_mathml
 from evolarium.publish.pins import IMPORT_MAP
 
@@ -35,6 +36,7 @@ def page_files(site: Path, assets: str, url: str = "") -> Files:
     sources = {path.parent.name: _read_page(path) for path in paths}
     names = sorted(sources, key=lambda name: (sources[name][0].order is None, sources[name][0].order))
     headers = {name: sources[name][0] for name in names}
+    heights = json.loads((SITE / "data" / "heights.json").read_bytes())
     files = {}
     for name, body in with_mathml({name: sources[name][1] for name in names}).items():
         root = "../" if _address(name) else "./"
@@ -46,6 +48,7 @@ def page_files(site: Path, assets: str, url: str = "") -> Files:
             "root": root,
             "assets": root + assets,
             "importmap": f'<script type="importmap">{json.dumps({"imports": imports})}</script>',
+            "heights": _heights(heights["widths"], heights["pages"].get(name, {})),
             "nav": _navigation(headers, root, name),
             "cards": _cards(headers, root, root + assets),
             "formula_styles": f'<link rel="stylesheet" href="{root}{assets}vendor/temml.css">'
@@ -80,6 +83,15 @@ def _fill(template: str, values: dict[str, str], source: str) -> str:
         return PLACEHOLDER.sub(lambda match: values[match[1]], template)
     except KeyError as error:
         raise InputError(f"{source}: {error} is not a placeholder. There are: {', '.join(values)}.") from None
+
+
+def _heights(widths: list[int], figures: dict[str, list[int]]) -> str:
+    """A style sheet that gives each figure the height that it had at the nearest width of the window."""
+    blocks = []
+    for place, start in enumerate([0, *((one + wider) // 2 for one, wider in pairwise(widths))]):
+        rules = "".join(f"{selector}{{--loaded-height:{row[place]}px}}" for selector, row in figures.items())
+        blocks.append(f"@media (min-width:{start}px){{{rules}}}")
+    return f"<style>{''.join(blocks)}</style>" if figures else ""
 
 
 def _navigation(headers: dict[str, Header], root: str, current: str) -> str:

@@ -43,12 +43,12 @@ export default class extends Widget {
   static styles = ["chapters/creatures/styles.css"];
   static sources = ["browser.chapters.creatures.chase.go_on", "worlds.pellets.episode.advance"];
 
-  /** @type {any} The recording. Once live, its `frames` are replaced recording by recording. */
+  /** @type {any} The recording. Once live, its `frames` are replaced piece by piece. */
   replay;
   /** @type {number | undefined} */
   #handle;
-  /** The frame of `replay` at which Python's last recording starts. */
-  #recordingStart = 0;
+  /** The frame of `replay` at which Python's last piece starts. */
+  #pieceStart = 0;
   /** @type {number[] | undefined} The (x, z) of a pellet that Python has not yet been told of. */
   #drop;
   /** @type {Promise<any> | undefined} */
@@ -58,7 +58,7 @@ export default class extends Widget {
     return /** @type {Player} */ (this.querySelector("ui-player"));
   }
 
-  /** The page's other Python would be one more to boot, and a recording takes a millisecond. */
+  /** The page's other Python would be one more to boot, and a piece takes a millisecond. */
   connect() {
     this.#recording = this.#showRecording();
     // If the recording fails, `setup` reports it.
@@ -78,15 +78,15 @@ export default class extends Widget {
     const [showcase] = await Promise.all([fetchShowcase("pellets"), this.#recording]);
     const episode = this.replay.showcase.episode ?? 0;
     this.#handle = await this.call("chapters.creatures.chase.start", { choice: { showcase }, episode });
-    this.#recordingStart = 0;
-    await this.#nextRecording();
+    this.#pieceStart = 0;
+    await this.#nextPiece();
   }
 
-  #nextRecording = latest(async () => {
+  #nextPiece = latest(async () => {
     const stage = this.#player;
-    const [now, drop] = [Math.max(this.#recordingStart, Math.floor(stage.frame)), this.#drop];
+    const [now, drop] = [Math.max(this.#pieceStart, Math.floor(stage.frame)), this.#drop];
     this.#drop = undefined;
-    const frames = now - this.#recordingStart;
+    const frames = now - this.#pieceStart;
     const recording = await this.call("chapters.creatures.chase.go_on", {
       handle: this.#handle,
       frames,
@@ -97,8 +97,8 @@ export default class extends Widget {
     this.replay.frames = Object.fromEntries(
       Object.keys(old).map((name) => [name, spliced(old[name], from, now, recording[name])]),
     );
-    this.#recordingStart = now - from;
-    stage.frame = Math.max(this.#recordingStart, stage.frame - from);
+    this.#pieceStart = now - from;
+    stage.frame = Math.max(this.#pieceStart, stage.frame - from);
     stage.seek(stage.frame);
   });
 
@@ -107,7 +107,7 @@ export default class extends Widget {
     this.#drop = [x, z];
     this.#player.play(true);
     this.update();
-    if (this.state === "ready") return this.attempt(this.#nextRecording);
+    if (this.state === "ready") return this.attempt(this.#nextPiece);
   }
 
   /** @param {number[]} offset */
@@ -124,7 +124,7 @@ export default class extends Widget {
     const wanted = this.#drop || this.#player.lastFrame - frame < SPARE_FRAMES;
     if (this.state !== "ready" || this.#refilling || !wanted) return;
     this.#refilling = true;
-    await this.attempt(this.#nextRecording);
+    await this.attempt(this.#nextPiece);
     this.#refilling = false;
   }
 

@@ -51,7 +51,7 @@ export default class extends Widget {
   #draftsLoaded;
 
   async setup() {
-    this.#worlds = await this.call("engine.session.worlds");
+    this.#worlds = await this.call("engine.forms.worlds");
     const response = await fetch(new URL("../../examples/maze.py", import.meta.url)).catch(() => undefined);
     if (!response?.ok)
       throw new PythonStopped("The example did not load. Check the connection and try again.");

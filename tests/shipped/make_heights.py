@@ -1,0 +1,38 @@
+"""The height of each figure in windows of many widths, so that a page can keep room for it while it loads."""
+
+import json
+
+from support.chromium import chromium
+from support.embeds import SELECTORS
+from support.pages import LOAD_WIDGETS, SITE, address
+from support.site import Tabs, built_site
+
+PATH = SITE / "data" / "heights.json"
+WIDTHS = (360, 375, 390, 412, 430, 520, 600, 680, 768, 820, 900, 1024, 1280)
+HEIGHTS = """async (selectors) => {
+    for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+    return selectors.map((selector) => document.querySelector(selector).offsetHeight);
+}"""
+
+
+def measure(page, selectors):
+    """For each selector, its height at each width."""
+    page.evaluate(LOAD_WIDGETS)
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    rows = []
+    for width in WIDTHS:
+        page.set_viewport_size({"width": width, "height": 900})
+        rows.append(page.evaluate(HEIGHTS, selectors))
+    page.close()
+    return dict(zip(selectors, zip(*rows, strict=True), strict=True))
+
+
+def make():
+    with built_site() as site, chromium() as browser:
+        open_page = Tabs(browser, site)
+        pages = {
+            name: measure(open_page(address(name), reduced_motion="reduce"), list(selectors.values()))
+            for name, selectors in SELECTORS.items()
+            if selectors
+        }
+    PATH.write_text(json.dumps({"widths": WIDTHS, "pages": pages}, separators=(",", ":")) + "\n")
