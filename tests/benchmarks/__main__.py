@@ -64,10 +64,11 @@ def main():
     parser.add_argument("--all", action="store_true", help="run every benchmark, the long ones too")
     parser.add_argument("--resume", action="store_true", help="keep the runs that the last command finished")
     arguments = parser.parse_args()
+    groups = {"chapters": [name for name in known if name.startswith("chapter_")]}
     for name in arguments.names:
-        if name not in known:
-            parser.error(f"there is no benchmark {name!r}. Choose from: {', '.join(known)}")
-    names = known if arguments.all else arguments.names
+        if name not in [*known, *groups]:
+            parser.error(f"there is no benchmark {name!r}. Choose from: {', '.join([*known, *groups])}")
+    names = known if arguments.all else [one for name in arguments.names for one in groups.get(name, [name])]
     if not names:
         print_catalogue(known)
         names = [name for name in known if load(name).SECONDS <= QUICK_SECONDS]

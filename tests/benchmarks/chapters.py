@@ -3,9 +3,11 @@
 import html
 import json
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
+from benchmarks.seeds import untuned_seeds
 from evolarium.runs.run import Run
 from support.pages import markup
 
@@ -70,6 +72,32 @@ class Quote(NamedTuple):
     def met(self):
         written = iter(re.findall("\N{MINUS SIGN}?\\d+(?:[.,]\\d+)*", self.passage))
         return all(number in written for number in self._numbers)
+
+
+class Claim(NamedTuple):
+    """A row whose target is that a passage has some words, which are true on most seeds."""
+
+    name: str
+    words: str
+    passage: str
+    values: list[float]
+    """What was measured on each seed of `five_seeds`."""
+    holds: Callable[[float], bool]
+    target = "said, and true on the opening seed and 3 of 4 more"
+
+    @property
+    def figure(self):
+        return ", ".join(f"{value:.3g}{'' if self.holds(value) else ' (no)'}" for value in self.values)
+
+    @property
+    def met(self):
+        opening, *others = map(self.holds, self.values)
+        return self.words in self.passage and opening and len(others) == 4 and sum(others) >= 3
+
+
+def five_seeds(world, opening=1):
+    """The seed that a figure opens with, and four that played no part in tuning."""
+    return [opening, *untuned_seeds(world, 4)]
 
 
 def mean_and_range(values):

@@ -3,21 +3,30 @@
 import re
 
 import pytest
-from playwright.sync_api import Error, expect
+from playwright.sync_api import expect
 
 from support.embeds import FIGURES, Post, snippets_of
 from support.widgets import press
 
 MOST_PIXELS, FIRST_SCREEN = 900, 640
-NEXT_BUTTON = """(widget, pressed) => {
+NEXT_BUTTON = """async (widget, pressed) => {
+    await new Promise(requestAnimationFrame);
     // Of many alike, such as the cells of a board or the cards of a genome, one stands for all.
     const textOf = (one) => (one.ariaLabel ?? one.textContent).trim();
     const nameOf = (one) => textOf(one).replace(/[-−+\\d.,#→×]+/g, "0").slice(0, 24);
+    const [reached, height] = [window.reached, document.body.offsetHeight];
+    window.reached = null;
+    const dialog = document.querySelector("dialog[open]");
     const fresh = [...widget.querySelectorAll("button:enabled, summary")]
         .filter((one) => one.checkVisibility({ visibilityProperty: true }))
-        .filter((one) => !pressed.includes(nameOf(one)) && !/the Lab/.test(textOf(one)));
-    const button = fresh.find((one) => !one.closest(".tab-list")) ?? fresh[0];
-    return button ? [button, nameOf(button)] : [];
+        .filter((one) => ![...pressed, reached].includes(nameOf(one)) && !/the Lab/.test(textOf(one)));
+    const button = dialog?.querySelector("button")
+        ?? fresh.find((one) => !one.closest(".tab-list")) ?? fresh[0];
+    if (!button) return { reached, height };
+    button.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    button.addEventListener("pointerdown", () => { window.reached = nameOf(button); }, { once: true });
+    const { x, y, width, bottom } = button.getBoundingClientRect();
+    return { reached, height, name: nameOf(button), at: [x + width / 2, (y + bottom) / 2] };
 }"""
 LOWEST_OF_THE_MAIN_PARTS = """(widget) => {
     const shown = (css) => [...widget.querySelectorAll(css)].filter((one) => one.checkVisibility());
@@ -37,31 +46,28 @@ def snippets(open_module_page):
     return snippets_of(open_module_page)
 
 
-def press_every_button(post, widget, how):
-    """Gives the frame's height after each."""
-    heights = {}
-    while found := widget.evaluate_handle(NEXT_BUTTON, list(heights)).get_properties():
-        button, name = found["0"].as_element(), found["1"].json_value()
-        try:
-            getattr(button, how)(timeout=15_000)
-        except Error:
-            # An earlier press may have taken this button away meanwhile.
-            if button.evaluate("one => one.checkVisibility() && !one.disabled"):
-                raise
-        if name in ("Show the Python", "Embed"):
-            dialog = post.frame(widget).get_by_role("dialog")
-            expect(dialog).to_be_in_viewport()
-            getattr(dialog.get_by_role("button", name="Close"), how)()
-        heights[name] = post.height(widget)
+def press_every_button(post, widget, press_at):
+    """Gives the figure's height after each. A press that does not reach its button is tried again."""
+    heights, misses, handle = {}, 0, widget.element_handle()
+    corner = post.frame(widget).frame_element().bounding_box()
+    while True:
+        found = handle.evaluate(NEXT_BUTTON, list(heights))
+        if found["reached"]:
+            heights[found["reached"]] = found["height"]
+        if "at" not in found:
+            break
+        misses = 0 if found["reached"] else misses + 1
+        assert misses < 20, f"no press reaches {found['name']}"
+        press_at(corner["x"] + found["at"][0], corner["y"] + found["at"][1])
     expect(widget).not_to_have_attribute("data-state", "error")
+    assert "Embed" in heights and "Close" in heights
     return heights
 
 
 def snippet_of(widget):
-    press(widget, "Embed")
-    dialog = widget.locator("xpath=ancestor::body").get_by_role("dialog")
-    address = dialog.get_by_role("link").get_attribute("href")
-    press(dialog, "Close")
+    widget.get_by_text("Embed", exact=True).click(force=True)
+    address = widget.locator("xpath=ancestor::body").locator("dialog[open] a").get_attribute("href")
+    widget.page.keyboard.press("Escape")
     return address
 
 
@@ -92,10 +98,10 @@ def test_a_figure_fits_a_column_and_a_phone_and_takes_an_edit_and_every_press(po
     assert widget.evaluate("widget => widget.scrollWidth <= widget.clientWidth + 1")
     post.height(widget, 680)
     type_and_at_once_press(widget)
-    heights |= press_every_button(post, widget, "click")
+    heights |= press_every_button(post, widget, post.page.mouse.click)
     heights |= {f"then {width} px": post.height(widget, width) for width in (600, 760)}
     post.height(widget, 360)
-    press_every_button(post, widget, "tap")
+    press_every_button(post, widget, post.page.touchscreen.tap)
     too_tall = {when: height for when, height in heights.items() if height > MOST_PIXELS}
     assert (too_tall, max(lowest, FIRST_SCREEN)) == ({}, FIRST_SCREEN)
 

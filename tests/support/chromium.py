@@ -24,15 +24,19 @@ ARGS = [
 ]
 
 
+SHORT_LIVED = "--js-flags=--wasm-tiering-budget=2000000000"
+"""A test's Python does not live long enough to repay optimising, which takes a third of its time."""
+
+
 def on_path():
     return next(filter(None, map(shutil.which, NAMES)), None)
 
 
 @contextlib.contextmanager
-def chromium():
+def chromium(*more_args):
     """The browser on PATH, or else Playwright's own."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=on_path(), args=ARGS)
+        browser = playwright.chromium.launch(executable_path=on_path(), args=[*ARGS, *more_args])
         with contextlib.closing(browser):
             yield browser
 

@@ -47,7 +47,7 @@ class Post:
 
     def __init__(self, open_page):
         self.page = open_page(
-            BLANK, has_touch=True, reduced_motion="reduce", viewport={"width": 800, "height": 900}
+            BLANK, has_touch=True, reduced_motion="reduce", viewport={"width": 800, "height": 2400}
         )
         self._assets = open_page.site.assets
         self.page.goto(open_page.site.url.replace("127.0.0.1", "localhost") + BLANK)

@@ -5,7 +5,7 @@ import contextlib
 import pytest
 from playwright.sync_api import expect
 
-from support.chromium import chromium
+from support.chromium import SHORT_LIVED, chromium
 from support.site import BLANK, TIMEOUT_MS, Tabs, WorkerPython, built_site
 
 expect.set_options(timeout=TIMEOUT_MS)
@@ -19,7 +19,7 @@ def site():
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as browser:
+    with chromium(SHORT_LIVED) as browser:
         yield browser
 
 
