@@ -10,7 +10,9 @@ DOCS = sorted([ROOT / "README.md", *(ROOT / "docs").rglob("*.md")])
 
 
 def test_the_reference_of_settings_is_what_the_code_gives():
-    assert (ROOT / "docs/settings.md").read_text("utf-8") == page(), "its first lines say how to remake it"
+    assert (ROOT / "docs/reference/settings.md").read_text("utf-8") == page(), (
+        "its first lines say how to remake it"
+    )
 
 
 @pytest.mark.parametrize("doc", DOCS, ids=lambda doc: doc.relative_to(ROOT).as_posix())

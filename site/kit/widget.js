@@ -1,4 +1,4 @@
-/** The base of every `evo-...` element. docs/widgets.md shows how to write one. */
+/** The base of every `evo-...` element. docs/how-to/add-a-figure.md shows how to write one. */
 import { html, nothing, render } from "lit-html";
 import { InputError, PythonStopped, widgetPython } from "../runtime/python.js";
 import { icon } from "../views/text.js";

@@ -1,4 +1,4 @@
-"""What a benchmark is given, and what it reports. docs/development.md has an example."""
+"""What a benchmark is given, and what it reports. docs/how-to/run-tests-and-benchmarks.md has an example."""
 
 import contextlib
 import functools

@@ -1,4 +1,4 @@
-"""The learning figures that the project publishes follow the rule in docs/development.md."""
+"""Published learning figures follow the rule in docs/how-to/run-tests-and-benchmarks.md."""
 
 import json
 import re

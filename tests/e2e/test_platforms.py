@@ -18,7 +18,8 @@ def test_an_old_browser_gets_the_documented_minimum_in_place_of_each_figure(open
     old = "CSS.supports = (...words) => !words.join().includes('light-dark')"
     page = open_page("", before=lambda page: page.add_init_script(old))
     minimum = re.search(
-        r"Chrome or Edge \d+.*?Safari [\d.]*\d", (SITE.parent / "docs/hosting.md").read_text("utf-8")
+        r"Chrome or Edge \d+.*?Safari [\d.]*\d",
+        (SITE.parent / "docs/how-to/host-the-site.md").read_text("utf-8"),
     )
     expect(page.get_by_text(f"This needs a newer browser: {minimum[0]}")).to_have_count(2)
     page.get_by_role("link", name="Evolve one from nothing").click()

@@ -1,4 +1,7 @@
-"""NEAT genomes as the page draws them, and as it hands them back. docs/views.md describes the form."""
+"""NEAT genomes as the page draws them, and as it hands them back.
+
+docs/reference/views.md describes the form.
+"""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple

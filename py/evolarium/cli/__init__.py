@@ -1,4 +1,4 @@
-"""The `evolarium` command. docs/command.md is its manual."""
+"""The `evolarium` command. docs/reference/command.md is its manual."""
 
 import io
 import os

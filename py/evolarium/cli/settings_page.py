@@ -1,4 +1,4 @@
-"""The reference of all settings: `python -m evolarium.cli.settings_page > docs/settings.md`."""
+"""The reference of all settings: `python -m evolarium.cli.settings_page > docs/reference/settings.md`."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,7 +12,7 @@ from evolarium.worlds.world import WORLDS
 
 OPENING = """# Settings
 
-Made from the code by `python -m evolarium.cli.settings_page > docs/settings.md`.
+Made from the code by `python -m evolarium.cli.settings_page > docs/reference/settings.md`.
 Give a setting with `--set KEY=VALUE`, in a settings file, or in the Lab.
 `evolarium settings WORLD --out FILE` writes such a file, with a world's own defaults as comments.
 

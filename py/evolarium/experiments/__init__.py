@@ -1,1 +1,1 @@
-"""Many runs: compare, search, reproduce. docs/experiments.md is the manual."""
+"""Many runs: compare, search, reproduce. docs/how-to/compare-and-search.md is the manual."""

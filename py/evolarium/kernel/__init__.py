@@ -1,4 +1,4 @@
-"""Compiles a small subset of Python to WebAssembly SIMD, and runs it. See docs/kernels.md."""
+"""Compiles a small subset of Python to WebAssembly SIMD, and runs it. See docs/how-to/write-a-kernel.md."""
 
 from .kernel import Kernel, kernel
 from .maths import cos, exp, flush, log, logistic, sin, tanh

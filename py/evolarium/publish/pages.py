@@ -1,4 +1,4 @@
-"""Wraps each NAME/page.html below site/ in site/layout.html. docs/development.md gives the format."""
+"""Wraps each NAME/page.html below site/ in site/layout.html. docs/reference/pages.md gives the format."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""The run file: a zip archive of a run's parts. See docs/file-format.md."""
+"""The run file: a zip archive of a run's parts. See docs/reference/file-format.md."""
 
 from __future__ import annotations
 

@@ -52,7 +52,9 @@ def test_novelty_gets_through_the_maze_where_fitness_presses_against_its_wall():
 
 
 def test_the_manuals_world_learns():
-    source = re.search("```python\n(.*?)```", (ROOT / "docs/adding-a-world.md").read_text("utf-8"), re.S)[1]
+    source = re.search(
+        "```python\n(.*?)```", (ROOT / "docs/how-to/evolve-your-own-world.md").read_text("utf-8"), re.S
+    )[1]
     run = evolved(load_script(Script("manual.py", source)), 8, population=20)
     assert run.history[-1].mean > run.history[0].mean / 2
 

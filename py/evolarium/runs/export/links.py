@@ -1,4 +1,4 @@
-"""A run or one individual as the fragment of a link. See docs/file-format.md."""
+"""A run or one individual as the fragment of a link. See docs/reference/file-format.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Worlds of one's own, in plain Python. See docs/adding-a-world.md.
+"""Worlds of one's own, in plain Python. See docs/how-to/evolve-your-own-world.md.
 
 Only the functions here run a person's code, and only code that they are handed. A run file or a link holds no
 more than a world's name, which finds nothing unless that world has been loaded.

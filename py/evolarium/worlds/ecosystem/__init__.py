@@ -1,4 +1,7 @@
-"""Hexagonal creatures that share an arena, and eat plants and each other. See docs/worlds/ecosystem.md."""
+"""Hexagonal creatures that share an arena, and eat plants and each other.
+
+See docs/reference/worlds/ecosystem.md.
+"""
 
 from .world import Ecosystem
 

@@ -1,4 +1,4 @@
-"""Creatures of spheres and springs that learn to walk to pellets. See docs/worlds/pellets.md."""
+"""Creatures of spheres and springs that learn to walk to pellets. See docs/reference/worlds/pellets.md."""
 
 from .world import Pellets
 

@@ -1,4 +1,4 @@
-"""Two poles to balance on one cart. See docs/worlds/poles.md."""
+"""Two poles to balance on one cart. See docs/reference/worlds/poles.md."""
 
 from .world import Poles
 

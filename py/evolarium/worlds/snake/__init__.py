@@ -1,4 +1,4 @@
-"""Snake on a board that wraps, seen from the snake's head. See docs/worlds/snake.md."""
+"""Snake on a board that wraps, seen from the snake's head. See docs/reference/worlds/snake.md."""
 
 from .world import Snake
 

@@ -1,4 +1,4 @@
-"""Slime volleyball, learned by self-play. See docs/worlds/volleyball.md."""
+"""Slime volleyball, learned by self-play. See docs/reference/worlds/volleyball.md."""
 
 from .world import Volleyball
 

@@ -1,4 +1,4 @@
-"""A biped of five balls and seven springs that learns to walk. See docs/worlds/walker.md."""
+"""A biped of five balls and seven springs that learns to walk. See docs/reference/worlds/walker.md."""
 
 from .world import Walker
 

@@ -1,4 +1,4 @@
-"""Exclusive or, the smallest task that needs a hidden neuron. See docs/worlds/xor.md."""
+"""Exclusive or, the smallest task that needs a hidden neuron. See docs/reference/worlds/xor.md."""
 
 from .world import Xor
 

@@ -1,4 +1,7 @@
-"""Brains of layers and sections, whose shape evolves with their weights. See docs/worlds/ecosystem.md."""
+"""Brains of layers and sections, whose shape evolves with their weights.
+
+See docs/reference/worlds/ecosystem.md.
+"""
 
 from .kind import Modular
 

@@ -1,4 +1,4 @@
-"""NEAT (Stanley & Miikkulainen 2002): weights and topology evolve together. See docs/neat.md."""
+"""NEAT (Stanley & Miikkulainen 2002): weights and topology evolve together. See docs/reference/neat.md."""
 
 from .kind import Neat
 
