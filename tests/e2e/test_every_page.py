@@ -1,4 +1,4 @@
-"""What holds on every page: it loads, fits a phone, and can be used without a mouse or sharp eyes."""
+"""What holds on every page: it loads without moving, fits a phone, and needs no mouse or sharp eyes."""
 
 import pytest
 from playwright.sync_api import expect
@@ -14,13 +14,23 @@ from support.pages import (
     address,
 )
 
+HEIGHTS = """() => [...document.querySelectorAll(".chapter :is(.widget, :not(:defined))")]
+    .map((figure) => [figure.localName, figure.offsetHeight])"""
+
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_loads_fits_a_phone_and_is_accessible_in_both_themes(open_page, name):
     page = open_page(address(name), viewport=PHONE, has_touch=True, reduced_motion="reduce")
     if name == "embed":
         expect(page.locator("evo-run")).to_be_attached()
+    before = page.evaluate(HEIGHTS)
     states = page.evaluate(LOAD_WIDGETS)
+    moved = [
+        (old, new)
+        for old, new in zip(before, page.evaluate(HEIGHTS), strict=True)
+        if abs(new[1] - old[1]) > 24
+    ]
+    assert moved == [], "the page moves as figures load: run `python build.py data heights`"
     assert [widget for widget, state in states if state == "error"] == []
     assert states or name == "glossary"
     for widget in page.locator(".widget").all():

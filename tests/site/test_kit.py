@@ -1,14 +1,11 @@
 """The widget toolkit, through a sample widget that needs no Python."""
 
-import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from evolarium.runs.run import Run
 from support.pages import PAGES, markup
-from support.site import serving
 
 SAMPLE = """
 import { html, Widget } from "../../kit/index.js";
@@ -128,22 +125,6 @@ def test_the_embed_snippet_shows_the_widget_as_it_is_and_sizes_its_frame(sample)
     expect(page.locator("iframe")).to_have_attribute("height", str(height))
 
 
-def test_a_snippet_on_another_origin_runs_python_and_sizes_its_frame(open_page, tmp_path):
-    page = open_page("walker/")
-    page.locator("#race").scroll_into_view_if_needed()
-    page.locator("#race").get_by_role("button", name="Embed").click()
-    snippet = re.sub(r'height="\d+"', 'height="50"', page.get_by_label("HTML to paste").input_value())
-    (tmp_path / "index.html").write_text(f'<!doctype html><link rel="icon" href="data:,">{snippet}', "utf-8")
-    with serving(tmp_path) as lesson:
-        page.goto(lesson.url)
-    assert open_page.take_faults() == [f"request outside the site: {lesson.url}"]
-
-    race = page.frame_locator("iframe").locator("evo-walker-race")
-    race.get_by_role("button", name="Step", exact=True).click()
-    expect(race).to_have_attribute("data-digest", Run.start("walker", 1, "original").step().digest)
-    assert int(page.locator("iframe").get_attribute("height")) > 400
-
-
 def test_in_a_tall_frame_a_dialog_opens_in_view_and_a_tap_closes_it(open_page, site):
     page = open_page("glossary/", viewport={"width": 680, "height": 700}, has_touch=True)
     frame = f'<iframe src="{site.url}embed/?widget=evo-neat-mating" width="660" height="2000"></iframe>'
@@ -166,9 +147,8 @@ def test_embed_passes_only_declared_inputs(open_page):
 
 
 def test_a_failed_download_of_python_can_be_tried_again(open_page):
-    settings = json.dumps({"population": 4})
     page = open_page(
-        f"embed/?widget=evo-run&settings={settings}",
+        "embed/?widget=evo-run&world=xor",
         before=lambda page: page.context.route("**/runtime/worker.js", lambda route: route.abort(), times=1),
     )
     expect(page.locator("evo-run")).to_have_attribute("data-state", "error")

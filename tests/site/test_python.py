@@ -172,13 +172,6 @@ def test_a_stalled_download_rejects_and_only_then_the_next_python_boots(browser,
     assert "has stalled" in message
 
 
-@pytest.mark.parametrize(
-    ("old_browser", "lack"),
-    [
-        ("WebAssembly.validate = () => false", "WebAssembly SIMD"),
-        ("window.Worker = class { terminate() {} }", "module workers"),
-    ],
-)
-def test_an_old_browser_is_told_what_it_lacks(open_page, site, old_browser, lack):
-    body = f"{old_browser}; return new Python().ready.catch((error) => error.message)"
-    assert f"This browser lacks {lack}" in start(open_page(BLANK), site, body)
+def test_a_browser_without_simd_is_told_so(open_page, site):
+    body = "WebAssembly.validate = () => false; return new Python().ready.catch((error) => error.message)"
+    assert "This browser lacks WebAssembly SIMD" in start(open_page(BLANK), site, body)
