@@ -12,9 +12,15 @@ from evolarium.worlds.world import WORLDS
 
 OPENING = """# Settings
 
-Made from the code by `python -m evolarium.cli.settings_page > docs/reference/settings.md`.
-Give a setting with `--set KEY=VALUE`, in a settings file, or in the Lab.
-`evolarium settings WORLD --out FILE` writes such a file, with a world's own defaults as comments.
+To change a setting, give it with `--set KEY=VALUE`, in a settings file, or in the Lab:
+
+```sh
+evolarium settings xor --out mine.toml
+evolarium run xor --settings mine.toml --set population=50 --generations 3
+```
+
+The first line writes a settings file, with the world's own defaults as comments.
+This page is made from the code by `python -m evolarium.cli.settings_page > docs/reference/settings.md`.
 
 A value takes effect or is refused. Some ranges are narrower than those below, since they depend on other
 settings: there cannot be more elites than survivors, for one. A default outside its range moves to the
