@@ -41,6 +41,7 @@ class About(msgspec.Struct, frozen=True):
 
     `live` is whether it may change during a run. `when` holds the conditions under which it has an effect.
     `training_only` marks a world's setting that does not bear on how a finished individual is scored.
+    `choice_labels` are what a menu shows for the choices, in their order, if their own names would mislead.
     """
 
     label: str
@@ -51,6 +52,7 @@ class About(msgspec.Struct, frozen=True):
     live: bool = True
     training_only: bool = False
     when: tuple[Condition, ...] = ()
+    choice_labels: tuple[str, ...] = ()
 
 
 def when(key: str, *values: Value, otherwise: tuple[Condition, ...] = ()) -> tuple[Condition, ...]:

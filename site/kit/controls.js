@@ -105,7 +105,7 @@ export class FieldElement extends HTMLElement {
   }
 
   #render() {
-    const { label, unit, help, initial, value, disabled, bare } = this.#field;
+    const { label, unit, help, initial, value, disabled, bare, choices } = this.#field;
     const id = this.#id;
     const problem = this.#problem ? html`<p class="problem" role="alert">${this.#problem}</p>` : nothing;
     if (bare) return void render(html`${this.#entry()}<div id="${id}-notes">${problem}</div>`, this);
@@ -116,7 +116,7 @@ export class FieldElement extends HTMLElement {
       if (!clicks) this.focus();
       this.#commit(initial);
     };
-    const reset = html`<button class="quiet" aria-label="Reset ${label}" title="Back to ${typed(initial)}"
+    const reset = html`<button class="quiet" aria-label="Reset ${label}" title="Back to ${choices?.[initial] ?? typed(initial)}"
       ?disabled=${untouched} @click=${restore}>${icon("reset")}</button>`;
     render(
       html`<div class="field-head">
@@ -267,9 +267,14 @@ export function tabs(sections, open, onOpen) {
  * @property {number | null} high
  * @property {"bool" | "int" | "float" | "choice" | "ints"} type
  * @property {(string | number)[]} choices
+ * @property {string[]} choice_labels Empty if the choices are their own labels.
  * @property {boolean} live Whether it may change in a run that has begun.
  * @property {boolean} used Whether it has an effect, given the other settings.
  */
+
+/** @param {Pick<Setting, "choices" | "choice_labels">} setting */
+const labelled = ({ choices, choice_labels: labels }) =>
+  Object.fromEntries(choices.map((one, place) => [one, labels?.[place] ?? String(one).replaceAll("_", " ")]));
 
 /** A range of this ratio or more gets a slider that moves by ratios. */
 const LOG_RATIO = 200;
@@ -280,7 +285,7 @@ const LOG_RATIO = 200;
  */
 export function settingsForm(settings, onChange, { begun = false } = {}) {
   /** @param {Setting} setting */
-  const fieldOf = ({ key, label, help, unit, value, low, high, type, choices, live, default: initial }) =>
+  const fieldOf = ({ key, label, help, unit, value, low, high, type, live, default: initial, ...menu }) =>
     field({
       name: key,
       label,
@@ -292,10 +297,7 @@ export function settingsForm(settings, onChange, { begun = false } = {}) {
       max: high ?? undefined,
       step: type === "int" ? 1 : undefined,
       log: Boolean(low && high && low > 0 && high / low >= LOG_RATIO),
-      choices:
-        type === "choice"
-          ? Object.fromEntries(choices.map((one) => [one, String(one).replaceAll("_", " ")]))
-          : undefined,
+      choices: type === "choice" ? labelled(menu) : undefined,
       disabled: begun && !live,
       onChange: (entry) => onChange(key, entry),
     });

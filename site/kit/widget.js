@@ -163,7 +163,7 @@ export class Widget extends HTMLElement {
 
   /** The control of one input. @param {string} key @param {Partial<import("./controls.js").Field>} [overrides] */
   control(key, overrides) {
-    const input = this.#kind.inputs[key];
+    const input = { ...this.#kind.inputs[key], ...overrides };
     /** @param {unknown} entry */
     const onChange = async (entry) => {
       const isTyped = typeof entry === "string" && typeof input.value === "number";

@@ -201,12 +201,14 @@ class ChartElement extends HTMLElement {
   #renderLegend() {
     const { kind, x, series, xLabel, names, legend: shown = series.length > 1 } = this.#spec;
     const hovered = this.#plot?.cursor.idx;
-    const index = hovered ?? (kind === "lines" ? x.length - 1 : -1);
+    /** A line may end before the others do. @param {Series["values"]} values */
+    const readout = (values) =>
+      number(hovered == null ? Array.from(values).findLast((value) => value != null) : values[hovered]);
     const keys = series.map(({ label, colour, dashed, dots, values }) => ({
       label,
       colour,
       mark: kind === "lines" && !dots ? `stroke ${dashed ? "dashed" : ""}` : "",
-      value: index < 0 ? "" : number(values[index]),
+      value: hovered != null || (kind === "lines" && x.length) ? readout(values) : "",
     }));
     this.#area.title = hovered == null ? "" : `${xLabel ?? ""} ${names?.[hovered] ?? number(x[hovered])}`;
     render(html`${this.#area}${shown ? legend(keys) : nothing}`, this);

@@ -29,10 +29,10 @@ class Task(Section, frozen=True):
 
 class Control(Section, frozen=True):
     prefix = "world"
-    frame: Annotated[
-        Literal["tumbling", "body", "world"],
-        About("Frame", "Sense directions in the body's own three axes, from its heading, or by the map."),
-    ] = "tumbling"
+    frame: Annotated[Literal["tumbling", "body", "world"], About(
+        "Frame", "Sense directions in the body's own three axes, from its heading, or by the map.",
+        choice_labels=("body's own", "heading only", "world"),
+    )] = "tumbling"  # fmt: skip
     clock: Annotated[Literal["none", "sine", "circle", "elapsed"], About(
         "Clock", "A sine of evolved frequency, a sine with its cosine, or the time used up.", live=False,
     )] = "circle"  # fmt: skip
