@@ -155,14 +155,14 @@ export class Stepper extends Widget {
       ({ id }) => id,
       (member, place) => this.#card(member, place),
     );
-    return html`<div class="row">
+    return html`<div class="row phase-buttons">
         ${button(nextPhase({ generation: at }, this.shown), () => this.attempt(() => this.next()), { primary: true, icon: "step" })}
         ${button("Keep going", () => this.#togglePlaying(), { icon: playing ? "pause" : "play", pressed: playing })}
         <span class="end">${phaseList(phase)}</span>
       </div>
       <div class="split">
         <div class="stack">
-          <p role="status">${at ? PHASES[phase] : "The first generation is random. Pick any to watch it."}</p>
+          <p class="phase-note" role="status">${at ? PHASES[phase] : "The first generation is random. Pick any to watch it."}</p>
           <div class="population" data-picture data-size=${members.length}>${cards}</div>
         </div>
         <div class="stack">${stats(figures)}${this.picture()}${this.controls()}<div class="row">${this.run.labButton()}</div></div>

@@ -12,7 +12,7 @@ from evolarium.runs.score import score
 SECONDS = 2100
 # Each lever sets these keys to their defaults, on top of the levers before it.
 LEVERS = [
-    ("The original recipe", "Evolution Lab's, under these rules.", []),
+    ("The original recipe", "Sparse bodies, a brain with no clock, and one private episode each.", []),
     (
         "Less luck",
         "200 creatures share four episodes, and only the best tenth breed.",

@@ -21,7 +21,6 @@ export default class extends Champion {
       value: 1,
       label: "Muscle",
       min: 1,
-      max: 50,
       step: 1,
       help: "The one that the chart follows. 1 is contract and −1 extend.",
     },
@@ -29,17 +28,20 @@ export default class extends Champion {
 
   async compute() {
     const watched = await this.watch();
+    const muscles = watched.replay.scene.rest_lengths.length;
+    // Another champion may have fewer muscles than the last.
+    if (this.result && this.values.muscle > muscles) this.note({ muscle: muscles });
     return {
       ...watched,
+      muscles,
       signal: await this.ask("signal", { muscle: this.values.muscle, seconds: SHOWN_SECONDS }),
     };
   }
 
   view() {
-    const { replay, scores, episodes, signal } = this.result;
+    const { replay, scores, episodes, signal, muscles } = this.result;
     const { brain, onFrame } = liveBrain(this, replay, { height: 330, label: "Its network" });
-    const muscles = replay.scene.rest_lengths.length;
-    const muscle = Math.min(muscles, this.values.muscle);
+    const { muscle } = this.values;
     const chart = lineChart({
       label: `The output for muscle ${muscle}, and the command that it becomes`,
       x: signal.seconds,
@@ -58,7 +60,7 @@ export default class extends Champion {
         <div class="stack">${brain}</div>
       </div>
       <div class="split">
-        <div class="stack">${chart}${this.control("muscle", { max: muscles, value: muscle })}</div>
+        <div class="stack">${chart}${this.control("muscle", { max: muscles })}</div>
         <div class="stack">
           ${stats({ [`Pellets, mean of ${episodes} episodes`]: number(scores.pellets, 2) })}
           ${this.form("world.dead_zone", "world.smoothing")}

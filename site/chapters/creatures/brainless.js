@@ -1,6 +1,7 @@
 /** <evo-creatures-brainless>: a run of oscillators, with each muscle coloured by its frequency. */
 import { lineChart } from "../../kit/index.js";
 import Run from "../../kit/run.js";
+import { TERMS } from "./parts/base.js";
 
 export default class extends Run {
   static heading = "Evolution with no brain";
@@ -10,6 +11,8 @@ export default class extends Run {
     ...Run.inputs,
     world: { value: "pellets", choices: { pellets: "Pellets" } },
     preset: { value: "oscillator", choices: { oscillator: "Oscillator" } },
+    // Newborns already reach the usual cap, which leaves a blind creature nothing to learn.
+    settings: { value: { "world.travel_cap": 1000 } },
     generations: { ...Run.inputs.generations, value: 60 },
     show: { value: "world.travel_cap episodes.count" },
   };
@@ -30,12 +33,13 @@ export default class extends Run {
       xRange: [1, Math.max(10, this.generation)],
       xLabel: "Generation",
       yLabel: "Mean points",
-      height: 270,
+      height: 240,
+      marks: this.marks(),
       onPick: (generation) => this.watch(generation),
       series: [
-        { label: "Fitness", colour: "mean", values: column("mean"), width: 2.5 },
-        { label: "Progress", colour: "species-0", values: column("progress") },
-        { label: "Travel", colour: "species-1", values: column("travel"), dashed: true },
+        { ...TERMS.fitness, values: column("mean"), width: 2.5 },
+        { ...TERMS.travel, values: column("travel"), width: 2 },
+        { ...TERMS.progress, values: column("progress"), dashed: true },
       ],
     });
   }

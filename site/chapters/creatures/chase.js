@@ -11,15 +11,13 @@ import {
   reducedMotion,
   Widget,
 } from "../../kit/index.js";
+import { latest } from "../../kit/latest.js";
 import { bootAfter, runPython } from "../../runtime/python.js";
 import { fetchRecording, fetchShowcase } from "../../runtime/showcase.js";
 
-const FIRST_FRAMES_MS = 200;
-
-import { latest } from "../../kit/latest.js";
-
 /** @typedef {import("../../views/player.js").Player} Player */
 
+const FIRST_FRAMES_MS = 200;
 /** The frames that stay behind the present for the trail, and the fewest that may lie ahead of it. */
 const [PAST_FRAMES, SPARE_FRAMES] = [260, 120];
 /** Where each button drops a pellet: units to the right of the creature, and toward the camera. */
@@ -53,9 +51,18 @@ export default class extends Widget {
   #drop;
   /** @type {Promise<any> | undefined} */
   #recording;
+  /** Where the last pellet that the reader dropped came to lie, in words. */
+  #landed = "";
 
   get #player() {
     return /** @type {Player} */ (this.querySelector("ui-player"));
+  }
+
+  /** Where the creature stands, and the (x, z) of a step to the right in the picture and of one toward the camera. */
+  get #bearings() {
+    const { camera, spot = [0, 0, 0] } = /** @type {any} */ (this.#player.painter ?? {});
+    const [sin, cos] = [Math.sin(camera?.yaw ?? 0), Math.cos(camera?.yaw ?? 0)];
+    return { spot, toRight: [cos, -sin], toNear: [sin, cos] };
   }
 
   /** The page's other Python would be one more to boot, and a piece takes a millisecond. */
@@ -86,12 +93,26 @@ export default class extends Widget {
     const stage = this.#player;
     const [now, drop] = [Math.max(this.#pieceStart, Math.floor(stage.frame)), this.#drop];
     this.#drop = undefined;
+    const { spot, toRight, toNear } = this.#bearings;
     const frames = now - this.#pieceStart;
     const recording = await this.call("chapters.creatures.chase.go_on", {
       handle: this.#handle,
       frames,
       drop,
     });
+    if (drop) {
+      const away = [recording.pellet[0] - spot[0], recording.pellet[2] - spot[2]];
+      const [right, near] = [toRight, toNear].map(([x, z]) => x * away[0] + z * away[1]);
+      const side =
+        Math.abs(right) > Math.abs(near)
+          ? right > 0
+            ? "right"
+            : "left"
+          : near > 0
+            ? "near side"
+            : "far side";
+      this.#landed = `Dropped ${number(Math.hypot(right, near), 0)} units away, on the ${side}`;
+    }
     const from = Math.max(0, now - PAST_FRAMES);
     const old = this.replay.frames;
     this.replay.frames = Object.fromEntries(
@@ -112,9 +133,9 @@ export default class extends Widget {
 
   /** @param {number[]} offset */
   #dropBeside([right, near]) {
-    const { camera, spot } = /** @type {any} */ (this.#player.painter);
-    const [sin, cos] = [Math.sin(camera.yaw), Math.cos(camera.yaw)];
-    return this.drop([spot[0] + right * cos + near * sin, 0, spot[2] - right * sin + near * cos]);
+    const { spot, toRight, toNear } = this.#bearings;
+    const [x, z] = toRight.map((along, axis) => right * along + near * toNear[axis]);
+    return this.drop([spot[0] + x, 0, spot[2] + z]);
   }
 
   #refilling = false;
@@ -151,7 +172,7 @@ export default class extends Widget {
       },
     });
     const hint = live
-      ? "Click or tap the ground to move the pellet"
+      ? this.#landed || "Click or tap the ground to move the pellet"
       : this.#drop
         ? "Your pellet drops when Python is ready"
         : "A recording, until Python is ready";
@@ -165,14 +186,14 @@ export default class extends Widget {
       <div class="row">
         <button class="quiet" aria-label=${playing ? "Stop the creature" : "Let the creature go on"}
           @click=${toggle}>${icon(playing ? "pause" : "play")}</button>
-        <span class="help">${this.replay ? this.#pedigree() : nothing}</span>
+        <span class="help">${this.replay ? this.#summary() : nothing}</span>
         <span class="row end optional" role="group" aria-label="Drop a pellet">
           <span class="muted">Drop it</span>${drops}
         </span>
       </div>`;
   }
 
-  #pedigree() {
+  #summary() {
     const [generation, { pellets }] = /** @type {any} */ (Object.entries(this.replay.showcase.scores).at(-1));
     return `Generation ${generation}: ${number(pellets, 1)} pellets in 20 s`;
   }

@@ -2,7 +2,7 @@
 import { canvas, colour, html, legend, number, stats } from "../../kit/index.js";
 import { Figure, SEED, titled } from "./parts/base.js";
 
-const STORIES = {
+const DESCRIPTIONS = {
   uniform: "Each weight comes from one parent or the other, by the toss of a coin.",
   point: "The child is parent A up to a random cut, and parent B after it.",
   interpolation: "The child lies at a random point on the straight line between the parents.",
@@ -86,9 +86,9 @@ export default class extends Figure {
     const count = (name) => Array.from(child).filter((_, place) => origin(place) === name).length;
     const label = "Many children of these parents, placed by their first and last weights";
     return html`<div class="row optional">${this.segments("Crossover", "method")}<span class="end">${this.dice("Another child")}</span></div>
-      <p role="status">${STORIES[/** @type {keyof typeof STORIES} */ (this.values.method)]}</p>
+      <p class="description" role="status">${DESCRIPTIONS[/** @type {keyof typeof DESCRIPTIONS} */ (this.values.method)]}</p>
       <div class="split">
-        <div class="stack">
+        <div class="stack" data-picture>
           ${strip("Parent A", a, () => "parent-a")}${strip("Parent B", b, () => "parent-b")}${strip("Child", child, origin)}
           ${legend([
             { label: "A: from parent A", colour: "parent-a" },
@@ -97,7 +97,7 @@ export default class extends Figure {
           ])}
         </div>
         <div class="stack">
-          ${titled(`Where ${children.shape[0]} children land`, html`<div class="well">${canvas(this.#cloud, { label, aspect: 1.25 })}</div>`)}
+          ${titled(`Where ${children.shape[0]} children land`, html`<div class="inset">${canvas(this.#cloud, { label, aspect: 1.25 })}</div>`)}
           ${stats({ "From A": count("parent-a"), "From B": count("parent-b"), New: count("changed") })}
         </div>
       </div>`;

@@ -3,7 +3,7 @@ import { html, number, settingsForm, sharesChart, speciesColour, stats } from ".
 import { portrait, SEED, titled } from "./parts/base.js";
 import { ShortRuns } from "./parts/short-runs.js";
 
-/** Keeping half, as Evolution Lab did, slows the takeover enough to watch. @type {Record<string, number>} */
+/** Keeping half slows the takeover enough to watch. @type {Record<string, number>} */
 const OPENING = { population: 80, "selection.survival": 0.5, "selection.elites": 40 };
 const SHOWN = [
   "selection.survival",
@@ -39,7 +39,7 @@ export default class extends ShortRuns {
     const [{ records, run, findings }] = this.runs;
     /** @type {{sizes: Record<string, number>[], portraits: any[], founders: number[]}} */
     const { sizes = [], portraits = [], founders = [] } = findings ?? {};
-    const height = 180;
+    const height = 170;
     const families = sharesChart({
       label: "The share of the population that descends from each founder",
       x: sizes.map((_, i) => i + 1),
@@ -78,7 +78,7 @@ export default class extends ShortRuns {
       "Mean pellets": number(last?.pellets, 2),
     };
     return html`${this.toolbar(this.dice("Another seed"))}${stats(figures)}
-      <div class="columns">
+      <div class="columns three">
         ${titled("Families, by founder", families)}${titled("Diversity", diversity)}${titled("Pellets", pellets)}
       </div>
       ${titled("Twelve of the latest generation", html`<div class="portraits">${bodies}</div>`)}

@@ -2,16 +2,8 @@
 import { render } from "lit-html";
 import { html, lineChart, number, player } from "../../kit/index.js";
 import { playerOf } from "../../views/player.js";
-import { Champion } from "./parts/base.js";
+import { Champion, TERMS } from "./parts/base.js";
 
-const TERMS = {
-  pellets: { label: "Pellets", colour: "food" },
-  progress: { label: "Progress", colour: "species-0" },
-  travel: { label: "Travel", colour: "species-1" },
-  effort: { label: "Effort", colour: "species-3" },
-  retreat: { label: "Retreat", colour: "species-5" },
-  fitness: { label: "Fitness", colour: "ink" },
-};
 const POINTS = { unit: "points", min: 0, max: 200, step: 1 };
 
 export default class extends Champion {
@@ -27,7 +19,7 @@ export default class extends Champion {
 
   #frame = 0;
   /** The sum changes on every frame, so it renders apart from the rest. */
-  #ledger = Object.assign(document.createElement("dl"), { className: "ledger" });
+  #sum = Object.assign(document.createElement("dl"), { className: "sum" });
 
   async compute() {
     const { pellet, progress, retreat } = this.values;
@@ -50,7 +42,7 @@ export default class extends Champion {
         <dt>${label}</dt><dd><i></i>${number(points, 1)}</dd>
       </div>`;
     });
-    render(rows, this.#ledger);
+    render(rows, this.#sum);
   }
 
   view() {
@@ -77,11 +69,11 @@ export default class extends Champion {
           : `Eating never lowers its fitness: each meal adds at least ${number(meal, 0)} points.`;
     return html`${this.picker()}
       <div class="split">
-        ${player("pellets", replay, { label: "A champion's episode", onFrame: (frame) => this.#showFrame(frame) })}
         <div class="stack">
-          ${this.#ledger}${chart}
-          <p class="moral" role="status" ?data-bad=${meal !== null && meal < 0}>${verdict}</p>
+          ${player("pellets", replay, { label: "A champion's episode", aspect: 1.75, onFrame: (frame) => this.#showFrame(frame) })}
+          <p class="verdict" role="status" ?data-bad=${meal !== null && meal < 0}>${verdict}</p>
         </div>
+        <div class="stack">${this.#sum}${chart}</div>
       </div>
       <div class="fields panel">${this.controls()}${this.form("world.travel_cap", "world.effort_weight")}</div>`;
   }

@@ -2,6 +2,7 @@
 
 import { html, number } from "../../kit/index.js";
 import { network } from "../../views/network.js";
+import { significant } from "../../views/text.js";
 import { Figure, portrait, SEED, titled } from "./parts/base.js";
 
 export default class extends Figure {
@@ -41,22 +42,21 @@ export default class extends Figure {
   };
 
   async compute() {
-    const { lost, coefficient, seed } = this.values;
-    const kinship = await this.call("chapters.creatures.operators.kinship", { lost, coefficient, seed });
+    const { values } = this;
+    const kinship = await this.call("chapters.creatures.operators.kinship", values);
     const { parent, child } = kinship;
     for (const part of ["nodes", "links"]) {
       const kept = new Set(child.graph[part].map((/** @type {any} */ { id }) => id));
       for (const one of parent.graph[part]) if (!kept.has(one.id)) one.mark = "changed";
     }
-    return { ...kinship, coefficient, graphs: [parent.graph, child.graph] };
+    return { ...kinship, ...values, graphs: [parent.graph, child.graph] };
   }
 
   view() {
-    const { parent, child, graphs, comparison, terms, total, coefficient } = this.result;
-    const { threshold } = this.values;
+    const { parent, child, graphs, comparison, terms, total, together, coefficient, threshold } = this.result;
     const relatives = Object.entries({ Parent: parent, Child: child }).map(([name, { still, graph }]) =>
       titled(`${name}: ${still.scene.rest_lengths.length} muscles, ${graph.links.length} genes`, [
-        html`<div class="well">${portrait(still, `The ${name.toLowerCase()}’s body`, 2.6)}</div>`,
+        html`<div class="inset">${portrait(still, `The ${name.toLowerCase()}’s body`, 2.6)}</div>`,
         network(graph, { label: `The ${name.toLowerCase()}’s network`, height: 210, among: graphs }),
       ]),
     );
@@ -82,13 +82,14 @@ export default class extends Figure {
         <dt>${label} <span class="unit">${working}</span></dt><dd><i></i>${number(value, 2)}</dd>
       </div>`,
     );
-    const apart = total > threshold;
+    // Enough figures that two numbers which differ never look the same.
+    const [distance, limit] = [total, threshold].map((value) => significant(value, 9));
     return html`<div class="columns">${relatives}</div>
-      <dl class="ledger worked" style="--threshold: ${threshold / reach}">${rows}</dl>
-      <p class="moral" role="status">
-        ${number(total, 2)} is ${apart ? "beyond" : "within"} the threshold of ${number(threshold)}: the child
-        ${apart ? "founds a species of its own, and competes only there" : "stays in its parent’s species, and competes with it"}.
+      <dl class="sum worked" style="--threshold: ${threshold / reach}">${rows}</dl>
+      <p class="verdict" role="status">
+        ${distance} is ${together ? "within" : "beyond"} the threshold of ${limit}: the child
+        ${together ? "stays in its parent’s species, and competes with it" : "founds a species of its own, and competes only there"}.
       </p>
-      <div class="panel stack optional">${this.controls()}<div class="row">${this.dice("Another creature")}</div></div>`;
+      ${this.settingsPanel("Another creature")}`;
   }
 }

@@ -38,6 +38,7 @@ export default class extends ShortRuns {
     const most = Math.ceil(Math.max(...steps.flatMap(({ pellets }) => pellets)));
     /** @param {number} i */
     const pick = (i) => {
+      if (i === place) return;
       this.going = false;
       this.set({ step: i + 1 });
     };
@@ -58,7 +59,7 @@ export default class extends ShortRuns {
       xLabel: "Generation",
       yLabel: "Mean pellets",
       yRange: [0, most],
-      height: 230,
+      height: 210,
       series: [
         ...(place
           ? [{ label: "The step before", colour: "worst", values: steps[place - 1].curve, dashed: true }]
@@ -80,15 +81,16 @@ export default class extends ShortRuns {
     const changes = Object.entries(settings).map(
       ([key, value]) => html`<code>${key} = ${String(value)}</code> `,
     );
-    return html`<div class="columns">
+    return html`<div class="optional">${this.toolbar(this.dice("Another seed"), "Run this step")}</div>
+      <div class="lever-layout">
         ${titled(
           `Pellets after ${generations} generations: the mean, and a dot for each seed`,
-          html`<div class="levers" role="group" aria-label="Steps">${rows}</div>`,
+          html`<div class="levers" role="group" aria-label="Steps" data-picture>${rows}</div>`,
         )}
-        ${titled(name, html`<p role="status">${note} ${outcome}</p>${changes.length ? html`<p class="changes">${changes}</p>` : nothing}${chart}`)}
-      </div>
-      <div class="optional">
-        ${this.toolbar(this.dice("Another seed"), "Run this step")}
+        <div class="chosen-lever">
+          ${chart}
+          ${titled(name, html`<p role="status">${note} ${outcome}</p>${changes.length ? html`<p class="changes">${changes}</p>` : nothing}`)}
+        </div>
       </div>`;
   }
 }

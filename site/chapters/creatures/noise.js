@@ -11,7 +11,7 @@ export default class extends Figure {
   static sources = [
     "brains.weights.nudge",
     "browser.chapters.creatures.operators.jumps",
-    "browser.chapters.creatures.champions.brood",
+    "browser.chapters.creatures.champions.mutants",
   ];
   /** @type {typeof Figure.inputs} */
   static inputs = {
@@ -30,7 +30,7 @@ export default class extends Figure {
       max: 1000,
       step: 1,
       log: true,
-      help: "How many the genome on the left has.",
+      help: "How many the test genome has.",
     },
     rate: {
       value: 1,
@@ -53,11 +53,11 @@ export default class extends Figure {
   async compute() {
     const { weights, ...noise } = this.values;
     const jumps = await this.call("chapters.creatures.operators.jumps", { weights, ...noise });
-    const brood = await this.call("chapters.creatures.champions.brood", {
+    const mutants = await this.call("chapters.creatures.champions.mutants", {
       choice: { showcase: this.#showcase },
       ...noise,
     });
-    return { ...jumps, brood };
+    return { ...jumps, mutants };
   }
 
   /** @type {import("../../views/canvas.js").Draw} */
@@ -72,7 +72,7 @@ export default class extends Figure {
   };
 
   view() {
-    const { lengths, measured, predicted, brood } = this.result;
+    const { lengths, measured, predicted, mutants } = this.result;
     const reach = Math.max(5, Math.ceil(1.1 * Math.max(...lengths)));
     const spread = histogram({
       label: "How far each of many mutants lands from its parent",
@@ -84,17 +84,22 @@ export default class extends Figure {
       yLabel: "Mutants",
       marks: [{ x: predicted, label: "predicted" }],
     });
-    const pellets = Array.from(/** @type {number[]} */ (brood.pellets)).sort((a, b) => b - a);
+    const pellets = Array.from(/** @type {number[]} */ (mutants.pellets)).sort((a, b) => b - a);
     const children = lineChart({
       label: "Pellets eaten by each of a champion's mutants, the best first",
       x: pellets.map((_, i) => i + 1),
       xRange: [0, pellets.length + 1],
-      yRange: [0, Math.ceil(1.15 * Math.max(brood.parent_pellets, pellets[0]))],
+      yRange: [0, Math.ceil(1.15 * Math.max(mutants.parent_pellets, pellets[0]))],
       xLabel: "Children, the best first",
       yLabel: "Pellets",
       legend: false,
       series: [
-        { label: "Parent", colour: "unseen", values: pellets.map(() => brood.parent_pellets), dashed: true },
+        {
+          label: "Parent",
+          colour: "unseen",
+          values: pellets.map(() => mutants.parent_pellets),
+          dashed: true,
+        },
         { label: "Children", colour: "changed", values: pellets, dots: true },
       ],
     });
@@ -102,14 +107,14 @@ export default class extends Figure {
     return html`${titled("The noise on one mutant, weight by weight", canvas(this.#noise, { label: "A bar for each weight", height: 70 }))}
       <div class="columns">
         ${titled(`${lengths.length} mutants`, [stats({ "Predicted jump": number(predicted, 2), "Measured jump": number(measured, 2) }), spread])}
-        ${titled(`The same noise on our champion’s ${brood.weights} weights`, [
+        ${titled(`The same noise on our champion’s ${mutants.weights} weights`, [
           stats({
-            "Parent’s pellets (dashed)": number(brood.parent_pellets, 2),
+            "Parent’s pellets (dashed)": number(mutants.parent_pellets, 2),
             "Children’s pellets": number(mean, 2),
           }),
           children,
         ])}
       </div>
-      <div class="panel stack optional">${this.controls()}<div class="row">${this.dice("Other mutants")}</div></div>`;
+      ${this.settingsPanel("Other mutants")}`;
   }
 }

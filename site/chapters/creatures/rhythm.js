@@ -14,7 +14,25 @@ import {
 import { Champion, titled } from "./parts/base.js";
 
 /** In pixels. */
-const [NAMES, SENSE_ROW, OUTPUT_ROW, GAP] = [96, 14, 9, 14];
+const [NAMES, NAMED_ROW, STRAIN_ROW, OUTPUT_ROW, GAP] = [90, 13, 4, 7, 8];
+
+/** The rows from the top down, in groups that share a name. @param {any} replay */
+function rowsOf({ network, ports }) {
+  const [senses, muscles] = [
+    ["positive", "negative"],
+    ["contracting", "extending"],
+  ];
+  const inputs = Array.from({ length: network.inputs }, (_, slot) => slot);
+  const strains = inputs.filter((slot) => ports[slot].endsWith("strain"));
+  const named = inputs.filter((slot) => !strains.includes(slot));
+  /** @type {number[]} */
+  const outputs = Array.from(network.outputs);
+  return [
+    ...named.map((slot) => ({ name: ports[slot], slots: [slot], height: NAMED_ROW, signs: senses, gap: 0 })),
+    { name: `${strains.length} strains`, slots: strains, height: STRAIN_ROW, signs: senses, gap: GAP },
+    { name: `${outputs.length} muscles`, slots: outputs, height: OUTPUT_ROW, signs: muscles, gap: GAP },
+  ];
+}
 
 export default class extends Champion {
   static heading = "Senses and outputs over time";
@@ -30,7 +48,7 @@ export default class extends Champion {
 
   /** A row for each sense and each muscle, coloured by its value. @type {import("../../views/canvas.js").Draw} */
   #strips = (context, { width }) => {
-    const { frames, network, ports } = this.result.replay;
+    const { frames } = this.result.replay;
     const [count, slots] = frames.neurons.shape;
     const column = (width - NAMES) / count;
     /** @param {number} slot @param {number} top @param {number} height @param {string[]} signs */
@@ -44,25 +62,21 @@ export default class extends Champion {
     };
     context.font = font(11);
     context.textBaseline = "middle";
-    const outputsTop = network.inputs * SENSE_ROW + GAP;
-    for (let sense = 0; sense < network.inputs; sense++) {
-      strip(sense, sense * SENSE_ROW, SENSE_ROW, ["positive", "negative"]);
+    let top = 0;
+    for (const rows of rowsOf(this.result.replay)) {
+      top += rows.gap;
       context.fillStyle = colour("muted");
-      context.fillText(ports[sense], 0, (sense + 0.5) * SENSE_ROW);
+      context.fillText(rows.name, 0, top + (rows.slots.length * rows.height) / 2);
+      for (const slot of rows.slots) {
+        strip(slot, top, rows.height, rows.signs);
+        top += rows.height;
+      }
     }
-    for (const [row, slot] of network.outputs.entries())
-      strip(slot, outputsTop + row * OUTPUT_ROW, OUTPUT_ROW, ["contracting", "extending"]);
-    context.fillStyle = colour("muted");
-    context.fillText(
-      `${network.outputs.length} muscles`,
-      0,
-      outputsTop + (network.outputs.length * OUTPUT_ROW) / 2,
-    );
   };
 
   view() {
     const { replay, rhythm, scores } = this.result;
-    const { inputs, outputs } = replay.network;
+    const height = rowsOf(replay).reduce((sum, rows) => sum + rows.gap + rows.slots.length * rows.height, 0);
     /** @param {number} frame */
     const onFrame = (frame) =>
       /** @type {HTMLElement} */ (this.querySelector(".strips")).style.setProperty(
@@ -73,18 +87,18 @@ export default class extends Champion {
       label: "The share of the outputs' variance at each frequency",
       x: rhythm.hertz,
       xLabel: "Hz",
-      yLabel: "Share of variance",
-      height: 200,
+      yLabel: "Share",
+      height: 150,
       series: [{ label: "Share", colour: "accent", values: rhythm.power, width: 2 }],
     });
     const figures = {
-      "Dominant frequency": `${number(rhythm.dominant, 2)} Hz`,
-      "In the dead zone": `${number(100 * rhythm.resting, 0)}%`,
+      "Main beat": `${number(rhythm.dominant, 2)} Hz`,
+      "At rest": `${number(100 * rhythm.resting, 0)}%`,
       "Mean pellets": number(scores.pellets, 2),
     };
     const label = "Each sense and each muscle's output through the episode, from left to right";
     const strips = html`<div class="strips" style="--names: ${NAMES}px">
-        ${canvas(this.#strips, { label, height: inputs * SENSE_ROW + GAP + outputs.length * OUTPUT_ROW })}
+        ${canvas(this.#strips, { label, height })}
       </div>
       ${legend([
         { label: "Sense above 0", colour: "positive" },

@@ -63,6 +63,6 @@ export default class extends Figure {
         ${titled(`A first generation of ${x.length}`, population)}
         <div class="stack optional">${this.controls()}<div class="row">${this.dice("Another population")}</div></div>
       </div>
-      <div class="columns">${methods}</div>`;
+      <div class="columns three">${methods}</div>`;
   }
 }

@@ -114,7 +114,7 @@ export default class extends Figure {
     const playing = Boolean(this.#stopPlaying);
     return html`<div class="split">
       <div class="stack">
-        <div class="well">${canvas(this.#draw, { label, height: HILLS + 38 + GENERATIONS * ROW })}</div>
+        <div class="inset">${canvas(this.#draw, { label, height: HILLS + 38 + GENERATIONS * ROW })}</div>
         ${legend([
           { label: "Fitness; hollow if culled", colour: "mean" },
           { label: "After sharing, magnified", colour: "best", mark: "stroke" },

@@ -7,6 +7,16 @@ import Pellets from "../../../views/worlds/pellets.js";
 /** @type {import("../../../kit/inputs.js").Input} */
 export const SEED = { value: 1, min: 0, max: 2 ** 32 - 1, step: 1 };
 
+/** The terms of fitness, and their sum, as every figure shows them. */
+export const TERMS = {
+  pellets: { label: "Pellets", colour: "food" },
+  progress: { label: "Progress", colour: "species-0" },
+  travel: { label: "Travel", colour: "species-1" },
+  effort: { label: "Effort", colour: "species-3" },
+  retreat: { label: "Retreat", colour: "species-5" },
+  fitness: { label: "Fitness", colour: "ink" },
+};
+
 const painter = new Pellets();
 
 /** A body at rest. @param {import("../../../views/player.js").Replay} still @param {string} label */
@@ -17,6 +27,11 @@ export const titled = (title, content) => html`<div class="titled"><strong>${tit
 
 export class Figure extends Widget {
   static styles = ["chapters/creatures/styles.css"];
+
+  /** Every field, and a button for another seed. @param {string} label */
+  settingsPanel(label) {
+    return html`<div class="fields panel">${this.controls()}<div class="row">${this.dice(label)}</div></div>`;
+  }
 }
 
 /** A figure about one of the shipped champions, in one of its unseen episodes. */

@@ -7,14 +7,16 @@ import { Figure } from "./base.js";
 /**
  * @typedef {import("../../../runtime/engine/session.js").Session} Session
  * @typedef {Omit<import("../../../kit/figure-run.js").Recipe, "world"> & import("../../../runtime/engine/open-run.js").Options} Recipe
- * @typedef {{run: FigureRun, records: any[], findings?: any, isBusy?: boolean}} Short
+ * @typedef {{run: FigureRun, records: any[], findings?: any, isBusy?: boolean}} Followed
  */
 
 export class ShortRuns extends Figure {
-  /** @type {Short[]} */
+  /** @type {Followed[]} */
   runs = [];
   /** Whether the reader wants them to run. */
   going = true;
+  /** While some runs are of the old inputs, none goes on. */
+  #isOpening = false;
 
   /** One for each run, always as many. @returns {Recipe[]} */
   recipes() {
@@ -38,47 +40,63 @@ export class ShortRuns extends Figure {
 
   /** Other inputs mean other runs. */
   async compute() {
-    await Promise.all(this.runs.map(({ run }) => run.session?.pause()));
+    this.#isOpening = true;
+    this.#showProgress();
     try {
+      await Promise.all(this.runs.map(({ run }) => run.session.pause()));
       for (const [place, recipe] of this.recipes().entries()) {
         const run =
           this.runs[place]?.run ?? new FigureRun(this, () => this.attempt(() => this.#follow(place)));
-        await run.open({ world: "pellets", ...recipe }, recipe);
+        // With its length in the recipe, a longer run that is stored is not taken for this one.
+        const whole = { world: "pellets", generations: this.generations, ...recipe };
+        await run.open(whole, recipe);
         this.runs[place] = { run, records: [] };
         await this.#follow(place);
       }
     } finally {
+      this.#isOpening = false;
+      this.#showProgress();
       this.go(this.going);
     }
   }
 
   /** Records are shown together with their findings. @param {number} place */
   async #follow(place) {
-    const short = this.runs[place];
-    const { session } = short.run;
-    while (!short.isBusy && short.records.length < session.history.length && session === short.run.session) {
+    const followed = this.runs[place];
+    const { session } = followed.run;
+    while (
+      !followed.isBusy &&
+      followed.records.length < session.history.length &&
+      session === followed.run.session
+    ) {
       const records = session.history;
-      short.isBusy = true;
-      short.findings = await this.inspect(session, place).finally(() => {
-        short.isBusy = false;
+      followed.isBusy = true;
+      followed.findings = await this.inspect(session, place).finally(() => {
+        followed.isBusy = false;
       });
-      short.records = records;
+      followed.records = records;
     }
-    this.dataset.progress = this.#finished ? "done" : "under way";
+    this.#showProgress();
+  }
+
+  #showProgress() {
+    this.dataset.progress = this.#finished && !this.#isOpening ? "done" : "under way";
   }
 
   onSight() {
-    if (this.state === "ready" && !this.ariaBusy) this.go(this.going);
+    if (this.state === "ready") this.go(this.going);
   }
 
   /** @param {boolean} going */
   go(going) {
     this.going = going;
+    if (this.#isOpening) return this.update();
     for (const { run } of this.runs)
       this.attempt(() => (going && this.onScreen ? run.runTo(this.generations) : run.session.pause()));
   }
 
   #again() {
+    this.going = true;
     for (const { run } of this.runs) run.rekey();
     return this.attempt(this.refresh);
   }
@@ -96,7 +114,7 @@ export class ShortRuns extends Figure {
           icon: this.going ? "pause" : "play",
           primary: true,
         });
-    return html`<div class="row">
+    return html`<div class="row run-buttons">
       ${main}
       ${more}
       ${this.labButton()}

@@ -9,6 +9,7 @@ import numpy as np
 from evolarium.brains.weights import nudge
 from evolarium.browser.engine.forms import described
 from evolarium.browser.rpc import exposed
+from evolarium.errors import InputError
 from evolarium.evolution.breeder import AnyIndividual
 from evolarium.kernel import Doubles, Floats, Ints, Lanes, kernel, zeros
 from evolarium.randomness import Random
@@ -119,7 +120,9 @@ def signal(choice: Choice, episode: int, muscle: int, seconds: int) -> Signal:
     exhibit = choice.exhibit()
     control = exhibit.stage.settings.section(Control)
     all_outputs = _outputs(exhibit.replay(episode), control)
-    outputs = all_outputs[: seconds * control.update_rate + 1, min(muscle, all_outputs.shape[1]) - 1].copy()
+    if not 1 <= muscle <= all_outputs.shape[1]:
+        raise InputError(f"muscle must be from 1 to {all_outputs.shape[1]}, not {muscle}", "muscle")
+    outputs = all_outputs[: seconds * control.update_rate + 1, muscle - 1].copy()
     return Signal(np.arange(len(outputs)) / control.update_rate, outputs, _commands(outputs, control))
 
 
@@ -147,21 +150,18 @@ def rhythm(choice: Choice, episode: int) -> Rhythm:
     return spectrum(exhibit.replay(episode), exhibit.stage.settings.section(Control))
 
 
-class Brood(NamedTuple):
+class Mutants(NamedTuple):
     weights: int
-    jumps: Doubles
-    """(mutants,) Each one's distance from the parent."""
     pellets: Doubles
     parent_pellets: float
 
 
 @exposed
-def brood(choice: Choice, size: float, rate: float, seed: int) -> Brood:
+def mutants(choice: Choice, size: float, rate: float, seed: int) -> Mutants:
     """Children of a champion that differ from it only by noise on their weights."""
     parent, stage, seeds = choice.exhibit()
     rng, weights = Random(seed, "brood"), parent.genome.values
     nudged = [nudge(weights, rate, size, rng) for _ in range(MUTANTS)]
     children = [parent._replace(genome=parent.genome._replace(values=values)) for values in nudged]
     pellets = stage.examine([parent, *children], seeds[:EPISODES_A_MUTANT])[:, 1]
-    jumps = np.linalg.norm(np.array(nudged, np.float64) - weights, axis=1)
-    return Brood(len(weights), jumps, pellets[1:], float(pellets[0]))
+    return Mutants(len(weights), pellets[1:], float(pellets[0]))

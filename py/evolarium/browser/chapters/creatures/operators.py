@@ -15,6 +15,7 @@ from evolarium.browser.rpc import exposed
 from evolarium.evolution.breeder import AnyIndividual, Breeder
 from evolarium.evolution.selection import METHODS, ranking, survivor_count, truncation
 from evolarium.evolution.sharing import share
+from evolarium.evolution.speciation import sort_into_species
 from evolarium.kernel import Doubles, Floats, Ints
 from evolarium.randomness import Random
 from evolarium.runs.config.catalogue import catalogue
@@ -145,10 +146,12 @@ class Kinship(NamedTuple):
     comparison: distance.Comparison
     terms: distance.DistanceTerms
     total: float
+    together: bool
+    """Whether they are one species."""
 
 
 @exposed
-def kinship(lost: int, coefficient: float, seed: int) -> Kinship:
+def kinship(lost: int, coefficient: float, threshold: float, seed: int) -> Kinship:
     """NEAT's distance from a creature of 5 nodes and 10 muscles to a child that has lost some muscles."""
     small = {"body.birth": "braced", "body.birth_nodes": 5, "body.max_nodes": 5, "world.seconds": 1}
     brain = {"brain.kind": "neat", "neat.wiring": "sparse", "neat.density": 0.25, "world.strain": False}
@@ -168,4 +171,8 @@ def kinship(lost: int, coefficient: float, seed: int) -> Kinship:
     c = Coefficients(outputs=coefficient)
     comparison = distance.compare(distance.strand(parent.genome, c), distance.strand(child.genome, c), c)
     terms = distance.terms(comparison, c)
-    return Kinship(shown(parent), shown(child), comparison, terms, terms.total)
+    # In binary, 0.4 + 0.2 is just over 0.6. The verdict has to fit the decimals that the reader typed.
+    sorting = sort_into_species(
+        [parent.genome, child.genome], [], lambda a, b: distance.distances(a, b, c).round(9), threshold
+    )
+    return Kinship(shown(parent), shown(child), comparison, terms, terms.total, len(sorting.groups) == 1)
