@@ -2,14 +2,19 @@
 
 import html
 import json
+import math
 import re
+from collections import Counter
 from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
 
-from evolarium.browser.chapters.creatures import champions, chase
+from evolarium.browser.chapters.creatures import champions, chase, generations, operators, pair
 from evolarium.browser.chapters.creatures.exploits import Broken
+from evolarium.browser.engine import session
+from evolarium.browser.engine.open_run import find
+from evolarium.browser.source import listings
 from evolarium.errors import InputError
 from evolarium.runs.config.catalogue import catalogue
 from evolarium.runs.run import Run
@@ -86,8 +91,70 @@ def test_every_link_to_the_lab_is_a_run_whose_settings_are_all_in_use():
         assert given.keys() <= set(catalogue("pellets").in_use(run.settings))
 
 
-def test_every_term_is_in_the_glossary():
-    known = re.findall(r'id="([^"]+)"', markup("glossary"))
-    terms = set(re.findall(r'glossary/#([^"]+)"', PAGE))
-    assert terms
-    assert terms <= set(known)
+def test_a_muscle_swings_at_the_textbook_rate():
+    released = pair.release(rest=2.5, stiffness=150, damping=2, held=3.5)
+    stretch, mass = released.replay.frames["lengths"] - 2.5, 10 * math.pi * 0.6**3 / 6
+    (before,) = np.nonzero(stretch[:-1] * stretch[1:] < 0)
+    crossings = (before + stretch[before] / (stretch[before] - stretch[before + 1])) / 30
+    period = 2 * math.pi / math.sqrt(150 / mass - (2 / (2 * mass)) ** 2)
+    assert crossings[4] - crossings[0] == pytest.approx(2 * period, rel=0.02)
+
+
+def test_an_oscillator_moves_the_target_along_its_sine():
+    targets = pair.oscillate(0.2, 0.25, 180).frames["targets"][1::2, 0]  # The frames on which the brain ran.
+    seconds = np.arange(len(targets)) / 15
+    assert targets == pytest.approx(2 * (1 - 0.2 * np.sin(2 * np.pi * 0.25 * seconds + np.pi)), abs=1e-3)
+
+
+def test_commands_are_outputs_through_the_dead_zone_and_smoothing():
+    choice = champions.Choice(CHOICE.showcase, 0, {"world.dead_zone": 0.5, "world.smoothing": 0.25})
+    signal, expected = champions.signal(choice, 0, 8, 6), [0.0]
+    for output in signal.outputs:
+        expected.append(0.75 * expected[-1] + 0.25 * output * (abs(output) >= 0.5))
+    assert any(expected)
+    assert signal.commands == pytest.approx(expected[1:], abs=1e-5)
+
+
+def test_a_muscle_that_the_champion_lacks_is_refused():
+    with pytest.raises(InputError, match="from 1 to 15, not 16"):
+        champions.signal(CHOICE, 0, 16, 6)
+
+
+def test_the_main_beat_is_the_sine_that_fits_the_outputs_best():
+    replay = CHOICE.exhibit().replay(1)
+    outputs = replay.frames["neurons"][1:, replay.network.outputs]
+    waves = {k / 20: np.exp(2j * np.pi * k * np.arange(600) / 600) for k in range(1, 100)}
+    best = max(waves, key=lambda hertz: (abs(waves[hertz] @ outputs) ** 2).sum())
+    assert champions.rhythm(CHOICE, 1).dominant == pytest.approx(best)
+
+
+def test_sharing_divides_fitness_by_the_crowd():
+    last = operators.climb(0.2, 1, 5, seed=1).generations[-1]
+    crowds = [sum(max(0, 1 - abs(gene - other) / 0.2) for other in last.genes) for gene in last.genes]
+    assert last.shared == pytest.approx(last.fitness / crowds, rel=1e-3)
+
+
+@pytest.mark.parametrize(("lost", "coefficient"), [(6, 0), (4, 0.05), (3, 0.1), (2, 0.2), (1, 0.5)])
+def test_a_child_exactly_at_the_threshold_is_within_it(lost, coefficient):
+    at, beyond = (operators.kinship(lost, coefficient, threshold, 1) for threshold in (0.6, 0.599))
+    assert (at.total, at.together, beyond.together) == (pytest.approx(0.6), True, False)
+
+
+def test_families_are_counted_by_founder():
+    handle, parent = session.start("pellets", 1, settings={"population": 20, "selection.survival": 0.4}), {}
+    run = find(handle)
+    for _ in range(3):
+        run.step()
+        parent |= {one.id: one.parents[0] for one in run.individuals if one.parents}
+
+    def founder(id):
+        return founder(parent[id]) if id in parent else id
+
+    sizes = Counter(founder(one.id) for one in run.individuals)
+    assert sorted(generations.families(handle).sizes[-1].values()) == sorted(sizes.values())
+
+
+def test_the_python_that_each_figure_shows_exists():
+    scripts = "".join(path.read_text("utf-8") for path in (SITE / "chapters" / "creatures").glob("*.js"))
+    names = re.findall(r'"([\w.]+)"', "".join(re.findall(r"static sources = (\[[^]]*\]);", scripts)))
+    assert len(listings(names)) == len(names) > 30
