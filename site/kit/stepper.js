@@ -165,7 +165,8 @@ export class Stepper extends Widget {
           <p class="phase-note" role="status">${at ? PHASES[phase] : "The first generation is random. Pick any to watch it."}</p>
           <div class="population" data-picture data-size=${members.length}>${cards}</div>
         </div>
-        <div class="stack">${stats(figures)}${this.picture()}${this.controls()}<div class="row">${this.run.labButton()}</div></div>
-      </div>`;
+        <div class="stack">${stats(figures)}${this.picture()}</div>
+      </div>
+      <div class="fields panel">${this.controls()}<div class="row">${this.run.labButton()}</div></div>`;
   }
 }

@@ -107,7 +107,7 @@ export default class extends Figure {
     return html`${titled("The noise on one mutant, weight by weight", canvas(this.#noise, { label: "A bar for each weight", height: 70 }))}
       <div class="columns">
         ${titled(`${lengths.length} mutants`, [stats({ "Predicted jump": number(predicted, 2), "Measured jump": number(measured, 2) }), spread])}
-        ${titled(`The same noise on our champion’s ${mutants.weights} weights`, [
+        ${titled(`On our champion’s ${mutants.weights} weights`, [
           stats({
             "Parent’s pellets (dashed)": number(mutants.parent_pellets, 2),
             "Children’s pellets": number(mean, 2),

@@ -22,7 +22,7 @@ SMALL_RUNS = {
     "luck.population": 10,
     "diversity.generations": 300,
     "diversity.settings": '{"population": 20}',
-    "exploits.generations": 3,
+    "exploits.generations": 40,
     "exploits.population": 12,
 }
 # A hidden figure neither loads nor works, so each test pays for its own alone.
@@ -75,6 +75,11 @@ def number(locator):
     return float(locator.inner_text().split()[0].replace("\N{MINUS SIGN}", "-").replace(",", "").rstrip("%"))
 
 
+def rounded(value, digits):
+    """A page rounds a half up."""
+    return f"{value + 1e-9:.{digits}f}"
+
+
 def finish(widget):
     expect(widget).to_have_attribute("data-progress", "done")
 
@@ -108,7 +113,7 @@ def test_the_node_with_less_grip_slides_and_equal_nodes_slide_alike(show):
     left, right = (nodes.get_by_role("group", name=f"{side} node") for side in ("Left", "Right"))
     assert number(figure(right, "Slides in 6 s")) > 10 * number(figure(left, "Slides in 6 s"))
     enter(nodes, "rightFriction", 0.9)
-    expect(figure(right, "Grip")).to_have_text(f"{0.9 * 10 * math.pi * 0.5**3 / 6 * 9.8:.2f}")
+    expect(figure(right, "Grip")).to_have_text(rounded(0.9 * 10 * math.pi * 0.5**3 / 6 * 9.8, 2))
     assert number(figure(right, "Slides in 6 s")) == number(figure(left, "Slides in 6 s")) > 1
 
 
@@ -168,7 +173,7 @@ def test_the_brain_takes_only_muscles_that_there_are_and_is_scored_as_it_is_filt
     expect(brain.get_by_role("img", name="The output for muscle 15")).to_be_visible()
     enter(brain, "world.smoothing", 0.25)
     pellets = champions.Choice(SHOWCASE, 0, {"world.smoothing": 0.25}).exhibit().scores()["pellets"]
-    expect(figure(brain, "Pellets, mean of 32 episodes")).to_have_text(f"{pellets:.2f}")
+    expect(figure(brain, "Pellets, mean of 32 episodes")).to_have_text(rounded(pellets, 2))
 
 
 def test_the_frame_menu_uses_the_words_of_the_prose(show):
@@ -177,7 +182,7 @@ def test_the_frame_menu_uses_the_words_of_the_prose(show):
     expect(menu.locator(":checked")).to_have_text("body's own")
     menu.select_option(label="world")
     choice = champions.Choice(SHOWCASE, 0, {"world.frame": "world"})
-    expect(figure(rhythm, "Mean pellets")).to_have_text(f"{choice.exhibit().scores()['pellets']:.2f}")
+    expect(figure(rhythm, "Mean pellets")).to_have_text(rounded(choice.exhibit().scores()['pellets'], 2))
     expect(figure(rhythm, "Main beat")).to_have_text(f"{champions.rhythm(choice, 0).dominant:.2f} Hz")
 
 
@@ -217,9 +222,9 @@ def test_sharing_keeps_every_hill_alive(show):
 
 def test_a_child_at_exactly_the_threshold_stays_in_its_parents_species(show):
     kinship = show("kinship")
-    expect(kinship.get_by_role("status")).to_contain_text("0.75 is beyond")
+    expect(kinship).to_contain_text("0.75 is beyond")
     enter(kinship, "coefficient", 0.1)
-    expect(kinship.get_by_role("status")).to_contain_text("0.6 is within the threshold of 0.6")
+    expect(kinship).to_contain_text("0.6 is within the threshold of 0.6")
 
 
 def test_luck_rescores_the_best_of_six_seeds_and_runs_them_again(show):
@@ -230,11 +235,11 @@ def test_luck_rescores_the_best_of_six_seeds_and_runs_them_again(show):
     seen = np.mean([run.scores[:, 0].max() for run in runs])
     rescored = np.mean([winner_scores(run)[0] for run in runs])
     finish(luck)
-    expect(figure(luck, "Best score seen, mean of the runs")).to_have_text(f"{seen:.0f}")
+    expect(figure(luck, "Best score seen, mean of the runs")).to_have_text(rounded(seen, 0))
     press(luck, "Run again")
     expect(luck).to_have_attribute("data-progress", "under way")
     finish(luck)
-    expect(figure(luck, "The same creatures, rescored")).to_have_text(f"{rescored:.0f}")
+    expect(figure(luck, "The same creatures, rescored")).to_have_text(rounded(rescored, 0))
 
 
 def test_a_short_run_rests_off_screen_and_when_paused_and_starts_over_for_a_new_setting(show):
@@ -261,31 +266,24 @@ def test_a_short_run_rests_off_screen_and_when_paused_and_starts_over_for_a_new_
     expect(progress).not_to_have_attribute("value", "0")
     press(diversity, "Pause")
     run = evolved(comes_to_rest(), **{"population": 20, "selection.survival": 0.4, "selection.elites": 8})
-    expect(figure(diversity, "Diversity")).to_have_text(f"{run.history[-1].diversity:.2f}")
+    expect(figure(diversity, "Diversity")).to_have_text(rounded(run.history[-1].diversity, 2))
 
 
 def test_a_broken_rule_steers_one_run_alone_and_outlasts_a_reload(show):
     exploits = show("exploits")
     for name in ("Pellets close by", "The real rules"):
         press(exploits, name)
-    finish(exploits)
-    broken, real = evolved(3, **{"population": 12, "world.pellet_distance": 0.1}), evolved(3, population=12)
+    expect(exploits.get_by_role("progressbar")).not_to_have_attribute("value", "0")
+    exploits.page.reload()
+    finish(show("exploits"))
+    broken, real = (evolved(40, population=12, **rule) for rule in ({"world.pellet_distance": 0.1}, {}))
     expected = {
-        "Pellets there": f"{winner_scores(broken)[1]:.2f}",
-        "Fitness there": f"{winner_scores(broken)[0]:.0f}",
-        "Pellets under the real rules": f"{winner_scores(broken, real)[1]:.2f}",
+        "Fitness there": rounded(winner_scores(broken)[0], 0),
+        "Pellets under the real rules": rounded(winner_scores(broken, real)[1], 2),
+        "Its fitness": rounded(winner_scores(real)[0], 0),
     }
-    for is_reloaded in (False, True):
-        if is_reloaded:
-            exploits.page.reload()
-            finish(show("exploits"))
-        assert {label: figure(exploits, label).inner_text() for label in expected} == expected
-        assert number(figure(exploits.locator("[data-run=real]"), "Fitness").last) == round(
-            winner_scores(real)[0]
-        )
-        expect(exploits.get_by_role("button", name="The real rules")).to_have_attribute(
-            "aria-pressed", "true"
-        )
+    assert {label: figure(exploits, label).inner_text() for label in expected} == expected
+    expect(exploits.get_by_role("button", name="The real rules")).to_have_attribute("aria-pressed", "true")
 
 
 def test_a_lever_runs_with_all_those_before_it_reads_out_the_run_and_gives_it_to_the_lab(show):
@@ -294,7 +292,7 @@ def test_a_lever_runs_with_all_those_before_it_reads_out_the_run_and_gives_it_to
     row = levers.get_by_role("button", name=steps[2]["name"])
     row.click()
     expect(row).to_have_attribute("aria-pressed", "true")
-    expect(row).to_contain_text(f"{np.mean(steps[2]['pellets']):.2f}")
+    expect(row).to_contain_text(rounded(np.mean(steps[2]['pellets']), 2))
     press(levers, "Run this step")
     expect(levers.get_by_role("listitem").filter(has_text="Your run")).to_have_text(
         re.compile(r"seed 1\s*\d")

@@ -119,7 +119,7 @@ export class ShortRuns extends Figure {
       ${more}
       ${this.labButton()}
       <span class="row end muted">
-        <progress class="brief" aria-label="Generations" max=${this.generations} value=${done}></progress>
+        <progress class="brief wide-only" aria-label="Generations" max=${this.generations} value=${done}></progress>
         Generation ${Math.floor(done)} of ${this.generations}
       </span>
     </div>`;
