@@ -182,7 +182,7 @@ def test_the_frame_menu_uses_the_words_of_the_prose(show):
     expect(menu.locator(":checked")).to_have_text("body's own")
     menu.select_option(label="world")
     choice = champions.Choice(SHOWCASE, 0, {"world.frame": "world"})
-    expect(figure(rhythm, "Mean pellets")).to_have_text(rounded(choice.exhibit().scores()['pellets'], 2))
+    expect(figure(rhythm, "Mean pellets")).to_have_text(rounded(choice.exhibit().scores()["pellets"], 2))
     expect(figure(rhythm, "Main beat")).to_have_text(f"{champions.rhythm(choice, 0).dominant:.2f} Hz")
 
 
@@ -292,7 +292,7 @@ def test_a_lever_runs_with_all_those_before_it_reads_out_the_run_and_gives_it_to
     row = levers.get_by_role("button", name=steps[2]["name"])
     row.click()
     expect(row).to_have_attribute("aria-pressed", "true")
-    expect(row).to_contain_text(rounded(np.mean(steps[2]['pellets']), 2))
+    expect(row).to_contain_text(rounded(np.mean(steps[2]["pellets"]), 2))
     press(levers, "Run this step")
     expect(levers.get_by_role("listitem").filter(has_text="Your run")).to_have_text(
         re.compile(r"seed 1\s*\d")
