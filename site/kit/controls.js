@@ -201,12 +201,19 @@ export function button(label, onClick, { icon: name, primary, disabled, pressed,
 
 /**
  * A button that acts for as long as a mouse, a finger, Space or Enter holds it down.
+ * A finger may slide from one to another.
  * @param {unknown} content @param {(held: boolean, event: Event) => unknown} onHold
  * @param {{label?: string, pressed?: boolean, tabStop?: boolean}} [options]
  */
 export function holdButton(content, onHold, { label, pressed, tabStop = true } = {}) {
   /** @param {Event} event */
   const letGo = (event) => onHold(false, event);
+  /** A touch stays with the element where it began, unless that lets it go. @param {PointerEvent} event */
+  const hold = (event) => {
+    const target = /** @type {Element} */ (event.target);
+    if (target.hasPointerCapture(event.pointerId)) target.releasePointerCapture(event.pointerId);
+    if (event.buttons === 1) onHold(true, event);
+  };
   /** @param {KeyboardEvent} event */
   const key = (event) => {
     if (![" ", "Enter"].includes(event.key)) return;
@@ -218,7 +225,7 @@ export function holdButton(content, onHold, { label, pressed, tabStop = true } =
     if (event.detail === 0) for (const held of [true, false]) onHold(held, event);
   };
   return html`<button type="button" class="hold" aria-label=${label ?? nothing} aria-pressed=${pressed ?? nothing}
-    tabindex=${tabStop ? nothing : -1} @pointerdown=${(/** @type {Event} */ event) => onHold(true, event)}
+    tabindex=${tabStop ? nothing : -1} @pointerdown=${hold} @pointerenter=${hold}
     @pointerup=${letGo} @pointerleave=${letGo} @blur=${letGo} @keydown=${key} @keyup=${key} @click=${tap}
     @touchstart=${keepDrag} @touchmove=${keepDrag}
     @contextmenu=${(/** @type {Event} */ event) => event.preventDefault()}>${content}</button>`;

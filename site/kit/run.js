@@ -53,6 +53,8 @@ export default class Run extends Widget {
   #shownAt = 0;
   /** @type {Map<string, unknown>} The settings in use, before the reader or a link changed any. */
   #opened = new Map();
+  /** @type {Map<string, unknown>} The same, before a link changed the preset too. */
+  #original = new Map();
   /** @type {WeakMap<object, Record<string, unknown>>} Of settings that came from the form, those still to be accepted. */
   #entered = new WeakMap();
   /** @type {Promise<unknown> | undefined} */
@@ -114,8 +116,13 @@ export default class Run extends Widget {
     // What the reader's own edit has switched off is no mistake, and comes back if the edit is undone.
     this.unapplied = entered ? [] : await engine.call("engine.forms.unapplied", { world, preset, earlier });
     if (entered) this.#entered.set(earlier, {});
-    const opened = await engine.settings({ world, preset, earlier: this.initial.settings });
-    this.#opened = new Map(opened.filter(({ used }) => used).map(({ key, value }) => [key, value]));
+    /** @param {string} preset */
+    const valuesOf = async (preset) => {
+      const all = await engine.settings({ world, preset, earlier: this.initial.settings });
+      return new Map(all.filter(({ used }) => used).map(({ key, value }) => [key, value]));
+    };
+    this.#opened = await valuesOf(preset);
+    this.#original = preset === this.initial.preset ? this.#opened : await valuesOf(this.initial.preset);
     this.#pinned = undefined;
     this.records = [];
     this.emit("run-reset");
@@ -324,9 +331,12 @@ export default class Run extends Widget {
   /** What the reader or an exercise has changed since the figure opened, in a line. */
   changes() {
     const [{ preset, settings }, { initial }] = [this.values, this];
-    const changed = this.settings.filter(
-      (one) => one.used && one.key in settings && String(one.value) !== String(one.default),
-    );
+    /** @param {import("./controls.js").Setting} setting */
+    const differs = ({ key, value, default: opened }) => {
+      const before = this.#original.get(key) ?? opened;
+      return (key in settings || String(opened) !== String(before)) && String(value) !== String(before);
+    };
+    const changed = this.settings.filter((one) => one.used && differs(one));
     const parts = [
       ...(preset === initial.preset ? [] : [`Preset: ${preset}`]),
       ...changed.map(({ label, value }) => `${label}: ${value}`),

@@ -12,14 +12,20 @@ import {
   stats,
   Widget,
 } from "../../kit/index.js";
+import { Pad } from "../../kit/pad.js";
 import { fetchRecording, fetchShowcase } from "../../runtime/showcase.js";
 import { LEGEND, stateAt, thingAt } from "../../views/worlds/ecosystem.js";
 import { brainPicture } from "./parts/brain.js";
-import { Pad } from "./parts/pad.js";
 import { eyes, skin } from "./parts/senses.js";
 
 const SENSES = { sight: "Sight", hearing: "Hearing", touch: "Touch", pain: "Pain" };
 const TOOLS = { inspect: "Inspect", plant: "Drop a plant", rock: "Drop a rock" };
+const CONTROLS = {
+  left: { content: "←", label: "Turn left", keys: ["ArrowLeft", "KeyA"] },
+  forward: { content: "↑", label: "Forward", keys: ["ArrowUp", "KeyW"] },
+  back: { content: "↓", label: "Back", keys: ["ArrowDown", "KeyS"] },
+  right: { content: "→", label: "Turn right", keys: ["ArrowRight", "KeyD"] },
+};
 const CLOSE_UP_UNITS = 15;
 const SLOW_MOTION = 0.2;
 /** Sent to the document by a run, with `{showcase, generation}`, to put its population in the arena. */
@@ -40,6 +46,8 @@ export default class Arena extends Widget {
     steer: { value: false },
     closeUp: { value: false },
     map: { value: true },
+    slow: { value: false },
+    tool: { value: "inspect", choices: TOOLS },
   };
 
   /** @type {any} The last step, as a replay of two frames. */
@@ -48,11 +56,9 @@ export default class Arena extends Widget {
   portrait = null;
   creature = 0;
   steps = 0;
-  tool = "inspect";
   running = !reducedMotion.matches;
-  slow = false;
 
-  #pad = new Pad();
+  #pad = new Pad(this, CONTROLS, () => this.#setRunning(true));
   /** @type {any} Plays while Python loads. */
   #recording;
   /** @type {Uint8Array | undefined} */
@@ -76,10 +82,6 @@ export default class Arena extends Widget {
 
   constructor() {
     super();
-    const onKey = (/** @type {KeyboardEvent} */ event) => this.values.steer && this.#pad.key(event);
-    this.addEventListener("keydown", onKey);
-    this.addEventListener("keyup", onKey);
-    this.addEventListener("focusout", () => this.#pad.release());
     document.addEventListener(RELEASE, (event) => {
       if (!this.hasAttribute("accepts-runs")) return;
       this.#released = /** @type {CustomEvent} */ (event).detail;
@@ -90,7 +92,6 @@ export default class Arena extends Widget {
   }
 
   connect() {
-    this.tabIndex = -1; // So that any click inside gives it the keys.
     this.#fetchRecording();
     return super.connect();
   }
@@ -114,7 +115,8 @@ export default class Arena extends Widget {
   }
 
   async compute() {
-    const { seed, generation } = this.values;
+    const { seed, generation, steer } = this.values;
+    this.#pad.listens = steer;
     const source = (this.#showsReleased && this.#released) || { showcase: this.#shipped, generation };
     const wanted = [this.#showsReleased, source.generation, seed].join();
     if (wanted === this.#opened) return this.advance(this.#sensed === JSON.stringify(this.#senses) ? 0 : 1);
@@ -150,15 +152,21 @@ export default class Arena extends Widget {
   async advance(steps) {
     const senses = this.#senses;
     this.#sensed = JSON.stringify(senses);
-    const motors = this.values.steer && steps ? this.#pad.take() : null;
+    const motors = this.values.steer && steps ? this.#motors() : null;
     const replay = await this.#ask("advance", { steps, motors, senses });
     if (this.values.closeUp) replay.scene.window = CLOSE_UP_UNITS;
     replay.scene.quiet = true;
     replay.seconds = (this.steps + steps) * replay.seconds_per_frame;
-    if (this.slow) replay.seconds_per_frame /= SLOW_MOTION;
+    if (this.values.slow) replay.seconds_per_frame /= SLOW_MOTION;
     this.replay = replay;
     this.steps += steps;
-    this.dataset.steps = String(this.steps);
+  }
+
+  /** Thrust and turn. */
+  #motors() {
+    const pressed = this.#pad.take();
+    const held = (/** @type {string} */ name) => Number(pressed.includes(name));
+    return [held("forward") - held("back"), held("left") - held("right")];
   }
 
   /** @param {number} creature */
@@ -175,7 +183,9 @@ export default class Arena extends Widget {
 
   /** @param {{x: number, y: number}} place In the arena. */
   async use(place) {
-    if (this.tool === "inspect") {
+    const { tool, steer } = this.values;
+    if (tool === "inspect") {
+      if (steer) return; // That click is for the keys, and the reader stays who they are.
       const distances = Array.from({ length: this.replay.frames.facing.shape[1] }, (_, creature) => {
         const { x, y, energy } = thingAt(this.replay, 0, creature);
         return energy > 0 ? Math.hypot(x - place.x, y - place.y) : Number.MAX_VALUE;
@@ -185,7 +195,7 @@ export default class Arena extends Widget {
     await this.#opening;
     await this.call("chapters.ecosystem.arena.drop", {
       arena: this.#arena,
-      material: this.tool,
+      material: tool,
       x: place.x,
       y: place.y,
     });
@@ -195,7 +205,7 @@ export default class Arena extends Widget {
   /** The tool without a pointer: the next creature, or a drop in front of this one. */
   #useAhead() {
     const { frames } = this.replay;
-    if (this.tool === "inspect") return this.#choose((this.creature + 1) % frames.facing.shape[1]);
+    if (this.values.tool === "inspect") return this.#choose((this.creature + 1) % frames.facing.shape[1]);
     const { x, y } = thingAt(this.replay, 0, this.creature);
     const [ahead, left] = frames.facing.subarray(2 * this.creature);
     return this.use({ x: x + 3 * ahead, y: y + 3 * left });
@@ -212,9 +222,9 @@ export default class Arena extends Widget {
     return button(label, () => this.set({ [key]: !this.values[key] }), { pressed: this.values[key] });
   }
 
-  /** @param {Partial<Pick<Arena, "running" | "slow" | "tool">>} changes */
-  #assign(changes) {
-    Object.assign(this, changes);
+  /** @param {boolean} running */
+  #setRunning(running) {
+    this.running = running;
     this.update();
   }
 
@@ -225,14 +235,15 @@ export default class Arena extends Widget {
 
   view() {
     return html`${this.#toolbar()}
-      <div class="split">
-        <div class="stack">${this.#map()}${this.values.steer ? this.#pad.view() : nothing}</div>
-        <div class="stack">${this.#tools()}${this.#inspector()}</div>
+      <div class="arena">
+        <div class="stack">${this.#map()}${this.values.steer ? this.#pad.view("Motors") : nothing}${legend(LEGEND)}</div>
+        ${this.#tools()}
+        <div class="stack">${this.#inspector()}</div>
       </div>`;
   }
 
   #toolbar() {
-    const { running, slow } = this;
+    const { running } = this;
     const kept = Object.keys(this.#recording.showcase.scores).map((at) => [at, `Gen. ${at}`]);
     const populations = { ...Object.fromEntries(kept), ...(this.#released && { yours: "Yours" }) };
     const shown = this.#showsReleased ? "yours" : String(this.values.generation);
@@ -241,57 +252,66 @@ export default class Arena extends Widget {
       this.attempt(() => this.advance(1));
     };
     return html`<div class="row toolbar">
-      ${button(running ? "Pause" : "Play", () => this.#assign({ running: !running }), { icon: running ? "pause" : "play", primary: true })}
+      ${button(running ? "Pause" : "Play", () => this.#setRunning(!running), { icon: running ? "pause" : "play", primary: true })}
       ${button("Step", step, { icon: "step" })}
-      ${button("Slow", () => this.#assign({ slow: !slow }), { pressed: slow })}
+      ${this.#toggle("Slow", "slow")}
       ${this.dice("New arena")}
       <span class="row end optional">${choice("Population", populations, shown, (key) => this.#show(key))}</span>
     </div>`;
   }
 
   #map() {
-    if (!this.values.map)
-      return html`<p class="panel muted">The map is hidden. You have only what the creature has.</p>`;
-    const stage = player("ecosystem", this.replay, {
+    if (!this.values.map) {
+      return html`<div class="panel without-map">
+        ${this.#eyes()}<p class="muted">The map is hidden. You have only what the creature has.</p>
+      </div>`;
+    }
+    return player("ecosystem", this.replay, {
       label: "The arena from above",
       bare: true,
       paused: !this.running,
       onTap: (pixel, painter) => this.attempt(() => this.use(painter.placeAt(pixel))),
     });
-    return html`${stage}${legend(LEGEND)}`;
+  }
+
+  get #brainState() {
+    return /** @type {Float32Array} */ (stateAt(this.replay, 0));
+  }
+
+  #eyes() {
+    return eyes(this.replay, this.#brainState);
   }
 
   #tools() {
-    const next = this.tool === "inspect" ? "Next creature" : "Drop it ahead";
-    return html`<div class="row optional">
-      ${choice("What a click in the arena does", TOOLS, this.tool, (tool) => this.#assign({ tool }))}
-      ${button(next, () => this.attempt(() => this.#useAhead()))}
+    const next = this.values.tool === "inspect" ? "Next creature" : "Drop it ahead";
+    return html`<div class="row arena-tools">
+      <span class="row optional">
+        ${this.segments("What a click in the arena does", "tool")}${button(next, () => this.attempt(() => this.#useAhead()))}
+      </span>
+      <span class="row">${this.#toggle("Steer it", "steer")}${this.#toggle("Close up", "closeUp")}${this.#toggle("Map", "map")}</span>
     </div>`;
   }
 
   #inspector() {
-    const { replay, portrait } = this;
-    const { scores, means, seconds } = replay;
-    const state = /** @type {Float32Array} */ (stateAt(replay, 0));
+    const [{ replay, portrait }, { steer, map }, state] = [this, this.values, this.#brainState];
+    const { scores, means, seconds, frames } = replay;
     const joules = (/** @type {number} */ amount) => `${number(amount, 1)} J`;
-    const ledger = {
+    const energy = {
       Energy: scores.fitness > 0 ? joules(scores.fitness) : "Dead",
       "From plants": joules(scores.plants),
       "From prey": joules(scores.prey),
       "Bitten off": joules(scores.lost),
     };
-    return html`<div class="row">
-        <strong>Creature ${this.creature + 1}</strong>
-        <span class="row end">${this.#toggle("Steer it", "steer")}${this.#toggle("Close up", "closeUp")}${this.#toggle("Map", "map")}</span>
-      </div>
-      ${eyes(replay, state)}
-      <div class="arena-body">${skin(replay, state)}${stats(ledger)}</div>
-      ${portrait && !this.values.steer ? brainPicture(portrait, { height: 170, state }) : nothing}
-      ${this.values.steer ? html`<p class="help">Hold the arrow keys, W A S D, or the buttons under the map.</p>` : nothing}
-      <div class="row optional" role="group" aria-label="Everybody's senses">
-        <span class="muted">Senses</span>${Object.entries(SENSES).map(([key, label]) => this.#toggle(label, key))}
-      </div>
-      <p class="help">After ${number(seconds, 0)} s, the mean creature has had ${joules(means.plants)} from plants and
+    const senses = Object.entries(SENSES).map(([key, label]) => this.#toggle(label, key));
+    return html`<strong>Creature ${this.creature + 1} of ${frames.facing.shape[1]}</strong>
+      ${map ? this.#eyes() : nothing}
+      ${this.tabs({
+        Body: html`<div class="arena-body">${skin(replay, state)}${stats(energy)}</div>`,
+        Brain: portrait && !steer ? brainPicture(portrait, { height: 170, state }) : nothing,
+      })}
+      ${steer ? html`<p class="help">Hold the arrow keys, W A S D, or the buttons under the map.</p>` : nothing}
+      <div class="row optional" role="group" aria-label="Everybody's senses"><span class="muted">Senses</span>${senses}</div>
+      <p class="help">After ${number(seconds, 1)} s, the mean creature has had ${joules(means.plants)} from plants and
         ${joules(means.prey)} from prey.</p>`;
   }
 }

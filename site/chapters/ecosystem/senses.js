@@ -46,7 +46,7 @@ export default class extends Widget {
       return html`<tr><th scope="row">${name}</th>${cells}</tr>`;
     });
     const heads = ["Plants", "Prey", "Energy left"].map((name) => html`<th class="number">${name}</th>`);
-    return html`<div class="split">${chart}
+    return html`<div class="columns">${chart}
       <table><thead><tr><th>Mean, in J</th>${heads}</tr></thead><tbody>${rows}</tbody></table>
     </div>`;
   }

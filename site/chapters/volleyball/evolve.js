@@ -4,8 +4,12 @@ import { html, lineChart, number } from "../../kit/index.js";
 import Run from "../../kit/run.js";
 import { liveBrain } from "../../views/network.js";
 
+/** Returns swing with the opponent that a generation draws, so the headline is the mean of this many. */
+const GENERATIONS_AVERAGED = 20;
+
 export default class extends Run {
   static heading = "Self-play, live";
+  static styles = ["chapters/volleyball/styles.css"];
   static sources = ["worlds.volleyball.world.Volleyball.plan", "evolution.strategies.cloud"];
   /** @type {typeof Run.inputs} */
   static inputs = {
@@ -15,47 +19,59 @@ export default class extends Run {
     show: { value: "world. neat.split neat.new_link cloud.haste" },
   };
 
+  extrasName = "Champion";
+  #network = /** @type {ReturnType<typeof liveBrain>} */ ({});
+
+  view() {
+    this.#network = liveBrain(this, this.replay, { label: "The network of the player on show", height: 230 });
+    return super.view();
+  }
+
   stage() {
-    const label = "The network of the player on show";
-    const { brain, onFrame } = liveBrain(this, this.replay, { label, height: 250 });
-    return html`${super.stage({ onFrame })}${brain}`;
+    return super.stage({ onFrame: this.#network.onFrame });
   }
 
   figures() {
-    const record = this.records.at(-1);
+    const recent = this.records.filter(
+      ({ generation }) => generation > this.generation - GENERATIONS_AVERAGED,
+    );
+    const returns = recent.reduce((sum, record) => sum + record.returns, 0) / recent.length;
     return {
       Generation: this.generation,
-      "Champion's fitness": number(record?.unseen, 2),
-      "Returns a match": number(record?.returns, 1),
+      [`Returns, last ${GENERATIONS_AVERAGED} generations`]: number(returns, 1),
     };
   }
 
-  charts() {
-    const shared = {
-      x: this.records.map(({ generation }) => generation),
-      xLabel: "Generation",
-      marks: this.marks(),
-      onPick: (/** @type {number} */ generation) => this.watch(generation),
-      height: 200,
-    };
-    /** @param {string} label @param {string} colour @param {string} key */
-    const line = (label, colour, key) => ({
+  /** @param {string} label @param {string} yLabel @param {Record<string, Omit<import("../../views/charts.js").Series, "values">>} lines By the records' key. */
+  #chart(label, yLabel, lines) {
+    const column = (/** @type {string} */ key) => this.records.map((record) => record[key]);
+    return lineChart({
       label,
-      colour,
-      values: this.records.map((record) => record[key]),
+      yLabel,
+      xLabel: "Generation",
+      x: column("generation"),
+      series: Object.entries(lines).map(([key, line]) => ({ ...line, values: column(key) })),
+      legend: true,
+      marks: this.marks(),
+      onPick: (generation) => this.watch(generation),
+      height: 200,
     });
-    return html`${lineChart({
-      ...shared,
-      label: "The champion's fitness against the fixed opponents",
-      yLabel: "Fitness",
-      series: [{ ...line("Champion against the fixed opponents", "unseen", "unseen"), width: 3 }],
+  }
+
+  charts() {
+    return html`${this.#chart("The population's mean returns and score in its own matches", "In a match", {
+      returns: { label: "Returns in training", colour: "best" },
+      points: { label: "Score in training", colour: "mean" },
     })}
-      ${lineChart({
-        ...shared,
-        label: "The population's mean returns and score in its own matches",
-        yLabel: "In a match",
-        series: [line("Returns in training", "best", "returns"), line("Score in training", "mean", "points")],
+      <p class="help wide-only">The match on show is against the keeper. Click a chart to watch any generation.</p>`;
+  }
+
+  extras() {
+    return html`<div class="split">
+      <div class="stack">${this.#network.brain}</div>
+      ${this.#chart("The champion's fitness against the fixed opponents", "Fitness", {
+        unseen: { label: "Champion against the fixed opponents", colour: "unseen", width: 3 },
       })}
-      <p class="help">The match on show is against the keeper. Click a chart to watch any generation.</p>`;
+    </div>`;
   }
 }

@@ -6,9 +6,6 @@ import { graphOf, network } from "../../views/network.js";
 
 /** @typedef {{weight: number, on: boolean}[][]} Rows For each neuron, the numbers that its sum runs over. */
 
-/** Outputs lie between −1 and 1. A sum taken in another order rounds differently, by less than this. */
-const ROUNDING = 1e-4;
-
 const FORMS = {
   padded: ["Padded matrix", "A row for each neuron and a column for each source, used or not."],
   masked: ["Masked graph", "Every link that could run forward, each with a switch."],
@@ -84,12 +81,11 @@ export default class extends Widget {
   }
 
   view() {
-    const { generations, generation, who, hidden, raised, graph, linked, moments } = this.result;
-    const gap = Math.max(...Object.keys(FORMS).map((name) => this.result[name].gap));
+    const { generations, generation, who, hidden, raised, graph, linked, moments, gap, agree } = this.result;
     return html`<div class="split">
         ${network(graph, { label: who, height: 250 })}
         <div class="stack">
-          <span class="row ancestors">
+          <span class="row">
             <span class="muted">Champion of generation</span>
             ${choice("Generation", generations, String(generation), (g) => this.set({ generation: Number(g) }))}
           </span>
@@ -98,10 +94,10 @@ export default class extends Widget {
             ${raised ? `It does not fit, so the capacity has been raised to ${hidden}.` : ""}</p>
         </div>
       </div>
-      <div class="columns">${Object.entries(FORMS).map(([name, words]) => this.#form(name, words))}</div>
+      <div class="columns forms">${Object.entries(FORMS).map(([name, words]) => this.#form(name, words))}</div>
       ${legend(KEYS)}
       <p class="panel" role="status">
-        <strong>${gap < ROUNDING ? "All three agree." : "They disagree."}</strong>
+        <strong>${agree ? "All three agree." : "They disagree."}</strong>
         Over ${moments} moments of a match, the largest gap between their outputs is ${gap ? gap.toExponential(0).replace("-", "−") : 0}.
       </p>`;
   }
@@ -111,7 +107,7 @@ export default class extends Widget {
     const { padded, [name]: form } = this.result;
     const columns = padded.weights.length / padded.neurons;
     const label = `${title}: ${form.neurons} rows, ${form.weights.length} weights`;
-    return html`<div class="stack form" data-form=${name}>
+    return html`<div class="stack" role="group" aria-label=${title}>
       <div><strong>${title}</strong><p class="help">${help}</p></div>
       ${stats({ Weights: form.weights.length, Bytes: form.bytes, "A pass": `${number(form.seconds * 1e9)} ns` })}
       ${canvas(grid(rowsOf(form), columns), { label, aspect: columns / (name === "linked" ? form : padded).neurons })}

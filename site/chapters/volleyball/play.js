@@ -1,37 +1,15 @@
 /** <evo-volleyball-play>: the reader, on the left, plays a shipped champion. Python takes every step. */
 
-import {
-  button,
-  canvas,
-  choice,
-  frameCount,
-  holdButton,
-  html,
-  legend,
-  player,
-  stats,
-  Widget,
-} from "../../kit/index.js";
+import { button, canvas, choice, frameCount, html, legend, player, stats, Widget } from "../../kit/index.js";
+import { Pad } from "../../kit/pad.js";
 import { fetchRecording, fetchShowcase } from "../../runtime/showcase.js";
 import VolleyballPainter, { SIDE_COLOURS } from "../../views/worlds/volleyball.js";
 
-/** @typedef {"forward" | "backward" | "jump"} Button */
-
-/** @type {Record<string, Button>} By place on the keyboard, so that they suit any layout. */
-const KEYS = {
-  ArrowLeft: "backward",
-  KeyA: "backward",
-  ArrowRight: "forward",
-  KeyD: "forward",
-  ArrowUp: "jump",
-  KeyW: "jump",
+const CONTROLS = {
+  backward: { content: "← Left", keys: ["ArrowLeft", "KeyA"] },
+  forward: { content: "Right →", keys: ["ArrowRight", "KeyD"] },
+  jump: { content: "↑ Jump", keys: ["ArrowUp", "KeyW"] },
 };
-/** @type {[Button, string][]} */
-const PADS = [
-  ["backward", "← Left"],
-  ["forward", "Right →"],
-  ["jump", "↑ Jump"],
-];
 /** After a stall the match goes on from where it was, and does not race to catch up. */
 const MOST_STEPS_AT_ONCE = 3;
 
@@ -58,14 +36,27 @@ export default class extends Widget {
   recording;
   /** @type {Uint8Array | undefined} */
   showcase;
-  /** @type {{game: number, generation: number, over: boolean, replay: any} | undefined} */
+  /** @type {{game: number, generation: number, verdict: string, replay: any} | undefined} */
   match;
-  /** @type {Map<string, Button>} What each key or pad holds down. */
-  #held = new Map();
-  /** @type {Set<Button>} Pressed since the last step, so that a quick tap counts. */
-  #tapped = new Set();
+  #pad = new Pad(this, CONTROLS, (event) => {
+    // The page must not scroll under a finger.
+    if (this.result && !this.#stop && !this.match?.verdict) this.#start(event instanceof KeyboardEvent);
+  });
   /** @type {(() => void) | undefined} */
   #stop;
+  /** @type {Promise<void> | undefined} */
+  #serving;
+
+  constructor() {
+    super();
+    this.addEventListener("keydown", (event) => {
+      const target = /** @type {Element} */ (event.target);
+      if (event.key === "Enter" && target.matches("input")) this.#takeKeys();
+      if (event.key !== " " || target.matches("button, input, select") || this.state !== "ready") return;
+      event.preventDefault();
+      if (!event.repeat) this.#toggle();
+    });
+  }
 
   async connectedCallback() {
     super.connectedCallback();
@@ -102,11 +93,19 @@ export default class extends Widget {
       seed,
       replacing: this.match?.game,
     });
-    this.match = { ...opened, generation, over: false };
+    this.match = { ...opened, generation, verdict: "" };
   }
 
-  async play() {
-    if (!this.match || this.match.over) await this.#serve(this.result.chosen);
+  #serveOnce() {
+    this.#serving ??= this.#serve(this.result.chosen).finally(() => {
+      this.#serving = undefined;
+    });
+    return this.#serving;
+  }
+
+  async #play() {
+    // Two keys pressed together must not open two matches.
+    if (!this.match || this.match.verdict) await this.#serveOnce();
     const { match } = this;
     if (!match || this.#stop) return;
     const seconds = () => match.replay.seconds_per_frame / this.values.speed;
@@ -118,45 +117,35 @@ export default class extends Widget {
       const steps = Math.round(owed);
       if (!steps) return;
       owed -= steps;
-      const pressed = [...this.#held.values(), ...this.#tapped];
-      this.#tapped.clear();
+      const pressed = this.#pad.take();
       Object.assign(
         match,
         await this.call("chapters.volleyball.matches.advance", { game: match.game, pressed, steps }),
       );
-      if (match.over) this.pause();
+      if (match.verdict) this.pause();
     });
-    this.update();
-    await null;
-    /** @type {HTMLElement | null} */ (this.querySelector(".court"))?.focus({ preventScroll: true });
   }
 
   pause() {
     this.#stop?.();
     this.#stop = undefined;
-    this.#held.clear();
     this.update();
   }
 
-  /** @param {string} by @param {Button} name */
-  #press(by, name) {
-    this.#held.set(by, name);
-    this.#tapped.add(name);
-    if (!this.#stop && !this.match?.over) this.attempt(() => this.play());
+  /** @param {boolean} showCourt */
+  #start(showCourt) {
+    this.attempt(() => this.#play());
+    if (!showCourt) return;
+    this.#takeKeys();
+    this.querySelector(".match")?.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {KeyboardEvent} event */
-  #onKey(event) {
-    if (event.type === "keyup") return void this.#held.delete(event.code);
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.code === "Space") this.#toggle();
-    else if (event.code in KEYS) this.#press(event.code, KEYS[event.code]);
-    else return;
-    event.preventDefault();
+  #takeKeys() {
+    /** @type {HTMLElement | null} */ (this.querySelector(".match"))?.focus({ preventScroll: true });
   }
 
   #toggle() {
-    return this.#stop ? this.pause() : this.attempt(() => this.play());
+    return this.#stop ? this.pause() : this.#start(true);
   }
 
   placeholder() {
@@ -166,56 +155,45 @@ export default class extends Widget {
 
   view() {
     const { match } = this;
-    const verb = this.#stop ? "Pause" : !match ? "Play a match" : match.over ? "Play again" : "Go on";
+    const verb = this.#stop ? "Pause" : !match ? "Play a match" : match.verdict ? "Play again" : "Go on";
     return html`<div class="row">
         ${button(verb, () => this.#toggle(), { icon: this.#stop ? "pause" : "play", primary: true })}
-        <span class="row end ancestors">
-          <span class="muted">Champion of generation</span>
+        <span class="row end">
+          <span class="muted">Against generation</span>
           ${choice("Opponent's generation", this.result.generations, String(this.result.chosen), (g) => this.set({ generation: Number(g) }))}
         </span>
       </div>
-      ${match ? this.#court(match) : this.placeholder()}
-      <div class="columns">
-        <div class="stack">
-          <div class="pads">${PADS.map(([name, label]) => this.#pad(name, label))}</div>
-          <p class="help">Or use the arrow keys, or A, D and W. Space pauses.</p>
+      <div class="stack match" tabindex="0" role="application" aria-label="The court. Arrow keys move and jump.">
+        ${match ? this.#court(match) : this.placeholder()}
+        <div class="columns">
+          <div class="stack">
+            ${this.#pad.view("Your buttons")}
+            <p class="help">Or use the arrow keys, or A, D and W. Space pauses.</p>
+          </div>
+          ${this.controls()}
         </div>
-        ${this.controls()}
       </div>`;
   }
 
   /** @param {NonNullable<typeof this.match>} match */
-  #court({ replay, over, generation }) {
+  #court({ replay, verdict, generation }) {
     const last = frameCount(replay) - 1;
     const { won, lost, seconds } = replay.scores;
-    const verdict = won === lost ? "A draw" : won > lost ? "You lost" : "You won";
     const left = replay.scene.step_limit * replay.seconds_per_frame - seconds;
+    const [x, y] = replay.frames.left.slice(-2);
     const picture = canvas((context, size) => this.painter.draw(context, size, replay, last), {
-      label: "You, on the left, against the champion",
+      label: `You are on the left, ${Math.round(-x)} from the fence, ${y > replay.scene.ground ? "in the air" : "on the ground"}`,
       aspect: this.painter.aspect,
     });
-    return html`<div class="stack">
-      <div class="stage court" tabindex="0" role="application" aria-label="The court. Arrow keys move and jump."
-        data-steps=${replay.frames.steps[last]} @keydown=${this.#onKey.bind(this)} @keyup=${this.#onKey.bind(this)}
-        @blur=${() => this.#held.clear()}>
+    return html`<div class="court">
+      <div class="stage">
         ${picture}${stats({ "Seconds left": Math.round(left) })}
-        <strong class="final-score" role="status">${over ? `${verdict}, ${lost} to ${won}` : ""}</strong>
+        <strong class="final-score" role="status">${verdict}</strong>
       </div>
       ${legend([
         { label: "You", colour: SIDE_COLOURS.left, value: String(lost) },
         { label: `Generation ${generation}`, colour: SIDE_COLOURS.right, value: String(won) },
       ])}
     </div>`;
-  }
-
-  /** @param {Button} name @param {string} label */
-  #pad(name, label) {
-    /** @param {boolean} held @param {Event} event */
-    const hold = (held, event) => {
-      if (!held) return this.#held.delete(name);
-      event.preventDefault(); // The court keeps the focus, and with it the keys.
-      this.#press(name, name);
-    };
-    return holdButton(label, hold, { tabStop: false });
   }
 }

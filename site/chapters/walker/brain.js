@@ -9,8 +9,7 @@ export default class extends Widget {
   static sources = ["worlds.walker.senses.sense", "brains.network.forward"];
 
   async compute() {
-    const studies = await this.call("chapters.walker.studies", { showcase: await fetchShowcase("walker") });
-    return Object.values(studies).at(-1).replay;
+    return (await this.call("chapters.walker.study", { showcase: await fetchShowcase("walker") })).replay;
   }
 
   view() {

@@ -50,26 +50,19 @@ const footfalls = (replay) => (context, size) => {
 export default class extends Widget {
   static heading = "A gait takes shape";
   static sources = ["worlds.walker.gait"];
-
-  #generation = "";
+  /** @type {typeof Widget.inputs} */
+  static inputs = { generation: { value: 0, min: 0, step: 1 } };
 
   async compute() {
-    return this.call("chapters.walker.studies", { showcase: await fetchShowcase("walker") });
+    return this.call("chapters.walker.study", { showcase: await fetchShowcase("walker"), ...this.values });
   }
 
   view() {
-    const generations = Object.keys(this.result);
-    const generation = this.#generation || generations[generations.length - 1];
-    const { replay, gait, scores } = this.result[generation];
-    /** @param {string} chosen */
-    const show = (chosen) => {
-      this.#generation = chosen;
-      this.update();
-    };
+    const { generations, generation, replay, gait, scores } = this.result;
     const percent = (/** @type {number} */ share) => `${number(100 * share, 0)}%`;
     return html`<div class="row">
         <span class="muted">Champion of generation</span>
-        ${choice("Generation", generations, generation, show)}
+        ${choice("Generation", generations, String(generation), (g) => this.set({ generation: Number(g) }))}
       </div>
       ${canvas(strip(replay), { label: "Successive frames of the gait", height: 140 })}
       ${canvas(footfalls(replay), { label: "When each foot is on the ground", height: 64 })}

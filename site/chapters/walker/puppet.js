@@ -1,16 +1,18 @@
 /** <evo-walker-puppet>: the reader works the four muscles, with the parts named. */
 
-import { colour, font, holdButton, html } from "../../kit/index.js";
+import { colour, font, html } from "../../kit/index.js";
+import { Pad } from "../../kit/pad.js";
 import { pixel, poseAt } from "../../views/worlds/walker.js";
 import { Live } from "./parts/live.js";
 
 /** In the order of the brain's outputs. */
-const MUSCLES = [
-  { name: "Left thigh", key: "Q" },
-  { name: "Left shin", key: "W" },
-  { name: "Right thigh", key: "O" },
-  { name: "Right shin", key: "P" },
-];
+const MUSCLES = { "Left thigh": "q", "Left shin": "w", "Right thigh": "o", "Right shin": "p" };
+const CONTROLS = Object.fromEntries(
+  Object.entries(MUSCLES).map(([name, key]) => [
+    name,
+    { content: html`<kbd>${key.toUpperCase()}</kbd>${name}`, keys: [key] },
+  ]),
+);
 const [RELAXED, CONTRACTED] = [0.25, 1];
 /** Each name points between two balls, from the left (-1) or the right (1), at a height in metres. */
 const PARTS = [
@@ -27,14 +29,17 @@ export default class extends Live {
   static heading = "Work the muscles yourself";
   static sources = ["worlds.walker.body", "worlds.walker.episode.flex", "worlds.springs.step"];
 
-  #held = MUSCLES.map(() => false);
+  #pad = new Pad(this, CONTROLS, () => {
+    this.playing = true;
+  });
 
   compute() {
     return this.restart();
   }
 
   touch() {
-    return { outputs: this.#held.map((held) => (held ? CONTRACTED : RELAXED)) };
+    const held = this.#pad.take();
+    return { outputs: Object.keys(MUSCLES).map((name) => (held.includes(name) ? CONTRACTED : RELAXED)) };
   }
 
   /** @param {CanvasRenderingContext2D} context @param {number} frame */
@@ -53,34 +58,13 @@ export default class extends Live {
     }
   }
 
-  /** @param {number} muscle @param {boolean} held */
-  #hold(muscle, held) {
-    this.#held[muscle] = held;
-    this.playing ||= held;
-    this.update();
-  }
-
-  /** @param {KeyboardEvent} event */
-  #key = (event) => {
-    const muscle = MUSCLES.findIndex(({ key }) => key === event.key.toUpperCase());
-    const down = event.type === "keydown";
-    if (muscle >= 0 && !(down && (event.ctrlKey || event.metaKey))) this.#hold(muscle, down);
-  };
-
   view() {
-    const buttons = MUSCLES.map(({ name, key }, muscle) =>
-      holdButton(html`<kbd>${key}</kbd>${name}`, (held) => this.#hold(muscle, held), {
-        pressed: this.#held[muscle],
-      }),
-    );
-    // A key that is let go elsewhere would otherwise stay down.
-    const letGo = (/** @type {FocusEvent} */ { relatedTarget }) => {
-      if (!this.contains(/** @type {Node | null} */ (relatedTarget))) this.#held.fill(false);
-    };
-    return html`<div class="stack" tabindex="0" role="application" aria-label="Hold Q, W, O or P to contract a muscle"
-        @keydown=${this.#key} @keyup=${this.#key} @focusout=${letGo}>
-      ${this.stage("The walker's five balls and seven springs", 2.7)}
-      <div class="row"><div class="walker-muscles">${buttons}</div>${this.transport()}</div>
+    const { frames, scene } = this.replay;
+    const targets = frames.targets.slice(-Object.keys(MUSCLES).length);
+    const short = Object.keys(MUSCLES).filter((_, muscle) => targets[muscle] < scene.muscle_length);
+    return html`<div class="stack" tabindex="0" role="application" aria-label="Hold Q, W, O or P to contract a muscle">
+      ${this.stage(`The walker's five balls and seven springs. Contracted: ${short.join(", ") || "nothing"}.`, 2.7)}
+      <div class="row">${this.#pad.view("Muscles")}${this.transport()}</div>
     </div>`;
   }
 }

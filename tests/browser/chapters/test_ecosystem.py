@@ -1,10 +1,14 @@
-"""What the chapter's Python does with input that it cannot take."""
+"""What the ecosystem chapter asks of Python, called directly."""
 
+import numpy as np
 import pytest
 
 from evolarium.browser.chapters.ecosystem import arena as ecosystem
 from evolarium.browser.chapters.ecosystem import brains
+from evolarium.browser.engine import session
+from evolarium.browser.engine.open_run import find
 from evolarium.errors import InputError
+from support import small
 from support.pages import SITE
 
 SHIPPED = (SITE / "data" / "ecosystem.showcase").read_bytes()
@@ -32,3 +36,18 @@ def test_drops_stay_inside_the_walls_and_end_at_their_limit_with_the_arena_unhar
 def test_a_bad_list_of_mutations_is_refused(edits, cause):
     with pytest.raises(InputError, match=cause):
         brains.mutant(1, edits)
+
+
+def test_a_reader_turns_the_creature_in_focus_at_its_full_rate():
+    arena = ecosystem.open_arena(SHIPPED, 100, 1)
+    before, after = ecosystem.advance(arena, 1, 7, (0.0, 1.0), {})["frames"]["facing"][:, 7] @ [1, 1j]
+    assert np.angle(after / before, deg=True) == pytest.approx(18, abs=0.01)
+
+
+def test_a_runs_shape_is_the_mean_of_its_brains():
+    run = session.start("ecosystem", settings=small("ecosystem"))
+    find(run).step()
+    layers = [one.genome.blueprint.widths for one in find(run).individuals]
+    shape = brains.shape(run)
+    assert shape["depth"] == pytest.approx(np.mean([len(widths) for widths in layers]))
+    assert sum(shape["widths"]) == pytest.approx(np.mean([sum(widths) for widths in layers]))

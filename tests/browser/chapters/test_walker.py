@@ -33,17 +33,25 @@ def test_a_race_refuses_another_world():
 
 
 def test_a_champion_walks_on_past_the_end_of_an_episode_and_a_replaced_one_is_gone():
-    life = walker.release(CALM)
-    first, second = walker.go(life, 600), walker.go(life, 600)
+    live = walker.release(CALM)
+    first, second = walker.go(live, 600), walker.go(live, 600)
     assert np.array_equal(first.frames["positions"][-1], second.frames["positions"][0])
     assert second.scores["upright"] == 1
     assert second.scores["distance"] > first.scores["distance"] + 10
-    walker.release(CALM, replacing=life)
+    walker.release(CALM, replacing=live)
     with pytest.raises(InputError, match="replaced"):
-        walker.go(life, 1)
+        walker.go(live, 1)
 
 
 def test_the_champion_raised_with_shoves_is_the_tougher_and_the_slower():
     (calm, calm_shoved), (tough, tough_shoved) = (walker.toughness(one, [0, 8]) for one in (CALM, SHOVED))
     assert calm["distance"] > tough["distance"]
     assert tough_shoved["upright"] > calm_shoved["upright"] + 0.2
+
+
+def test_a_study_is_of_the_last_champion_unless_another_that_was_kept_is_named():
+    first, last = walker.study(CALM, 1), walker.study(CALM)
+    assert (first.generation, last.generation, last.generations) == (1, 100, [1, 10, 30, 100])
+    assert first.gait.footfalls_a_second < 1 < last.gait.footfalls_a_second
+    with pytest.raises(InputError, match="try 1, 10, 30, 100"):
+        walker.study(CALM, 50)

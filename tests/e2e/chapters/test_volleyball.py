@@ -1,89 +1,95 @@
-"""The volleyball chapter, on the real Python."""
+"""The volleyball chapter, as a reader uses it."""
 
 import re
+from statistics import fmean
 
 import pytest
 from playwright.sync_api import expect
 
 from evolarium.runs.run import Run
-from support.widgets import press, ready
+from support.widgets import finger_on, press, ready
+
+AT_THE_FENCE, AT_THE_WALL = " 2 from the fence", " 2[23] from the fence"
 
 
 @pytest.fixture(scope="module")
 def page(open_module_page):
-    return open_module_page("volleyball/", viewport={"width": 1000, "height": 700}, reduced_motion="reduce")
+    window = {"width": 1280, "height": 800}
+    return open_module_page("volleyball/", viewport=window, has_touch=True, reduced_motion="reduce")
 
 
-def wait_for_reader(widget, condition):
-    script = f"widget => {{ const [x, y] = widget.match.replay.frames.left.slice(-2); return {condition}; }}"
-    widget.page.wait_for_function(script, arg=widget.element_handle())
+def expect_reader(widget, where):
+    expect(widget.get_by_role("img")).to_have_accessible_name(re.compile(where))
 
 
-def test_keys_move_the_reader_and_space_pauses(page):
+def run_by_key(widget, key, where):
+    widget.page.keyboard.down(key)
+    expect_reader(widget, where)
+    widget.page.keyboard.up(key)
+
+
+def test_a_match_starts_in_view_and_the_keys_play_whatever_was_clicked_last(page):
     widget = ready(page, "#play")
+    page.evaluate("scrollTo(0, 0)")
+    expect(widget.get_by_role("img")).not_to_be_in_viewport(ratio=1)
     press(widget, "Play a match")
-    expect(widget.locator(".court")).to_be_focused()
-    page.keyboard.down("ArrowRight")
-    wait_for_reader(widget, "x === -2")
-    page.keyboard.up("ArrowRight")
-    page.keyboard.press("w")
-    wait_for_reader(widget, "y > 1.5")
+    expect(widget.get_by_role("img")).to_be_in_viewport(ratio=0.99)
+    run_by_key(widget, "ArrowRight", AT_THE_FENCE)
+    run_by_key(widget, "w", "in the air")
     page.keyboard.press("Space")
     expect(widget.get_by_role("button", name="Go on")).to_be_visible()
 
+    widget.get_by_role("slider").click()
+    speed = widget.get_by_role("textbox").input_value()
+    run_by_key(widget, "ArrowLeft", AT_THE_WALL)
+    expect(widget.get_by_role("textbox")).to_have_value(speed)
 
-def test_two_fingers_run_and_jump_at_once_against_an_ancestor(page):
-    widget = ready(page, "#play")
     press(widget, "1")
-    press(widget, "Play a match" if widget.evaluate("widget => !widget.match") else "Go on")
     expect(widget.locator(".legend")).to_contain_text(re.compile(r"Generation 1\s"))
-    for finger, name in enumerate(["Left", "Jump"], 2):
-        widget.get_by_role("button", name=name).dispatch_event("pointerdown", {"pointerId": finger})
-    wait_for_reader(widget, "x < -15 && y > 1.5")
-    for finger, name in enumerate(["Left", "Jump"], 2):
-        widget.get_by_role("button", name=name).dispatch_event("pointerup", {"pointerId": finger})
-    wait_for_reader(widget, "y === 1.5")
+    run_by_key(widget, "ArrowRight", AT_THE_FENCE)
     press(widget, "Pause")
 
 
-def test_a_reader_who_stands_still_loses_to_the_champion(page):
+def test_a_thumb_slides_from_left_to_right_and_two_buttons_act_at_once(page):
     widget = ready(page, "#play")
-    widget.get_by_role("group", name="Opponent's generation").get_by_role("button").last.click()
-    press(widget, "Play a match" if widget.evaluate("widget => !widget.match") else "Go on")
-    widget.evaluate(
-        "widget => widget.call('volleyball.advance', {game: widget.match.game, pressed: [], steps: 3000})"
-    )
-    expect(widget.get_by_role("status")).to_contain_text("You lost")
-    press(widget, "Play again")
-    expect(widget.get_by_role("status")).to_be_empty()
+    press(widget, "30")
+    left, right = (widget.get_by_role("button", name=name) for name in ("Left", "Right"))
+    width = left.bounding_box()["width"]
+    with finger_on(left, (width / 2, 20), (width, 20), (1.4 * width, 20), (1.5 * width, 20)):
+        expect(right).to_have_attribute("aria-pressed", "true")
+        expect(left).to_have_attribute("aria-pressed", "false")
+        run_by_key(widget, "ArrowUp", f"{AT_THE_FENCE}, in the air")
+    expect(right).to_have_attribute("aria-pressed", "false")
     press(widget, "Pause")
 
 
 def test_the_champion_beats_its_first_ancestor_and_a_cell_shows_that_match(page):
     widget = ready(page, "#league")
-    cell = widget.locator("tr").last.get_by_role("button").first
+    cell = widget.get_by_role("button", name="Watch 1000 against 1:")
     assert float(cell.inner_text()) > 3
     cell.click()
+    expect(widget.get_by_role("img", name="Generation 1000, on the right, plays generation 1")).to_be_visible()
     expect(cell).to_have_attribute("aria-pressed", "true")
-    assert widget.evaluate("widget => widget.result.left") == 1
 
 
-def test_the_three_forms_agree_and_only_the_fixed_ones_grow_with_capacity(page):
+def test_the_three_forms_agree_and_a_child_can_be_shown_at_another_capacity(page):
     widget = ready(page, "#forms")
-    sizes = "widget => ['padded', 'masked', 'linked'].map((name) => widget.result[name].bytes)"
-    expect(widget.locator("p[role=status]")).to_contain_text("All three agree")
-    before = widget.evaluate(sizes)
-    widget.evaluate("widget => widget.set({capacity: 40})")
-    after = widget.evaluate(sizes)
-    assert (after[0] > before[0], after[1] > before[1], after[2]) == (True, True, before[2])
+    padded, linked = (widget.get_by_role("img", name=name) for name in ("Padded matrix", "Link list"))
+    expect(padded).to_have_accessible_name(re.compile(": 19 rows"))
+    links = linked.get_attribute("aria-label")
+    widget.get_by_role("textbox").fill("40")
+    widget.get_by_role("textbox").press("Enter")
+    expect(padded).to_have_accessible_name(re.compile(": 43 rows"))
+    expect(linked).to_have_accessible_name(links)
     widget.get_by_label("Cross it first", exact=True).check()
     expect(widget).to_contain_text("The child of champions")
     expect(widget.locator("p[role=status]")).to_contain_text("All three agree")
 
 
-def test_self_play_in_the_page_is_the_run_that_the_library_gives(page):
+def test_self_play_is_the_run_that_the_library_gives_and_its_headline_is_a_mean(page):
     widget, run = ready(page, "#evolve"), Run.start("volleyball", 1)
-    for generation in (1, 2, 3):
+    for _ in range(3):
         press(widget, "Step")
-        expect(widget).to_have_attribute("data-generation", str(generation))
         expect(widget).to_have_attribute("data-digest", run.step().digest)
+    returns = fmean(record.measures["returns"] for record in run.history)
+    expect(widget).to_contain_text(re.compile(rf"last 20 generations\s*{returns:.1f}"))

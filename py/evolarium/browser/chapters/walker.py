@@ -52,7 +52,7 @@ def race(run: int) -> Race:
     return Race(evolving.generation, replays[0]._replace(scene=scene, frames=longest))
 
 
-class Life(msgspec.Struct):
+class LiveWalker(msgspec.Struct):
     """An episode with no end, which a page steps."""
 
     world: Walker
@@ -60,7 +60,7 @@ class Life(msgspec.Struct):
     tally: Tally
 
 
-_lives: Handles[Life] = Handles("This walker has been replaced.")
+_walkers: Handles[LiveWalker] = Handles("This walker has been replaced.")
 
 
 def puppet(outputs: list[float]) -> Network:
@@ -78,18 +78,18 @@ def release(showcase: bytes | None = None, replacing: int | None = None) -> int:
     else:
         shipped = Showcase.from_bytes(showcase)
         world, network = _walker(shipped.stage), shipped.stage.player(shipped.latest[0]).network
-    return _lives.add(Life(world, *world.start(network, seed=_lives.next)), replacing)
+    return _walkers.add(LiveWalker(world, *world.start(network, seed=_walkers.next)), replacing)
 
 
 @exposed
 def go(
-    life: int,
+    walker: int,
     steps: Annotated[int, Meta(ge=1, le=600)],
     push: Annotated[float, Meta(ge=-20, le=20)] = 0.0,
     outputs: Outputs | None = None,
 ) -> Replay:
     """Shove the body by `push` m/s, and record some steps. `outputs` work a puppet's muscles."""
-    live = _lives[life]
+    live = _walkers[walker]
     if outputs is not None:
         live.biped = live.biped._replace(network=puppet(outputs))
     live.biped, live.tally, replay = live.world.resume(live.biped, live.tally, steps, push)
@@ -97,6 +97,9 @@ def go(
 
 
 class Study(NamedTuple):
+    generations: list[int]
+    """All whose champions were kept."""
+    generation: int
     replay: Replay
     gait: Gait
     scores: dict[str, float]
@@ -104,11 +107,12 @@ class Study(NamedTuple):
 
 
 @exposed
-def studies(showcase: bytes) -> dict[int, Study]:
-    """Each of a showcase's champions in an unseen episode, by generation."""
+def study(showcase: bytes, generation: int = 0) -> Study:
+    """A showcase's champion of this generation, or its last, in an unseen episode."""
     shipped = Showcase.from_bytes(showcase)
-    replays = {g: shipped.stage.replay(some[0], shipped.seeds) for g, some in shipped.individuals.items()}
-    return {g: Study(replay, gait_of(replay), shipped.scores[g]) for g, replay in replays.items()}
+    generation = shipped.choose(generation)
+    replay = shipped.stage.replay(shipped.individuals[generation][0], shipped.seeds)
+    return Study(list(shipped.individuals), generation, replay, gait_of(replay), shipped.scores[generation])
 
 
 @exposed

@@ -22,7 +22,7 @@ export class Live extends Widget {
   /** @type {any} The last few steps. The picture lies between the last two. */
   replay;
   /** @type {number | undefined} Names the walker in calls to evolarium.browser.chapters.walker. */
-  #life;
+  #walker;
   #sinceLastStep = 0;
   #lastTime = 0;
 
@@ -40,15 +40,15 @@ export class Live extends Widget {
   annotate(_context, _frame) {}
 
   async setup() {
-    this.#life = undefined;
+    this.#walker = undefined;
     this.every(1 / 60, () => this.#tick());
   }
 
   /** Back to the start line. */
   async restart() {
-    const [showcase, replacing] = [await this.showcase(), this.#life];
-    this.#life = undefined;
-    this.#life = await this.call("chapters.walker.release", { showcase, replacing });
+    const [showcase, replacing] = [await this.showcase(), this.#walker];
+    this.#walker = undefined;
+    this.#walker = await this.call("chapters.walker.release", { showcase, replacing });
     await this.#go(1);
   }
 
@@ -56,7 +56,7 @@ export class Live extends Widget {
     const now = performance.now();
     const seconds = Math.min(LONGEST_TICK_SECONDS, (now - this.#lastTime) / 1000);
     this.#lastTime = now;
-    if (!this.playing || !this.#life || !this.replay) return;
+    if (!this.playing || !this.#walker || !this.replay) return;
     const due = this.#sinceLastStep + seconds / this.replay.seconds_per_frame;
     if (due >= 1) await this.#go(Math.floor(due));
     this.#sinceLastStep = due % 1;
@@ -64,9 +64,7 @@ export class Live extends Widget {
 
   /** @param {number} steps */
   async #go(steps) {
-    this.replay = await this.call("chapters.walker.go", { life: this.#life, steps, ...this.touch() });
-    const { distance, upright } = this.replay.scores;
-    Object.assign(this.dataset, { distance, upright: Boolean(upright) });
+    this.replay = await this.call("chapters.walker.go", { walker: this.#walker, steps, ...this.touch() });
   }
 
   /** @param {string} label @param {number} aspect */

@@ -54,8 +54,8 @@ _arenas: Handles[LiveArena] = Handles("This arena has been closed.")
 def open_arena(showcase: bytes, generation: int, seed: int, replacing: int | None = None) -> int:
     """An arena filled from one generation of a showcase. The page holds the number."""
     stored = Showcase.from_bytes(showcase)
-    terrarium = LiveArena(stored.stage, _generation(stored, generation), int(str(SEED.read(seed))))
-    return _arenas.add(terrarium, replacing)
+    live = LiveArena(stored.stage, _generation(stored, generation), int(str(SEED.read(seed))))
+    return _arenas.add(live, replacing)
 
 
 @exposed

@@ -18,6 +18,7 @@ from evolarium.worlds.volleyball import forms
 STEPS = 64
 LEAST_SECONDS = 0.02  # A browser's clock is coarse, so a timing takes at least this long.
 TIMINGS = 3
+ROUNDING = 1e-4  # A sum taken in another order rounds differently, and moves an output by less than this.
 
 
 def _seconds_a_pass(run: Callable[[int], LaneArray]) -> float:
@@ -73,7 +74,16 @@ def compare(
         }
 
     linked = {name: getattr(network, name) for name in ("first_link", "sources", "weights", "outputs")}
-    return {
+    results = {
+        "padded": measured(matrix, forms.run_padded, weights=matrix.weights),
+        "masked": measured(graph, forms.run_masked, weights=graph.weights, mask=graph.mask)
+        | {"first_link": graph.first_link},
+        "linked": measured(network, forms.run_linked, **linked),
+    }
+    gap = max(form["gap"] for form in results.values())
+    return results | {
+        "gap": gap,
+        "agree": gap < ROUNDING,
         "generations": generations,
         "generation": generation,
         "mate": mate,
@@ -83,8 +93,4 @@ def compare(
         "moments": STEPS * LANES,
         "network": network,
         "ports": shipped.stage.world.port_names(None),
-        "padded": measured(matrix, forms.run_padded, weights=matrix.weights),
-        "masked": measured(graph, forms.run_masked, weights=graph.weights, mask=graph.mask)
-        | {"first_link": graph.first_link},
-        "linked": measured(network, forms.run_linked, **linked),
     }

@@ -69,10 +69,12 @@ def advance(
     pressed: list[Literal["forward", "backward", "jump"]],
     steps: Annotated[int, msgspec.Meta(ge=1, le=STEP_LIMIT)] = 1,
 ) -> dict[str, Any]:
-    """Some steps with these of the reader's buttons held down."""
+    """Some steps with these of the reader's buttons held down. The verdict is empty until the end."""
     playing, reader = _games[game], holding(*(name in pressed for name in BUTTONS))
     playing.court, replay = _world.resume(playing.pairing._replace(left=reader), playing.court, steps)
-    return {"replay": replay, "over": finished(playing.court)}
+    champion, own = int(replay.scores["won"]), int(replay.scores["lost"])
+    outcome = "A draw" if own == champion else "You won" if own > champion else "You lost"
+    return {"replay": replay, "verdict": f"{outcome}, {own} to {champion}" if finished(playing.court) else ""}
 
 
 @exposed
