@@ -71,7 +71,9 @@ def constants(plain):
     yield Quote("Senses, layer, weights", [len(PORTS.inputs), settings["brain.hidden"][0], weights], brain)
     episode = [steps, steps / body.STEPS_A_SECOND, settings["world.upright_bonus"], steps]
     yield Quote("An episode and its fitness", episode, stages)
-    yield Quote("Walkers, children, redrawn", [size, size - elites, 1 / settings["mutation.replace_rate"]], stages)
+    yield Quote(
+        "Walkers, children, redrawn", [size, size - elites, 1 / settings["mutation.replace_rate"]], stages
+    )
     yield Quote("Noise", [noise], stages, 2)
     yield Quote("A child's distance from its parent", [noise * weights**0.5], section("walker", "evolve"), 1)
     yield Quote("The hardest shove", [SHOVED.settings["world.shove"]], section("walker", "shoves"))
@@ -101,7 +103,9 @@ def prose(plain, shoved):
 
     for name, one in (("walker", plain[0]), ("walker-shoved", shoved[0])):
         shipped = Showcase.from_bytes((SITE / "data" / f"{name}.showcase").read_bytes())
-        yield Row(f"Seed 1 makes the shipped {name}", one["scores"] == shipped.scores[GENERATIONS], at_least=1)
+        yield Row(
+            f"Seed 1 makes the shipped {name}", one["scores"] == shipped.scores[GENERATIONS], at_least=1
+        )
     yield claim(
         "Newborns within 0.2 of the bonus", "stages", "nearly all just stand there",
         lambda one: fmean(abs(fitness - 2) < 0.2 for fitness in one["early"][0]), lambda share: share >= 0.9,
@@ -125,18 +129,33 @@ def prose(plain, shoved):
     gait = [
         ("Sliding", "grips too well for sliding", lambda one: one["slide"], lambda share: share < 0.02),
         ("In turn", "leave the ground in turn", lambda one: one["alternation"], lambda share: share > 0.9),
-        ("Left foot ahead", "the same leg in front", lambda one: one["left_ahead"], lambda share: share > 0.99),
+        (
+            "Left foot ahead",
+            "the same leg in front",
+            lambda one: one["left_ahead"],
+            lambda share: share > 0.99,
+        ),
         ("No foot down", "both are in the air", lambda one: one["flight"], lambda share: share > 0.1),
-        ("A knee's rarer bend", "bend both ways", lambda one: np.min(one["bends"]), lambda share: share > 0.1),
+        (
+            "A knee's rarer bend",
+            "bend both ways",
+            lambda one: np.min(one["bends"]),
+            lambda share: share > 0.1,
+        ),
     ]
     for name, *rest in gait:
         yield claim(name, "style", *rest)
-    for name, shove, score, way in (("Metres lost in calm", 0, "distance", -1), ("Gain in standing", -1, "upright", 1)):
+    for name, shove, score, way in (
+        ("Metres lost in calm", 0, "distance", -1),
+        ("Gain in standing", -1, "upright", 1),
+    ):
         gaps = [
             way * (tough["shoved"][shove][score] - calm["shoved"][shove][score])
             for calm, tough in zip(plain, shoved, strict=True)
         ]
-        yield Claim(name, "Speed is traded for safety", section("walker", "shoves"), gaps, lambda gap: gap > 0.1)
+        yield Claim(
+            name, "Speed is traded for safety", section("walker", "shoves"), gaps, lambda gap: gap > 0.1
+        )
 
 
 def answers(plain, *found):
@@ -163,8 +182,12 @@ def answers(plain, *found):
         lambda one, usual: reaches(1, usual) - reaches(1, one), lambda generations: generations > 0,
     )  # fmt: skip
     yield claim("distance, over the usual", 2, "gets no further than", ratio, lambda times: times < 0.8)
-    yield claim("sliding", 3, "nearly all of it sliding", lambda one, _: one["slide"], lambda share: share > 0.9)
-    yield claim("distance, over the usual", 4, "Less than you might think", ratio, lambda times: 0.8 < times < 1.25)
+    yield claim(
+        "sliding", 3, "nearly all of it sliding", lambda one, _: one["slide"], lambda share: share > 0.9
+    )
+    yield claim(
+        "distance, over the usual", 4, "Less than you might think", ratio, lambda times: 0.8 < times < 1.25
+    )
     for name, walks in (("fast", found[3]), ("usual", plain)):
         rates = [one["footfalls_a_second"] for one in walks]
         words = "about four footfalls a second, as before"

@@ -42,7 +42,9 @@ def test_a_click_picks_a_creature_or_drops_a_rock_before_its_eyes_and_sight_can_
     expect(arena).to_contain_text("After 0.2 s")
     eyes = arena.get_by_role("img", name="What it sees")
     assert rock_rays > 10
-    assert int(re.search(r"(\d+) rock", eyes.get_attribute("aria-label"))[1]) == pytest.approx(rock_rays, abs=2)
+    assert int(re.search(r"(\d+) rock", eyes.get_attribute("aria-label"))[1]) == pytest.approx(
+        rock_rays, abs=2
+    )
 
     press(arena, "Sight")
     expect(eyes).to_have_accessible_name(re.compile(": 0 rays hit a plant, 0 a creature and 0 rock"))
@@ -66,7 +68,9 @@ def test_a_new_layer_costs_no_weights(page):
     brain = ready(page, "#brain")
     links = brain.get_by_role("img", name="links").get_attribute("aria-label").split()[0]
     press(brain, "Add a layer")
-    expect(brain.locator(".stats")).to_have_text(re.compile(rf"kept\s*{int(links):,}\s*Lost\s*0\s*New\s*[1-9]"))
+    expect(brain.locator(".stats")).to_have_text(
+        re.compile(rf"kept\s*{int(links):,}\s*Lost\s*0\s*New\s*[1-9]")
+    )
 
 
 def test_a_run_has_three_charts_and_can_be_released_into_the_arena(page):

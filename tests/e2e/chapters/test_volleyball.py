@@ -68,7 +68,9 @@ def test_the_champion_beats_its_first_ancestor_and_a_cell_shows_that_match(page)
     cell = widget.get_by_role("button", name="Watch 1000 against 1:")
     assert float(cell.inner_text()) > 3
     cell.click()
-    expect(widget.get_by_role("img", name="Generation 1000, on the right, plays generation 1")).to_be_visible()
+    expect(
+        widget.get_by_role("img", name="Generation 1000, on the right, plays generation 1")
+    ).to_be_visible()
     expect(cell).to_have_attribute("aria-pressed", "true")
 
 

@@ -67,7 +67,9 @@ def test_the_race_shows_all_twenty_and_the_champions_distance_of_the_same_run_as
         expect(race).to_have_attribute("data-digest", twin.step().digest)
     expect(race.get_by_role("img", name="The walkers of generation 3, racing")).to_be_visible()
     expect(race.locator(".stage")).to_contain_text("of 20")
-    expect(race).to_contain_text(re.compile(rf"Champion of gen. 3\s*{twin.champion.scores['distance']:.1f} m"))
+    expect(race).to_contain_text(
+        re.compile(rf"Champion of gen. 3\s*{twin.champion.scores['distance']:.1f} m")
+    )
 
 
 @pytest.mark.parametrize(
