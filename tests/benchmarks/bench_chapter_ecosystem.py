@@ -125,7 +125,8 @@ def prose(lives):
     )  # fmt: skip
     yield claim(
         "Depths from 1 to 8 at first", "evolve", "every depth from one to eight",
-        lambda one: len({len(widths) for widths in one["widths"][0]} & set(range(1, 9))), lambda count: count == 8,
+        lambda one: len({len(widths) for widths in one["widths"][0]} & set(range(1, 9))),
+        lambda count: count == 8,
     )  # fmt: skip
     yield claim("Gain kept, blind", "blind", "lose most of", gain_kept("blind"), lambda share: share < 0.5)
     for without in ("deaf", "numb"):
