@@ -350,7 +350,7 @@ export class Widget extends HTMLElement {
           @click=${() => showEmbed(this, this.#heading, this.embedAttributes())}>${icon("embed")}<span>Embed</span></button>
       </div>
       <div class="widget-body">
-        ${this.#problem ? html`<p class="notice" role="alert">${this.#problem}${this.state === "error" ? retry : nothing}</p>` : nothing}
+        ${this.#problem ? html`<p class="notice" role="alert" ?data-refusal=${this.state !== "error"}>${this.#problem}${this.state === "error" ? retry : nothing}</p>` : nothing}
         ${this.#loaded ? this.view() : this.#hasInputs ? this.placeholder() : nothing}
         ${this.state === "loading" ? progressBar(this.python) : nothing}
       </div>`;

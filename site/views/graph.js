@@ -188,7 +188,8 @@ export function layOut(graph, { width, height }, measure, rows) {
       continue;
     }
     const radius = Math.max(3, Math.min(radiusAmong(Math.max(4, 1.2 * loose)), 0.45 * stride));
-    const places = ROWS.map((share) => point(along, share));
+    const edge = (radius + 2) / breadth;
+    const places = ROWS.map((share) => point(along, Math.max(edge, Math.min(1 - edge, share))));
     // Those that have stood somewhere before choose first.
     for (const node of column.toSorted((a, b) => Number(rows.has(b.id)) - Number(rows.has(a.id)))) {
       const row = bestPlace(node, places, links, spots, places[rows.get(node.id) ?? -1]);

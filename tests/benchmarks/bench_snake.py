@@ -34,4 +34,7 @@ def measure(bench):
     lengths, to_beat = each_seed(evolved, SEEDS)["length"], mean_length(design, 1000)
     yield Row.over_seeds(f"Champions of generation {GENERATIONS}, 1,000 games", lengths, "cells", at_least=40)
     yield Row.seeds_that("They beat the hand design", [length > to_beat for length in lengths], 80)
-    yield Quote("Their length", mean_and_range(lengths), section("neat", "all-together"))
+    behind = sum(length <= to_beat for length in lengths)
+    yield Quote(
+        "Their length, and those behind", [*mean_and_range(lengths), behind], section("neat", "all-together")
+    )

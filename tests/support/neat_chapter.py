@@ -1,40 +1,34 @@
 """The NEAT chapter's page, whose widgets answer a press or a typed value only once Python has."""
 
 import re
+from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
 from support import widgets
 
 
-def open_chapter(open_page):
+def open_chapter(open_page, inputs=()):
     viewport = {"width": 1100, "height": 1000}
-    return open_page("neat/", viewport=viewport, reduced_motion="reduce", has_touch=True)
+    return open_page(f"neat/?{urlencode(inputs)}", viewport=viewport, reduced_motion="reduce", has_touch=True)
 
 
 def show(page, name):
     widget = page.locator(f"#{name}")
-    widget.evaluate("widget => widget.scrollIntoView()")
+    widget.scroll_into_view_if_needed()
     expect(widget).to_have_attribute("data-state", re.compile("^(?!loading)"))
     return widget
 
 
-def settle(widget):
-    expect(widget).not_to_have_attribute("aria-busy", "true")
-
-
 def press(widget, name):
     widgets.press(widget, name)
-    settle(widget)
+    expect(widget).not_to_have_attribute("aria-busy", "true")
 
 
 def enter(widget, name, text):
     box = widget.locator(f'input[name="{name}"]')
     box.fill(str(text))
     box.press("Enter")
-    # Python answers in order, so the text has been read once a later call is answered.
-    widget.evaluate("widget => widget.call('fields.number', {text: '0'})")
-    settle(widget)
     return box
 
 
@@ -42,12 +36,9 @@ def figure(widget, label):
     return widget.locator(f'.stats div:has(dt:text-is("{label}")) dd').last
 
 
-def genes(scope, owner=""):
-    """What the cards say, by innovation number."""
-    labels = scope.locator(".gene").evaluate_all("cards => cards.map((card) => card.ariaLabel)")
-    found = [re.fullmatch(rf"{owner} ?gene (\d+): (.*)", label) for label in labels]
-    return {int(match[1]): match[2] for match in found if match}
+def cards(scope, owner=""):
+    return scope.get_by_label(re.compile(rf"^{owner} ?gene \d+:"))
 
 
-def result(widget, path=""):
-    return widget.evaluate(f"widget => widget.result{path}")
+def expect_genes(scope, owner, numbers):
+    expect(cards(scope, owner).locator(".gene-id")).to_have_text([f"#{number}" for number in numbers])

@@ -95,8 +95,4 @@ export default class extends Live {
     return html`<table class="tight"><caption>Mean evaluations until solved</caption>
       <thead><tr><th>Task</th>${heads}</tr></thead><tbody>${Object.entries(TASKS).map(row)}</tbody></table>`;
   }
-
-  form() {
-    return null;
-  }
 }

@@ -40,8 +40,8 @@ export default class extends Figure {
     survival: chance(0.4, "Survivors", "The share of each species that may breed."),
     children: {
       value: "fitness",
-      label: "Places go by",
-      choices: { fitness: "Shared fitness", size: "Size" },
+      label: "Places by",
+      choices: { fitness: "Fitness", size: "Size" },
       help: "Shared fitness is the paper’s rule.",
     },
     seed: { ...SEED, value: 3 },
@@ -98,8 +98,8 @@ export default class extends Figure {
     return html`<div class="row">
         ${this.segments("Step", "step")}<span class="end">${this.dice("Another run")}</span>
       </div>
-      <p role="status" class="outcome">${story[phase]}</p>
-      <ol class="clans">${species.map(row)}</ol>
+      <p role="status" class="outcome two-lines">${story[phase]}</p>
+      <ol class="species-rows" tabindex="0">${species.map(row)}</ol>
       ${this.controls()}`;
   }
 }

@@ -51,7 +51,7 @@ export default class extends Pair {
     };
   };
 
-  upshot() {
+  editorNote() {
     return html` <span class="muted">δ = ${number(this.result.distance, 3)}</span>`;
   }
 
@@ -75,14 +75,14 @@ export default class extends Pair {
     const scale = 2 ** Math.ceil(Math.log2(Math.max(1, 1.05 * distance, 1.05 * threshold)));
     const keys = Object.keys(factors);
     return html`<div class="stack" data-linked>
-        <div class="columns couple">${this.panel(0)}${this.panel(1)}</div>
-        ${this.strands(this.#look)}
+        <div class="couple">${this.panel(0)}${this.panel(1)}</div>
+        ${this.alignment(this.#look)}
       </div>
-      <div class="trio">${Object.entries(factors).map(worked)}</div>
-      <div class="reckoning panel">
+      <div class="trio distance-terms">${Object.entries(factors).map(worked)}</div>
+      <div class="verdict panel two-fields">
         <p role="status">
           <span class="sum">δ = ${keys.map((key) => number(terms[key], 3)).join(" + ")} = <b>${number(distance, 3)}</b></span>
-          <strong ?data-together=${together}>${together ? "Within the threshold: one species" : "Over the threshold: two species"}</strong>
+          <strong ?data-together=${together}>${together ? "Within: one species" : "Over: two species"}</strong>
         </p>
         <div class="ruler" aria-hidden="true" style="--scale: ${scale}">
           ${keys.map((key) => html`<i data-term=${key} style="--size: ${terms[key]}"></i>`)}

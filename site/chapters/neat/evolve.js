@@ -1,6 +1,7 @@
 /** The whole of NEAT on snake, with every setting open to change while it runs. */
 import {
   choice,
+  counted,
   fitnessChart,
   html,
   nothing,
@@ -9,9 +10,10 @@ import {
   sharesChart,
   speciesColour,
 } from "../../kit/index.js";
+import { playerOf } from "../../views/player.js";
 import { Live } from "./parts/live.js";
 
-const PRESETS = { default: "Ours", original: "The post’s" };
+const PRESETS = { default: "Our settings", original: "The post’s" };
 const DEMONSTRATIONS = { never: "Never", tens: "Every 10", records: "On a record" };
 /** The settings under each heading. A key goes under the first that it matches. */
 const GROUPS = {
@@ -21,6 +23,7 @@ const GROUPS = {
   Distance: /^distance\./,
   "Population, board and first genomes": /^(?!brain\.kind|strategy)/,
 };
+const CHART_PIXELS = 180;
 const [MOST_COLUMNS, MOST_BANDS] = [200, 60];
 
 export default class extends Live {
@@ -30,33 +33,42 @@ export default class extends Live {
     ...Live.inputs,
     world: { value: "snake", choices: { snake: "Snake" } },
     preset: { value: "default", choices: PRESETS },
+    demonstrate: { value: "never", choices: DEMONSTRATIONS },
   };
 
   #handDesign = Number.NaN;
-  /** When to stop and show a game. */
-  #demonstrate = "never";
-  /** Whether evolution is waiting for the game on show to end. */
-  #showing = false;
+  /** @type {"" | "due" | "playing"} The game that evolution has stopped for. */
+  #demonstration = "";
 
   constructor() {
     super();
     this.addEventListener("run-generation", () => {
       const isRecord = this.session.info.champion?.generation === this.generation;
-      const isDue = { tens: this.generation % 10 === 0, records: isRecord }[this.#demonstrate];
-      if (!isDue || !this.session.goal) return;
-      this.pause();
-      this.#showing = true;
-      this.watch();
+      /** @type {Record<string, boolean>} */
+      const isDue = { tens: this.generation % 10 === 0, records: isRecord };
+      if (isDue[this.values.demonstrate] && this.session.goal) this.#demonstrate();
     });
+  }
+
+  async #demonstrate() {
+    this.#demonstration = "due";
+    await this.session.pause();
+    await this.watch();
+    if (this.#demonstration !== "due") return;
+    this.#demonstration = "playing";
+    this.update();
+    // The reader may have stopped an earlier replay, and this one has to reach its end.
+    playerOf(this)?.seek(0);
+    playerOf(this)?.play(true);
   }
 
   /** A demonstration may be due after any generation, and a finite pace tells of each. */
   get pace() {
-    return this.#demonstrate === "never" ? super.pace : Math.min(super.pace, Number.MAX_VALUE);
+    return this.values.demonstrate === "never" ? super.pace : Math.min(super.pace, Number.MAX_VALUE);
   }
 
   async compute() {
-    this.#showing = false;
+    this.#demonstration = "";
     await super.compute();
     await this.#measure();
   }
@@ -74,39 +86,56 @@ export default class extends Live {
 
   /** @param {number} [until] */
   start(until) {
-    this.#showing = false;
+    this.#demonstration = "";
     return super.start(until);
   }
 
-  staging() {
-    return this.#showing ? { onEnd: () => this.start() } : {};
-  }
-
-  preface() {
-    /** @param {string} when */
-    const demonstrate = (when) => {
-      this.#demonstrate = when;
-      this.update();
+  /** @param {import("../../views/player.js").Options} options */
+  stage(options) {
+    if (this.#demonstration !== "playing") return super.stage(options);
+    /** A replay that is dragged to its end has ended too. @param {number} frame */
+    const onFrame = (frame) => {
+      options.onFrame?.(frame);
+      const player = playerOf(this);
+      if (frame === player?.lastFrame && !player.playing) this.start();
     };
-    return html`<div class="row optional">
-      <span class="muted">Settings</span>
-      ${choice("Preset", PRESETS, this.values.preset, (preset) => this.set({ preset, settings: {} }))}
-      <span class="row end">
-        <span class="muted">Stop to show a game</span>
-        ${choice("When to stop for a demonstration", DEMONSTRATIONS, this.#demonstrate, demonstrate)}
-      </span>
-    </div>`;
+    return super.stage({ onFrame, onEnd: () => this.start() });
   }
 
   figures() {
     const record = this.records.at(-1);
+    const games = this.settings.find(({ key }) => key === "episodes.unseen")?.value;
     return {
       Generation: this.generation,
       "Best fitness": number(record?.best, 1),
       Species: number(record?.species),
-      Champion: html`<span class="key" style="--key: var(--unseen)">${number(record?.unseen, 1)}</span>`,
-      "Hand design": number(this.#handDesign, 1),
+      [`Champion, ${counted(games, "game")}`]: html`<span class="key" style="--key: var(--unseen)">${number(record?.unseen, 1)}</span>`,
+      "Hand design, same games": number(this.#handDesign, 1),
     };
+  }
+
+  /** This line is never empty, so that a slider does not move as it is first dragged. */
+  changes() {
+    const game = this.shown ? `Generation ${this.shown}` : "A newborn";
+    const waiting = html`<p class="help"><b>${game} is on show.</b> Evolution goes on when its game ends, or with Resume.</p>`;
+    const changes = super.changes();
+    const hint = html`<p class="help optional">Mutation can be changed while it runs.</p>`;
+    return html`<div class="one-line" aria-live="polite">
+      ${this.#demonstration === "playing" ? waiting : changes === nothing ? hint : changes}
+    </div>`;
+  }
+
+  /** The first record whose champion beats the hand design. */
+  get #passing() {
+    return this.records.find(({ unseen }) => unseen > this.#handDesign);
+  }
+
+  marks() {
+    const passing = this.#passing;
+    return [
+      ...(passing ? [{ x: passing.generation, label: "Passed the hand design" }] : []),
+      ...super.marks(),
+    ];
   }
 
   #speciesChart() {
@@ -133,31 +162,63 @@ export default class extends Live {
       x: records.map(({ generation }) => generation),
       xRange: [1, Math.max(10, this.generation)],
       series: [...bands, { label: "Others", colour: "line", values: others }],
+      height: CHART_PIXELS,
       legend: false,
+      marks: super.marks(),
     });
   }
 
   charts() {
-    const marks = this.marks();
-    const waiting = html`<p class="outcome" role="status">Generation ${this.generation} is on show. Evolution goes on when this game ends, or when you press Resume.</p>`;
-    return html`${this.#showing ? waiting : nothing}
-      <div class="columns">
-        <div><h4>Fitness</h4>${fitnessChart(this.records, { marks, onPick: (generation) => this.watch(generation) })}</div>
-        <div><h4>Species</h4>${this.#speciesChart()}</div>
+    /** @param {string} demonstrate */
+    const choose = (demonstrate) => {
+      this.note({ demonstrate });
+      this.update();
+    };
+    const passed = this.#passing
+      ? `. The champion passed the hand design in generation ${this.#passing.generation}`
+      : "";
+    const fitness = fitnessChart(this.records, {
+      label: `Fitness by generation${passed}`,
+      height: CHART_PIXELS,
+      marks: this.marks(),
+      onPick: (generation) => this.watch(generation),
+    });
+    return html`<div class="columns">
+        <div><h4 class="caption">Fitness</h4>${fitness}</div>
+        <div class="stack">
+          <div><h4 class="caption">Species</h4>${this.#speciesChart()}</div>
+          <div class="row optional">
+            <span class="muted">Stop to show a game</span>
+            ${choice("When to stop for a demonstration", DEMONSTRATIONS, this.values.demonstrate, choose)}
+          </div>
+        </div>
       </div>`;
   }
 
-  form() {
+  sections() {
     const begun = this.state !== "ready";
     const groups = Object.entries(GROUPS);
-    /** @param {[string, RegExp]} group @param {number} place */
-    const section = ([name], place) => {
+    const [mutation, ...others] = groups.map((_, place) => {
       const own = this.settings.filter(({ key }) => groups.findIndex(([, keys]) => keys.test(key)) === place);
-      return html`<details ?open=${!place}><summary>${name}</summary><div class="fields">
-        ${settingsForm(own, (key, entry) => this.edit(key, entry), { begun })}
-        ${place === groups.length - 1 ? this.control("seed", { disabled: begun }) : nothing}
+      return settingsForm(own, (key, entry) => this.edit(key, entry), { begun });
+    });
+    /** @param {unknown} form @param {number} place */
+    const group = (form, place) =>
+      html`<details><summary>${groups[place + 1][0]}</summary><div class="fields">
+        ${form}${place === others.length - 1 ? this.control("seed", { disabled: begun }) : nothing}
       </div></details>`;
+    return {
+      Charts: this.charts(),
+      Mutation: this.hasAttribute("hide-controls")
+        ? nothing
+        : html`<div class="panel mutation-settings">${mutation}</div>`,
+      Settings: html`<div class="panel setting-groups">
+        <div class="row">
+          <span class="muted">Start again with</span>
+          ${choice("Preset", PRESETS, this.values.preset, (preset) => this.set({ preset, settings: {} }))}
+        </div>
+        ${others.map(group)}
+      </div>`,
     };
-    return html`<div class="panel drawers optional">${groups.map(section)}</div>`;
   }
 }

@@ -31,10 +31,10 @@ export default class extends Pair {
     return html`<div class="stack" data-linked>
       <div class="trio couple">
         ${this.panel(0)}${this.panel(1)}
-        <section class="genome" aria-label="The table"><h4>The table that all genomes share</h4><ol class="innovations">${table.map(entry)}</ol></section>
+        <section class="genome" aria-label="The table"><h4 class="caption">The shared table</h4><ol class="innovations" tabindex="0">${table.map(entry)}</ol></section>
       </div>
-      <p role="status" class="outcome">${added.length ? added.map(news) : "Add a link to one twin, or split one. Then do the same to the other."}</p>
-      ${this.strands(({ id, mark }) => ({ note: mark && (id > known ? "new" : "reused") }))}
+      <p role="status" class="outcome two-lines">${added.length ? added.map(news) : "Add a link to one twin, or split one. Then do the same to the other."}</p>
+      ${this.alignment(({ id, mark }) => ({ note: mark && (id > known ? "new" : "reused") }))}
     </div>`;
   }
 }

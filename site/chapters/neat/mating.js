@@ -3,7 +3,7 @@
 import { choice, html, reducedMotion } from "../../kit/index.js";
 import { network } from "../../views/network.js";
 import { chance, marked, SEED } from "./parts/base.js";
-import { COLOURS, GRAPH_PIXELS, LETTERS, Pair } from "./parts/pair.js";
+import { COLOURS, LETTERS, Pair } from "./parts/pair.js";
 
 /** @typedef {import("../../views/graph.js").Link} Link */
 
@@ -94,16 +94,16 @@ export default class extends Pair {
           ${this.panel(0, among)}${this.panel(1, among)}
           <section class="genome child" aria-label="Child">
             <h4 class="caption">Child</h4>
-            ${network(child, { label: "Child", among, height: GRAPH_PIXELS })}
+            ${network(child, { label: "Child", among })}
             <div class="row">${this.dice("Mate again", { primary: true })}</div>
           </section>
         </div>
-        <div class="row">
+        <div class="row fitter">
           ${choice("Which parent is fitter", FITTER, fitter, (key) => this.set({ lead: LEADS[key] }))}
           <p role="status" class="outcome">${this.#story()}</p>
         </div>
-        ${this.strands(({ id }) => ({ faded: !origins[id] }), [{ label: "Child", colour: "ink", graph: childCards, look: origin }], cards)}
+        ${this.alignment(({ id }) => ({ faded: !origins[id] }), [{ label: "Child", colour: "ink", graph: childCards, look: origin }], cards)}
       </div>
-      <div class="panel optional">${this.controls()}</div>`;
+      <div class="panel optional two-fields">${this.controls()}</div>`;
   }
 }

@@ -57,21 +57,21 @@ export default class extends Figure {
         ${checked ? html`<td class="number key" style="--key: var(--unseen)">${number(one.checked, 1)}</td>` : nothing}`;
     /** @param {any} one @param {number} place */
     const row = (one, place) =>
-      html`<tr><th scope="row"><button aria-label="Watch the mutant ranked ${place + 1}" title=${summary(one.changes)}
+      html`<tr><th scope="row"><button aria-label="Watch the mutant ranked ${place + 1}" title=${summary(one.steps)}
         aria-pressed=${place + 1 === rank} @click=${() => this.set({ rank: place + 1 })}>${place + 1}</button></th>${scores(one)}</tr>`;
     return html`<div class="row">
         ${this.dice("Ten more", { primary: true })}
         ${button(`Check on ${games} other games`, () => this.set({ check: !this.values.check }), { pressed: this.values.check })}
       </div>
       <div class="split">
-        <table class="ranking">
+        <table class="ranking" data-picture>
           <thead><tr><th>Rank</th><th>Games</th><th>Fitness</th>${checked ? html`<th class="number">Check</th>` : nothing}</tr></thead>
           <tbody>${mutants.map(row)}</tbody>
           <tfoot><tr><th scope="row">Parent</th>${scores(parent)}</tr></tfoot>
         </table>
         <div class="stack">
           ${player("snake", replay, { label: `The first game of the mutant ranked ${rank}`, status: { Rank: rank } })}
-          <p class="help">This mutant: ${summary(mutants[rank - 1].changes)}.</p>
+          <p class="help">This mutant: ${summary(mutants[rank - 1].steps)}.</p>
         </div>
       </div>
       ${this.controls()}`;

@@ -1,32 +1,27 @@
-/** The five mutations, each with its chance: a parent, its child, and every difference between them. */
+/** The five mutations, each with its chance: a parent, its child, and what each step drew. */
 
 import { button, counted, html, number } from "../../kit/index.js";
 import { geneCards, signed } from "../../views/genes.js";
 import { network } from "../../views/network.js";
 import { chance, Figure, marked, SEED } from "./parts/base.js";
 
-/** Each chance, with Python's name for what it did and the words for that. */
+/** @typedef {Record<string, {genes: number[], draws: number}>} Steps What each mutation drew, by its chance. */
+
+/** Each chance, in the order of the steps: what it acts on, what it does, and why it may have nothing to draw for. */
 const KINDS = {
-  weight: ["weight", "weight", "changed"],
-  enable: ["enable", "link", "switched on"],
-  disable: ["disable", "link", "switched off"],
-  split: ["split", "link", "split"],
-  newLink: ["new_link", "link", "added"],
-};
-const NOTES = {
-  enable: "switched on",
-  disable: "switched off",
-  split: "split",
-  halves: "from a split",
-  new_link: "new link",
+  weight: ["weight", "changed"],
+  enable: ["link", "switched on", "none was off"],
+  disable: ["link", "switched off", "none was on"],
+  split: ["link", "split", "none was on"],
+  newLink: ["link", "added"],
 };
 const STYLES = { redraw: "Redrawn", nudge: "Nudged" };
 const LONGEST_LINE = 40;
 
-/** What a mutation did, in words. @param {Record<string, number[]>} changes */
-export function summary(changes) {
-  const done = Object.values(KINDS).filter(([key]) => changes[key].length);
-  return done.map(([key, thing, verb]) => `${counted(changes[key].length, thing)} ${verb}`).join(", ");
+/** What a mutation did, in words. @param {Steps} steps */
+export function summary(steps) {
+  const done = Object.entries(KINDS).filter(([key]) => steps[key].genes.length);
+  return done.map(([key, [thing, verb]]) => `${counted(steps[key].genes.length, thing)} ${verb}`).join(", ");
 }
 
 export default class extends Figure {
@@ -54,49 +49,64 @@ export default class extends Figure {
     const result = await this.call("chapters.neat.mutants.descend", {
       steps: [this.values.line, [this.#step]].flat(),
     });
-    const touched = Object.values(result.changes).flat();
+    const touched = [result.halves, ...Object.values(result.steps).map(({ genes }) => genes)].flat();
     const [parent, child] = result.graphs;
     return { ...result, graphs: [parent, marked(child, (id) => touched.includes(id) && "changed")] };
   }
 
   /** @param {import("../../views/graph.js").Link} link */
   #look = ({ id }) => {
-    const { changes, graphs } = this.result;
-    const notes = Object.entries(NOTES).flatMap(([key, note]) => (changes[key].includes(id) ? note : []));
+    const { steps, halves, graphs } = this.result;
     const old = graphs[0].links.find((/** @type {{id: number}} */ link) => link.id === id);
-    return {
-      note: [...(changes.weight.includes(id) ? [`was ${signed(old.weight)}`] : []), ...notes].join(", "),
-    };
+    const notes = Object.entries(KINDS)
+      .filter(([key]) => steps[key].genes.includes(id))
+      .map(([key, [, verb]]) => (key === "weight" ? `was ${signed(old.weight)}` : verb));
+    return { note: halves.includes(id) ? "from a split" : notes.join(", ") };
   };
+
+  /** A chance, over what its own step drew. @param {[string, string[]]} kind */
+  #chance = ([key, [, verb, none]]) => {
+    const { genes, draws } = this.result.steps[key];
+    return html`<div class="chance">${this.control(key)}
+      <span class="tally" ?data-some=${genes.length}><b>${genes.length} of ${draws}</b> ${draws ? verb : none}</span></div>`;
+  };
+
+  #outcome() {
+    const { graphs, steps, exceeded } = this.result;
+    const size = `With ${graphs[1].links.length} genes it is too large to keep: a parent here has at most ${exceeded}.`;
+    const isLast = this.values.line.length >= LONGEST_LINE;
+    const limit = exceeded ? size : isLast ? `This figure keeps at most ${LONGEST_LINE} generations.` : "";
+    return html`The child: ${summary(steps) || "an exact copy, this time"}. <b>${limit}</b>`;
+  }
 
   view() {
     const { line } = this.values;
-    const { graphs, lengths, games, changes } = this.result;
-    /** @param {[string, string[]]} kind */
-    const dial = ([input, [key, thing, verb]]) =>
-      html`<div class="dial">${this.control(input)}
-        <span class="tally" ?data-some=${changes[key].length}>${counted(changes[key].length, thing)} ${verb}</span></div>`;
+    const { graphs, lengths, games, generations, exceeded } = this.result;
     /** @param {string} name @param {number} who */
     const side = (name, who) =>
-      html`<section class="stack" aria-label=${name}>
-        <h4 class="caption">${name} <span>Mean length in ${games} games <b>${number(lengths[who], 1)}</b></span></h4>
-        ${network(graphs[who], { label: name, among: graphs, aspect: 1.6 })}
-        ${geneCards(graphs[who], who ? this.#look : undefined)}
+      html`<section class="generation" aria-label=${name}>
+        <h4 class="caption">${name} <span>Mean length, ${games} games <b>${number(lengths[who], 1)}</b></span></h4>
+        <div ?data-picture=${who}>${network(graphs[who], { label: name, among: graphs, aspect: 1.6 })}</div>
+        <div class="cards" role="group" aria-label="Genes" tabindex="0">${geneCards(graphs[who], who ? this.#look : undefined)}</div>
       </section>`;
+    const keep = () => this.set({ line: [...line, this.#step] });
 
-    return html`<div class="dials panel optional">${Object.entries(KINDS).map(dial)}</div>
+    return html`<div class="chances panel optional">
+        ${Object.entries(KINDS).map(this.#chance)}
+        <p class="help">The steps run in this order, each on what the one before it left.</p>
+      </div>
       <div class="row">
         ${this.dice("Mutate again", { primary: true })}
-        ${button("Keep the child", () => this.set({ line: [...line, this.#step] }), { disabled: line.length >= LONGEST_LINE })}
+        ${button("Keep the child", keep, { disabled: Boolean(exceeded) || line.length >= LONGEST_LINE })}
         ${button("Start over", () => this.set({ line: [] }), { disabled: !line.length })}
         <span class="row end optional">
-          <span class="muted">A weight is</span>
+          <span class="muted">Weights</span>
           ${this.segments("How a weight changes", "style")}
         </span>
       </div>
-      <p role="status" class="outcome">The child: ${summary(changes) || "an exact copy, this time"}.</p>
       <div class="columns board-genes child-first" data-linked>
-        ${side(line.length ? `Parent, after ${counted(line.length, "generation")}` : "Parent", 0)}${side("Child", 1)}
-      </div>`;
+        ${side(generations ? `Parent, ${generations} kept` : "Parent", 0)}${side("Child", 1)}
+      </div>
+      <p role="status" class="outcome">${this.#outcome()}</p>`;
   }
 }

@@ -60,7 +60,7 @@ export default class extends Figure {
     };
     /** @param {Member[]} members @param {number} id */
     const group = (members, id) =>
-      html`<div class="niche" role="group" aria-label="Species ${id + 1}" style="--key: var(--${speciesColour(id)})">${members.map(tile)}</div>`;
+      html`<div class="species-group" role="group" aria-label="Species ${id + 1}" style="--key: var(--${speciesColour(id)})">${members.map(tile)}</div>`;
     const figures = {
       Genomes: species.flat().length,
       Species: species.length,
@@ -68,7 +68,7 @@ export default class extends Figure {
     };
     return html`${this.controls()}
       <div class="row" role="status">${stats(figures)}<span class="end">${this.dice("Another population")}</span></div>
-      <div class="niches">${species.map(group)}</div>
+      <div class="species-groups">${species.map(group)}</div>
       <p class="help">Each tile is a genome: its board, with a mark on each cell that it reads. ◀ leads to the left output, ▶ to the right, ■ to a hidden
         neuron. A star marks a representative, and a number is the distance from it.</p>`;
   }

@@ -12,7 +12,7 @@ export default class extends Figure {
   }
 
   view() {
-    return html`${gameAndBrain(this, this.result, "the hand design", 1.15)}
-      <div class="row tools">${this.dice("New game", { primary: true })}${this.controls()}</div>`;
+    return html`<div class="row tools">${this.dice("New game", { primary: true })}${this.controls()}</div>
+      ${gameAndBrain(this, this.result, "the hand design", 1.15)}`;
   }
 }

@@ -20,11 +20,11 @@ def new_game(side: int, seed: int) -> tuple[Game, Ints]:
 def arrange(side: int, body: Sequence[int], heading: int, apple: int, seed: int = 0) -> tuple[Game, Ints]:
     """A game with the body on these cells, the head first. They need not touch. An apple of -1 is none."""
     if not 0 < len(body) < side * side - 1 or not all(0 <= cell < side * side for cell in body):
-        raise InputError(f"the snake must lie on 1 to {side * side - 2} cells of the board")
+        raise InputError(f"The snake must lie on 1 to {side * side - 2} cells of the board.")
     if not -1 <= apple < side * side:
-        raise InputError("the apple must lie on the board")
+        raise InputError("The apple must lie on the board.")
     if len({*body, apple}) <= len(body):
-        raise InputError("a cell can hold only one thing")
+        raise InputError("A cell can hold only one thing. Pick another.")
     trail = np.zeros(side * side, np.int32)
     trail[list(body)] = range(len(body), 0, -1)
     y, x = divmod(body[0], side)

@@ -18,11 +18,6 @@ export class Live extends Run {
     return { ...replay, ids: genome.nodes };
   }
 
-  /** Options for the player. @returns {import("../../../views/player.js").Options} */
-  staging() {
-    return {};
-  }
-
   /** The row above the toolbar. @returns {unknown} */
   preface() {
     return nothing;
@@ -32,9 +27,14 @@ export class Live extends Run {
     const { brain, onFrame } = liveBrain(this, this.replay, { label: "The brain on show", aspect: 1.4 });
     return html`${this.preface()}${this.toolbar()}
       <div class="beside">
-        ${this.stage({ onFrame, ...this.staging() })}
+        ${this.stage({ onFrame })}
         <div class="stack">${stats(this.figures())}<div class="stack brain">${brain}</div></div>
       </div>
-      ${this.charts()}${this.extras()}${this.form()}`;
+      ${this.tabs(this.sections())}`;
+  }
+
+  /** What comes under the pictures. @returns {Record<string, unknown>} */
+  sections() {
+    return { Charts: this.charts() };
   }
 }

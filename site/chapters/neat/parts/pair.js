@@ -14,8 +14,8 @@ import { Figure } from "./base.js";
 
 export const LETTERS = ["A", "B"];
 export const COLOURS = ["parent-a", "parent-b"];
-export const GRAPH_PIXELS = 184;
 const WEIGHT_REACH = 3;
+const CHOSEN = '.gene[aria-pressed="true"]';
 
 /** @param {Graph} graph @param {number[]} ends */
 const arrow = ({ nodes }, ends) => ends.map((end) => nodes.find(({ id }) => id === end)?.name).join(" → ");
@@ -46,16 +46,23 @@ export class Pair extends Figure {
     return this.set(this.#with(edit));
   }
 
+  /** @param {string} selector @returns {HTMLElement | null} */
+  #find(selector) {
+    return this.querySelector(selector);
+  }
+
   /** The focus goes to the editor and back, so that a keyboard need not cross every card between. @param {{who: number, gene: number}} [picked] */
   async #pick(picked) {
-    const card = this.querySelector('.gene[aria-pressed="true"]');
+    const card = this.#find(CHOSEN);
     this.#picked = picked;
     this.#anchor = undefined;
     this.update();
     await null;
-    /** @type {HTMLElement | null} */ (picked ? this.querySelector(".editor") : card)?.focus({
-      preventScroll: true,
-    });
+    const [editor, chosen] = [this.#find(".editor"), this.#find(CHOSEN)];
+    // On a phone the cards are a long list, and the editor lies over those below its own.
+    if (chosen) editor?.style.setProperty("top", `${chosen.offsetTop + chosen.offsetHeight}px`);
+    (editor ?? card)?.focus({ preventScroll: true });
+    editor?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {number} who @param {import("../../../views/network.js").Part} part */
@@ -85,13 +92,13 @@ export class Pair extends Figure {
     };
     const drawing = this.#anchor?.who === who ? this.#anchor.graph : undefined;
     return html`<section class="genome" aria-label=${name} style="--key: var(--${COLOURS[who]})">
-      <h4 class="caption key">${name} <span>${drawing ? "Now pick where the link ends" : nothing}</span></h4>
-      ${network(drawing ?? graph, { label: name, among, height: GRAPH_PIXELS, onPick: (part) => this.#pickIn(who, part) })}
+      <h4 class="caption key">${name} <span>${drawing ? "Now pick its end" : nothing}</span></h4>
+      ${network(drawing ?? graph, { label: name, among, onPick: (part) => this.#pickIn(who, part) })}
       <div class="row optional">
         <select aria-label="Add a link to ${name}" ?disabled=${!free.length} @change=${add}>
-          <option>Add a link</option>${free.map((ends) => html`<option>${arrow(graph, ends)}</option>`)}
+          <option>Add link</option>${free.map((ends) => html`<option>${arrow(graph, ends)}</option>`)}
         </select>
-        <button aria-label="Mutate ${name}" @click=${() => this.edit({ who, do: "mutate" })}>${icon("dice")}Mutate</button>
+        <button aria-label="Mutate ${name}" title="Mutate" @click=${() => this.edit({ who, do: "mutate" })}>${icon("dice")}<span>Mutate</span></button>
       </div>
     </section>`;
   }
@@ -101,7 +108,7 @@ export class Pair extends Figure {
    * @param {(link: Link, who: number) => Look} lookOf @param {import("../../../views/genes.js").Row[]} [more]
    * @param {Graph[]} [graphs] The two, if their cards are tinted otherwise than their graphs.
    */
-  strands(lookOf, more = [], graphs = this.result.graphs) {
+  alignment(lookOf, more = [], graphs = this.result.graphs) {
     const rows = graphs.map((graph, who) => ({
       label: this.nameOf(who),
       colour: COLOURS[who],
@@ -115,11 +122,11 @@ export class Pair extends Figure {
         };
       },
     }));
-    return html`${alignedGenes([...rows, ...more], this.result.kinds)}${this.#editor()}`;
+    return html`<div class="alignment">${alignedGenes([...rows, ...more], this.result.kinds)}${this.#editor()}</div>`;
   }
 
   /** What the editor shows of the result, which on a phone is out of sight. @returns {unknown} */
-  upshot() {
+  editorNote() {
     return nothing;
   }
 
@@ -134,7 +141,9 @@ export class Pair extends Figure {
       ${link ? nothing : button("Start over", () => this.set({ edits: [] }), { disabled: !edits.length })}
     </span>`;
     if (!link) {
-      return html`<div class="row optional">
+      // If Undo or Start over brings a removed gene back, its editor stays shut.
+      this.#picked = undefined;
+      return html`<div class="row optional editor-hint">
         <span class="muted">Pick a card to edit its gene. Pick two nodes of a graph to link them.</span>${history}
       </div>`;
     }
@@ -147,9 +156,9 @@ export class Pair extends Figure {
     };
     const value = Number(link.weight.toPrecision(6));
     const title = `${this.nameOf(who)}, gene ${gene}`;
-    return html`<div class="editor" role="group" aria-label="Edit ${title}" tabindex="-1" style="--key: var(--${COLOURS[who]})"
+    return html`<div class="editor" role="group" aria-label="Edit ${title}" tabindex="-1" data-who=${who}
       @keydown=${(/** @type {KeyboardEvent} */ event) => event.key === "Escape" && this.#pick()}>
-      <div><b class="key">${title}</b> <span>${arrow(graph, [link.source, link.target])}</span>${this.upshot()}</div>
+      <div><b class="key">${title}</b> <span>${arrow(graph, [link.source, link.target])}</span>${this.editorNote()}</div>
       ${field({ label: "Weight", name: "gene-weight", value, min: -WEIGHT_REACH, max: WEIGHT_REACH, step: 0.05, onChange: weigh })}
       <div class="row">
         ${button(link.enabled ? "Switch off" : "Switch on", () => this.edit({ who, do: "switch", gene }))}

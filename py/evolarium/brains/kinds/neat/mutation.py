@@ -14,11 +14,18 @@ def mutate(
     genome: Genome, rules: Rules, table: Innovations, rng: Random, mutation_scale: float = 1.0
 ) -> Genome:
     """All five, each by its own chance."""
-    genome = mutate_weights(genome, rules, rng, mutation_scale)
-    genome = enable_links(genome, rules, rng)
-    genome = disable_links(genome, rules, rng)
-    genome = split_links(genome, rules, table, rng)
-    return add_link(genome, rules, table, rng)
+    return mutation_steps(genome, rules, table, rng, mutation_scale)[-1]
+
+
+def mutation_steps(
+    genome: Genome, rules: Rules, table: Innovations, rng: Random, mutation_scale: float = 1.0
+) -> tuple[Genome, Genome, Genome, Genome, Genome]:
+    """The genome after each of the five. Each works on what the one before it left."""
+    weighted = mutate_weights(genome, rules, rng, mutation_scale)
+    enabled = enable_links(weighted, rules, rng)
+    disabled = disable_links(enabled, rules, rng)
+    split = split_links(disabled, rules, table, rng)
+    return weighted, enabled, disabled, split, add_link(split, rules, table, rng)
 
 
 def mutate_weights(genome: Genome, rules: Rules, rng: Random, mutation_scale: float = 1.0) -> Genome:

@@ -7,9 +7,9 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from evolarium.brains.kinds.neat.genome import BIAS, Gene, Genome, output_node, with_genes
+from evolarium.brains.kinds.neat.genome import Gene, Genome, output_node, with_genes
 from evolarium.brains.kinds.neat.innovations import Innovations
-from evolarium.brains.kinds.neat.mutation import mutate
+from evolarium.brains.kinds.neat.mutation import mutation_steps
 from evolarium.brains.kinds.neat.settings import Rates, Rules, Structure
 from evolarium.brains.weights import WeightMutation
 from evolarium.browser.chapters.neat.snake import Seed, game_seeds, graph_of, lengths, record, world_of
@@ -24,8 +24,9 @@ Games = Annotated[int, Meta(ge=1, le=100)]
 SMALL_SIDE, FULL_SIDE = 6, 10
 BROOD = 10
 CHECKING_GAMES = 200
-# The caps keep a genome small enough to show as cards.
-STRUCTURE = Structure(bias="none", activation="gated_logistic", max_hidden=24, max_links=72)
+MOST_KEPT_GENES = 72
+"""A larger child cannot become a parent. So no mutation ever meets the caps of `STRUCTURE`."""
+STRUCTURE = Structure(bias="none", activation="gated_logistic", max_hidden=500, max_links=1000)
 
 
 class Chances(msgspec.Struct, frozen=True, rename="camel"):
@@ -52,36 +53,42 @@ class Chances(msgspec.Struct, frozen=True, rename="camel"):
         return Rules(STRUCTURE, rates, WeightMutation(weight_rate=nudge, replace_rate=redraw))
 
 
-class Changes(NamedTuple):
-    """The innovation numbers that each mutation touched. `halves` are the new links of the splits."""
+class Step(NamedTuple):
+    """What one of the five mutations drew."""
 
-    weight: list[int]
-    enable: list[int]
-    disable: list[int]
-    split: list[int]
+    genes: list[int]
+    """The innovation numbers of those that it acted on."""
+    draws: int
+    """How many times its chance was tried."""
+
+
+class Mutant(NamedTuple):
+    genome: Genome
+    steps: dict[str, Step]
+    """By the name of the chance."""
     halves: list[int]
-    new_link: list[int]
+    """The new links of the splits."""
 
 
-def changes(parent: Genome, child: Genome, table: Innovations) -> Changes:
-    before = {gene.innovation: gene for gene in parent.genes()}
-    found = Changes([], [], [], [], [], [])
-    for node in sorted(set(child.nodes) - set(parent.nodes)):
-        split = before[table.splits[node - BIAS - 1]]
-        found.split.append(split.innovation)
-        found.halves.extend([table.link(split.source, node), table.link(node, split.target)])
-    for number, _, _, weight, enabled in child.genes():
-        if number not in before:
-            found.new_link.extend({number} - set(found.halves))
-            continue
-        if weight != before[number].weight:
-            found.weight.append(number)
-        if enabled != before[number].enabled and number not in found.split:
-            (found.enable if enabled else found.disable).append(number)
-    return found
+def _on(genome: Genome) -> set[int]:
+    return set(genome.innovations[genome.enabled].tolist())
 
 
-def _ancestor(table: Innovations) -> Genome:
+def mutant(parent: Genome, chances: Chances, table: Innovations, rng: Random) -> Mutant:
+    """A child, with each step's own doings. A later step may undo them, so the child alone does not tell."""
+    weighted, *later = mutation_steps(parent, chances.rules, table, rng)
+    at_first, enabled, disabled, split, linked = map(_on, (weighted, *later))
+    steps = {
+        "weight": Step(parent.innovations[weighted.weights != parent.weights].tolist(), parent.size),
+        "enable": Step(sorted(enabled - at_first), parent.size - len(at_first)),
+        "disable": Step(sorted(enabled - disabled), len(enabled)),
+        "split": Step(sorted(disabled - split), len(disabled)),
+        "newLink": Step(sorted(linked - split), 1),
+    }
+    return Mutant(later[-1], steps, sorted(split - disabled))
+
+
+def ancestor(table: Innovations) -> Genome:
     """The hand design, and two links that are off, so that there is something to enable."""
     genome, names = hand_design(SMALL_SIDE, table), world_of(SMALL_SIDE).port_names(None)
     spare = [
@@ -97,30 +104,37 @@ def descend(
 ) -> dict[str, Any]:
     """Mutate the hand design, then its child, and so on. It gives the last parent and its child."""
     table = Innovations()
-    parent = child = _ancestor(table)
+    parent = ancestor(table)
     for depth, (seed, chances) in enumerate(steps):
-        parent, child = child, mutate(child, chances.rules, table, Random(seed, "mutation", depth))
+        child = mutant(parent, chances, table, Random(seed, "mutation", depth))
+        too_large = child.genome.size > MOST_KEPT_GENES
+        if too_large or depth == len(steps) - 1:
+            break
+        parent = child.genome
     seeds = game_seeds(CHECKING_GAMES, 0)
     return {
-        "graphs": [graph_of(genome, SMALL_SIDE) for genome in (parent, child)],
-        "lengths": [fmean(lengths(genome, SMALL_SIDE, seeds)) for genome in (parent, child)],
+        "graphs": [graph_of(genome, SMALL_SIDE) for genome in (parent, child.genome)],
+        "lengths": [fmean(lengths(genome, SMALL_SIDE, seeds)) for genome in (parent, child.genome)],
         "games": CHECKING_GAMES,
-        "changes": changes(parent, child, table),
+        "generations": depth,
+        "steps": child.steps,
+        "halves": child.halves,
+        "exceeded": MOST_KEPT_GENES if too_large else None,
     }
 
 
-def _brood(chance: float, seed: int) -> tuple[Genome, list[Genome], Innovations]:
+def _brood(chance: float, seed: int) -> tuple[Genome, list[Mutant]]:
     """Each has a new link, so that none is a mere copy."""
     table, rng = Innovations(), Random(seed, "brood")
     parent = hand_design(FULL_SIDE, table)
-    rules = Chances(weight=chance, enable=0.0, disable=chance / 4, split=chance / 4, new_link=1.0).rules
-    return parent, [mutate(parent, rules, table, rng) for _ in range(BROOD)], table
+    chances = Chances(weight=chance, enable=0.0, disable=chance / 4, split=chance / 4, new_link=1.0)
+    return parent, [mutant(parent, chances, table, rng) for _ in range(BROOD)]
 
 
 @exposed
 def rank(chance: Chance, games: Games, seed: Seed, check: bool) -> dict[str, Any]:
     """Ten mutants, the fittest first. To `check` them is to play many more games, and other ones."""
-    parent, brood, table = _brood(chance, seed)
+    parent, brood = _brood(chance, seed)
     seeds = game_seeds(games + CHECKING_GAMES, seed)
 
     def scores(genome: Genome) -> dict[str, Any]:
@@ -128,10 +142,7 @@ def rank(chance: Chance, games: Games, seed: Seed, check: bool) -> dict[str, Any
         checked = fmean(played[games:]) if check else None
         return {"lengths": played[:games], "fitness": fmean(played[:games]), "checked": checked}
 
-    rows = [
-        scores(one) | {"place": place, "changes": changes(parent, one, table)}
-        for place, one in enumerate(brood)
-    ]
+    rows = [scores(one.genome) | {"place": place, "steps": one.steps} for place, one in enumerate(brood)]
     order = ranking(np.array([row["fitness"] for row in rows], np.float64))
     return {"mutants": [rows[place] for place in order], "parent": scores(parent), "games": CHECKING_GAMES}
 
@@ -139,4 +150,4 @@ def rank(chance: Chance, games: Games, seed: Seed, check: bool) -> dict[str, Any
 @exposed
 def watch(chance: Chance, seed: Seed, place: Annotated[int, Meta(ge=0, lt=BROOD)]) -> Replay:
     """The first game of one of the brood."""
-    return record(_brood(chance, seed)[1][place], FULL_SIDE, game_seeds(1, seed))
+    return record(_brood(chance, seed)[1][place].genome, FULL_SIDE, game_seeds(1, seed))

@@ -90,7 +90,7 @@ def design(side: Side) -> Graph:
 def decide(side: Side, body: list[int], heading: int, apple: int) -> dict[str, Any]:
     """What the hand design makes of a board."""
     if not 0 <= apple < side * side:
-        raise InputError("the apple must lie on the board")
+        raise InputError("The apple must lie on the board.")
     position = _position(*arrange(side, body, heading, apple))
     network = express(hand_design(side, Innovations()))
     values = trace(network, [position.inputs])[0]

@@ -20,7 +20,7 @@ from evolarium.randomness import Random
 from evolarium.runs.run import Run
 from evolarium.worlds.snake.design import ports
 
-CROWD = 30
+POPULATION = 30
 DRIFT = Chances(weight=0.1, enable=0.0, disable=0.0, split=0.02, new_link=0.7).rules
 COEFFICIENTS = Coefficients(excess=1.0, disjoint=0.5, weight=0.25, small=0)
 SMALL_RUN = {
@@ -42,10 +42,14 @@ SMALL_RUN_GENERATIONS = 16
 def _drifted(rounds: int, seed: int) -> list[Genome]:
     """Genomes with no links, after some generations in which parents are picked by chance alone."""
     inputs, outputs, activation, _, _ = ports(SMALL_SIDE)
-    crowd, table, rng = [unlinked(inputs, outputs, activation)] * CROWD, Innovations(), Random(seed, "drift")
+    genomes, table, rng = (
+        [unlinked(inputs, outputs, activation)] * POPULATION,
+        Innovations(),
+        Random(seed, "drift"),
+    )
     for _ in range(rounds):
-        crowd = [mutate(rng.pick(crowd), DRIFT, table, rng) for _ in range(CROWD)]
-    return crowd
+        genomes = [mutate(rng.pick(genomes), DRIFT, table, rng) for _ in range(POPULATION)]
+    return genomes
 
 
 @exposed
@@ -53,14 +57,14 @@ def sort(
     rounds: Annotated[int, Meta(ge=0, le=30)], threshold: Annotated[float, Meta(ge=0)], seed: Seed
 ) -> list[Any]:
     """The members of each species, its representative first, each with its distance from that one."""
-    crowd, measure = _drifted(rounds, seed), partial(distances, c=COEFFICIENTS)
-    gaps = measure(crowd, crowd)
+    genomes, measure = _drifted(rounds, seed), partial(distances, c=COEFFICIENTS)
+    gaps = measure(genomes, genomes)
     return [
         [
-            {"place": place, "graph": graph_of(crowd[place], SMALL_SIDE), "distance": gaps[place, group[0]]}
+            {"place": place, "graph": graph_of(genomes[place], SMALL_SIDE), "distance": gaps[place, group[0]]}
             for place in group
         ]
-        for group in sort_into_species(crowd, [], measure, threshold).groups
+        for group in sort_into_species(genomes, [], measure, threshold).groups
     ]
 
 
