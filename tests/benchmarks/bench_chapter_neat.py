@@ -13,6 +13,7 @@ from evolarium.brains.kinds.neat.innovations import Innovations
 from evolarium.browser.chapters.neat.snake import lengths
 from evolarium.runs.run import Run
 from evolarium.runs.storage.showcase import Showcase
+from evolarium.worlds.poles.balance import SOLVING_STEPS
 from evolarium.worlds.snake.design import hand_design
 from support.pages import SITE, markup
 
@@ -61,6 +62,7 @@ def runs():
     passage = section("neat", "all-together")
     leads = [max(unseen) - design for unseen, design in zip(found["unseen"], found["design"], strict=True)]
     yield Claim(f"Champion's lead by {last}", "passes the hand design", passage, leads, lambda x: x > 0)
+    yield Quote("Steps of balancing", [SOLVING_STEPS], section("neat", "checking"))
     loops = each_seed(loops_without_velocities, five_seeds("poles"))["loops"]
     yield Claim("Recurrent links", "grow recurrent links", section("neat", "checking"), loops, bool)
 

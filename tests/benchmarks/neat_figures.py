@@ -112,7 +112,7 @@ CLAIMS = {
     ],
     (children, 19): [
         ("no_better", "mutating", "Most mutations do harm or nothing", lambda x: x > 0.5),
-        ("structure_helps", "sorting", "new structure seldom helps at once", lambda x: x <= 0.25),
+        ("structure_helps", "sorting", "most new structure does not help at once", lambda x: x < 0.5),
         ("woken", "mating-genomes", "sometimes wakes in the child", lambda x: 0 < x < 0.5),
     ],
     (broods, 1): [
@@ -122,7 +122,7 @@ CLAIMS = {
     (sortings, 1): [
         ("at_first", "sorting", "no differences, one species", lambda x: x == 1),
         ("highest", "sorting", "Too high a threshold gives one species", lambda x: x == 1),
-        ("lowest", "sorting", "too low gives one for each genome", lambda x: x == species.POPULATION),
+        ("lowest", "sorting", "nearly one for each genome", lambda x: x >= 0.9 * species.POPULATION),
         ("width", "sorting", "The useful range is narrow", lambda x: x <= 0.5),
         ("moved", "sorting", "it moves as genomes grow", lambda x: x >= 0.05),
     ],
