@@ -1,11 +1,19 @@
 """A finger's flick goes to the thing under it or to the page, and never costs the tap that follows."""
 
+import functools
+
 import pytest
 from playwright.sync_api import expect
 
 from support.widgets import flick, ready
 
 TABLET = {"viewport": {"width": 900, "height": 800}, "has_touch": True, "reduced_motion": "reduce"}
+
+
+@pytest.fixture(scope="module")
+def tablet(open_module_page):
+    """A function that opens each path once."""
+    return functools.cache(lambda path: open_module_page(path, **TABLET))
 
 
 @pytest.mark.parametrize(
@@ -17,8 +25,8 @@ TABLET = {"viewport": {"width": 900, "height": 800}, "has_touch": True, "reduced
         ("walker/", "#puppet", ".hold", (120, 0)),
     ],
 )
-def test_a_tap_counts_right_after_a_flick(open_page, path, name, surface, way):
-    widget = ready(open_page(path, **TABLET), name)
+def test_a_tap_counts_right_after_a_flick(tablet, path, name, surface, way):
+    widget = ready(tablet(path), name)
     heading = widget.locator(".widget-head strong")
     heading.evaluate("heading => heading.addEventListener('click', () => heading.append(' tapped'))")
     flick(widget.locator(surface).first, *way)
@@ -26,8 +34,8 @@ def test_a_tap_counts_right_after_a_flick(open_page, path, name, surface, way):
     expect(heading).to_contain_text("tapped")
 
 
-def test_a_flick_up_a_scene_that_turns_still_scrolls_the_page(open_page):
-    page = open_page("creatures/", **TABLET)
+def test_a_flick_up_a_scene_that_turns_still_scrolls_the_page(tablet):
+    page = tablet("creatures/")
     scene = ready(page, "evo-creatures-chase").locator(".orbits")
     scene.scroll_into_view_if_needed()
     before = page.evaluate("scrollY")
