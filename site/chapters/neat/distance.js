@@ -18,7 +18,7 @@ export default class extends Pair {
   static inputs = {
     excess: coefficient(1, "Excess, c₁", "For genes newer than all of the other’s."),
     disjoint: coefficient(0.5, "Disjoint, c₂", "For the other genes that only one has."),
-    weight: coefficient(0.25, "Weight gap, c₃", "For the mean gap between matching genes."),
+    weight: coefficient(0.25, "Gap, c₃", "For the mean gap between matching genes."),
     threshold: { ...coefficient(0.6, "Threshold", "Genomes this near are of one species."), step: 0.01 },
     countDisabled: {
       value: true,

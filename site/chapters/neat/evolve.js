@@ -104,13 +104,13 @@ export default class extends Live {
 
   figures() {
     const record = this.records.at(-1);
-    const games = this.settings.find(({ key }) => key === "episodes.unseen")?.value;
+    const games = counted(this.settings.find(({ key }) => key === "episodes.unseen")?.value, "game");
     return {
       Generation: this.generation,
       "Best fitness": number(record?.best, 1),
       Species: number(record?.species),
-      [`Champion, ${counted(games, "game")}`]: html`<span class="key" style="--key: var(--unseen)">${number(record?.unseen, 1)}</span>`,
-      "Hand design, same games": number(this.#handDesign, 1),
+      [`Champion, ${games}`]: html`<span class="key" style="--key: var(--unseen)">${number(record?.unseen, 1)}</span>`,
+      [`Hand design, ${games}`]: number(this.#handDesign, 1),
     };
   }
 

@@ -169,7 +169,7 @@ def test_evolution_stops_to_show_a_game_and_goes_on_however_the_slider_is_dragge
     expect(widget).to_have_attribute("data-digest", record.digest)
     design = fmean(final_length(3, seed) for seed in run.unseen_seeds)
     expect(figure(widget, "Champion, 10 games")).to_have_text(f"{record.unseen:.1f}")
-    expect(figure(widget, "Hand design, same games")).to_have_text(f"{design:.1f}")
+    expect(figure(widget, "Hand design, 10 games")).to_have_text(f"{design:.1f}")
     passing = next(one.generation for one in run.history if one.unseen > design)
     expect(chart).to_have_accessible_name(re.compile(f"passed the hand design in generation {passing}$"))
 
