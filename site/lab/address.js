@@ -70,8 +70,8 @@ export class Address {
     const lab = this.#lab;
     const { session } = lab;
     const { fragment } = await session.link();
-    const showsGuest = lab.focus.picked?.specimen && !session.info.generation;
-    if (session === lab.session && !showsGuest) this.#write(`#${fragment}`);
+    const showsSpecimen = lab.focus.picked?.specimen && !session.info.generation;
+    if (session === lab.session && !showsSpecimen) this.#write(`#${fragment}`);
   });
 
   /**

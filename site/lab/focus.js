@@ -5,10 +5,10 @@ import { nameOf } from "./parts/words.js";
 import { Query } from "./query.js";
 
 /**
- * @typedef {{generation?: number, id?: number, specimen?: Uint8Array}} Pick One of the run's, or an outsider.
+ * @typedef {{generation?: number, id?: number, specimen?: Uint8Array}} Pick One of the run's, or a kept individual.
  *
  * @typedef {object} Subject The individual in the inspector.
- * @property {"newborn" | "champion" | "member" | "guest"} role
+ * @property {"newborn" | "champion" | "member" | "specimen"} role
  * @property {string} title
  * @property {any} detail Its id, genes and network.
  * @property {any} replay
@@ -114,7 +114,7 @@ export class Focus {
       ? 0
       : (pinned ?? this.#follow(this.#champion, info.champion?.generation ?? 0, CHAMPION_MS));
     return this.subject.ask([session.id, this.picks, championSince, episode], (seeking) => {
-      if (picked?.specimen) return this.#outsider("guest", picked.specimen, episode);
+      if (picked?.specimen) return this.#fromSpecimen("specimen", picked.specimen, episode);
       if (picked?.generation && picked.id)
         return this.#member(picked.generation, picked.id, episode, seeking);
       return championSince ? this.#championOf(championSince, episode) : this.#newborn(episode);
@@ -123,11 +123,11 @@ export class Focus {
 
   /** @param {number} episode */
   async #newborn(episode) {
-    return this.#outsider("newborn", await this.#lab.session.make({ name: "A random newborn" }), episode);
+    return this.#fromSpecimen("newborn", await this.#lab.session.make({ name: "A random newborn" }), episode);
   }
 
   /** @param {Subject["role"]} role @param {Uint8Array} specimen @param {number} episode @returns {Promise<Subject>} */
-  async #outsider(role, specimen, episode) {
+  async #fromSpecimen(role, specimen, episode) {
     const { engine } = this.#lab;
     const [detail, { replays }] = await Promise.all([
       engine.describe(specimen),
@@ -139,7 +139,7 @@ export class Focus {
   /** @param {number} championSince @param {number} episode @returns {Promise<Subject>} */
   async #championOf(championSince, episode) {
     const { session } = this.#lab;
-    const specimen = unheeded(session.specimen(championSince));
+    const specimen = mayGoUnawaited(session.specimen(championSince));
     const detail = await session.champion(championSince, episode);
     const { generation, replay, scores, caveat } = detail;
     return {
@@ -158,7 +158,7 @@ export class Focus {
   async #member(generation, id, episode, seeking) {
     const { session } = this.#lab;
     const population = session.population(generation, seeking);
-    const specimen = unheeded(session.specimen(generation, id));
+    const specimen = mayGoUnawaited(session.specimen(generation, id));
     const [{ members }, detail, { replay, episodes, seat, caveat }] = await Promise.all([
       population,
       session.individual(generation, id),
@@ -174,7 +174,7 @@ export class Focus {
 }
 
 /** A promise whose failure matters only to whoever awaits it. @template T @param {Promise<T>} promise */
-function unheeded(promise) {
+function mayGoUnawaited(promise) {
   promise.catch(() => {});
   return promise;
 }

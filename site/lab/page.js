@@ -1,6 +1,7 @@
 /** <evo-lab-page>: lays out the Lab's panels for the width at hand, and decides when they render. */
 import { render } from "lit-html";
 import { keyed } from "lit-html/directives/keyed.js";
+import { takeDroppedFiles } from "../kit/files.js";
 import { button, html, icon, nothing } from "../kit/index.js";
 import { Lab } from "./lab.js";
 import { Charts } from "./panes/charts.js";
@@ -34,6 +35,7 @@ const COLUMNS = { settings: matchMedia("(min-width: 76rem)"), inspector: matchMe
 const [RENDER_MS, WORK_PER_RENDER] = [250, 20];
 /** So that "Saved 2 min ago" stays true. */
 const CLOCK_MS = 10000;
+const SETTINGS_FILE = /\.(toml|json)$/i;
 
 export default class Page extends HTMLElement {
   lab = new Lab(
@@ -51,6 +53,8 @@ export default class Page extends HTMLElement {
   #picks = 0;
   /** @type {import("../runtime/python.js").Python | undefined} */
   #python;
+  /** @type {Promise<void> | undefined} */
+  #loading;
   #failure = "";
   #isDue = false;
   #timer = 0;
@@ -62,8 +66,16 @@ export default class Page extends HTMLElement {
     addEventListener("hashchange", () => lab.worlds.length && lab.address.arrive());
     addEventListener("beforeunload", (event) => lab.session?.saveError && event.preventDefault());
     document.addEventListener("visibilitychange", lab.update);
+    takeDroppedFiles(document.documentElement, (file) => lab.attempt(() => this.#takeFile(file)));
     setInterval(lab.updateSoon, CLOCK_MS);
-    this.#load();
+    this.#loading = this.#load();
+  }
+
+  /** @param {File} file */
+  async #takeFile(file) {
+    await this.#loading;
+    if (!this.lab.session) return;
+    await (SETTINGS_FILE.test(file.name) ? this.#settings.load(file) : this.lab.import(file));
   }
 
   async #load() {
@@ -113,7 +125,7 @@ export default class Page extends HTMLElement {
       : session.state === "paused" && !generation
         ? "ready"
         : session.state;
-    Object.assign(this.dataset, { state, generation, digest });
+    Object.assign(this.dataset, { state, generation, digest, run: session.id });
     render(this.#view(), this);
     const modal = /** @type {HTMLDialogElement} */ (this.querySelector("dialog"));
     if (dialog && !modal.open) modal.showModal();

@@ -26,6 +26,7 @@ import { colour, font, theme, useStyles } from "./theme.js";
  * @property {string[]} [names] Words to write in place of x = 0, 1, 2...
  * @property {{x: number, label?: string}[]} [marks] Vertical rules.
  * @property {boolean} [legend] Shown unless false.
+ * @property {number} [at] The x that a line's legend reads out. By default, the last.
  * @property {(x: number) => void} [onPick] Called with the x nearest to a click, or under the cursor at Enter.
  *
  * @typedef {Chart & {kind: "lines" | "shares" | "bars"}} Spec
@@ -197,13 +198,14 @@ class ChartElement extends HTMLElement {
     plot.setCursor({ left: plot.valToPos(x[index], "x"), top: 0 });
   }
 
-  /** The legend reads out the values under the pointer, or else the latest of a line. */
+  /** The legend reads out the values under the pointer, or else those of a line at `at`. */
   #renderLegend() {
-    const { kind, x, series, xLabel, names, legend: shown = series.length > 1 } = this.#spec;
+    const { kind, x, series, xLabel, names, at = Infinity, legend: shown = series.length > 1 } = this.#spec;
     const hovered = this.#plot?.cursor.idx;
     /** A line may end before the others do. @param {Series["values"]} values */
-    const readout = (values) =>
-      number(hovered == null ? Array.from(values).findLast((value) => value != null) : values[hovered]);
+    const latest = (values) => Array.from(values).findLast((value, place) => value != null && x[place] <= at);
+    /** @param {Series["values"]} values */
+    const readout = (values) => number(hovered == null ? latest(values) : values[hovered]);
     const keys = series.map(({ label, colour, dashed, dots, values }) => ({
       label,
       colour,

@@ -27,6 +27,7 @@ export { graphOf };
  */
 
 const REACH_PIXELS = 9;
+const READOUT_GAP_PIXELS = 14;
 /** @type {Record<string, number>} */
 const KEY_STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
@@ -71,7 +72,10 @@ export class NetworkView extends Canvas {
     super();
     this.draw = this.#draw.bind(this);
     for (const type of /** @type {const} */ (["pointermove", "pointerdown"]))
-      this.addEventListener(type, (event) => this.#point(this.#partAt(pointer(event))));
+      this.addEventListener(type, (event) => {
+        this.#placeReadout(event.clientY);
+        this.#point(this.#partAt(pointer(event)));
+      });
     this.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.#point({}));
     this.addEventListener("blur", () => this.#point({}));
     this.addEventListener("click", () => this.#pick());
@@ -133,6 +137,15 @@ export class NetworkView extends Canvas {
     this.lit = part.link?.id;
   }
 
+  /** It stands at the foot of the picture or, if that is out of sight, just above a height in the window. @param {number} y */
+  #placeReadout(y) {
+    const { left, width, bottom } = this.getBoundingClientRect();
+    const isInSight =
+      bottom + READOUT_GAP_PIXELS < innerHeight &&
+      this.contains(document.elementFromPoint(left + width / 2, bottom - 1));
+    this.#readout.style.bottom = isInSight ? "" : `${Math.max(0, bottom - y + READOUT_GAP_PIXELS)}px`;
+  }
+
   #pick() {
     if (this.#part.node || this.#part.link) this.#options.onPick?.(this.#part);
   }
@@ -146,6 +159,7 @@ export class NetworkView extends Canvas {
       /** @type {Part[]} */
       const parts = [...links.map((link) => ({ link })), ...shown.map((node) => ({ node }))];
       const at = parts.findIndex(({ node, link }) => node === this.#part.node && link === this.#part.link);
+      this.#placeReadout(innerHeight);
       this.#point(parts.at((at + KEY_STEPS[event.key]) % parts.length) ?? {});
     } else if (event.key === "Enter") this.#pick();
     else return;

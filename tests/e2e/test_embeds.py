@@ -73,10 +73,11 @@ def snippet_of(widget):
 
 def type_and_at_once_press(widget):
     """Into its first number, if it has one. The snippet shows whether the press acted on the typed value."""
-    fields = widget.locator("ui-field:has(input[type=text]:enabled)")
-    if fields.count() and not fields.filter(visible=True).count():
+    fields = widget.locator("ui-field:has(input[type=text]:enabled)").all()
+    fields = [one for one in fields if re.match(r"-?\d", one.locator("[type=text]").input_value())]
+    if fields and not any(one.is_visible() for one in fields):
         press(widget.locator(".tab-list"), "Settings")
-    for field in fields.filter(visible=True).all()[:1]:
+    for field in [one for one in fields if one.is_visible()][:1]:
         box, slider = field.get_by_role("textbox"), field.get_by_role("slider")
         old = box.input_value()
         # A slider leads to another valid value, from which the old one is typed.

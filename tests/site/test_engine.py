@@ -19,10 +19,23 @@ SET_UP = """async (assets) => {
     window.asFile = (numbers) => new File([Uint8Array.from(numbers)], "mine.evo");
     window.refusal = (promise) => promise.then(() => "accepted", String);
     window.entry = async (id) => (await engine.library.list()).find((entry) => entry.id === id);
-    window.until = (session, holds) => new Promise((resolve) =>
-        session.addEventListener("change", () => holds() && resolve()));
     window.realPut = IDBObjectStore.prototype.put;
+    // Locks and storage cannot tell a second engine from a second tab, and it needs no Python of its own.
+    window.other = new Engine({ workers: 1 });
+    // What WebKit does to a page that goes into the back/forward cache, and any browser to a tab that closes.
+    window.loseLock = ({ id }) => navigator.locks.request(`evolarium-lab/${id}`, { steal: true }, () => {});
+    window.digests = (session) => session.history.map(({ digest }) => digest);
 }"""
+FAIL_IN_GENERATION_7 = """
+from evolarium.runs.run import Run
+step = Run.step
+def failing(run, *arguments):
+    if run.generation == 6:
+        raise MemoryError("generation 7")
+    return step(run, *arguments)
+def fail(on):
+    Run.step = failing if on else step
+"""
 
 
 class Tab:
@@ -310,6 +323,87 @@ def test_two_tabs_never_overwrite_each_other_and_one_that_closes_in_a_save_loses
         return [session.id, generation, session.info.digest];""",
         id=id,
     ) == [id, 7, digest(11)]
+
+
+def test_two_tabs_that_both_believe_that_they_own_a_run_each_keep_their_work(tab):
+    notice, kept, fork = tab(
+        """const mine = await engine.start(choice), { id } = mine;
+        await mine.run(23);
+        await loseLock(mine);
+        const theirs = await other.open(id);
+        await theirs.change({ "mutation.weight_rate": 0.1 });
+        await theirs.run(10);
+        await mine.run(1);
+        await theirs.run(1);
+        await Promise.all([mine.close(), theirs.close()]);
+        return [mine.notice, digests(await engine.open(id)), digests(await engine.open(mine.id))];""",
+        choice=SMALL,
+    )
+    changed = small_run("pellets", 23)
+    changed.change({"mutation.weight_rate": 0.1})
+    for _ in range(11):
+        changed.step()
+    assert notice.startswith("Another tab has taken over this run")
+    assert kept == [record.digest for record in changed.history]
+    assert fork == [record.digest for record in small_run("pellets", 24).history]
+
+
+def test_a_page_that_comes_back_from_the_cache_has_its_run_again_unless_another_tab_took_it(tab):
+    notices, stored = tab(
+        """const mine = await engine.start(choice), { id } = mine;
+        const tell = (name) => dispatchEvent(new PageTransitionEvent(name, { persisted: true }));
+        const leave = () => (tell("pagehide"), loseLock({ id }));
+        await mine.run(2);
+        await leave();
+        tell("pageshow");
+        await mine.run(1);
+        const copy = await other.open(id);
+        await copy.close();
+
+        await leave();
+        const theirs = await other.open(id);
+        tell("pageshow");
+        await mine.run(1);
+        await theirs.run(10);
+        const entries = await Promise.all([id, mine.id].map(entry));
+        return [[copy.notice, mine.notice], entries.map(({ generation }) => generation)];""",
+        choice=SMALL,
+    )
+    assert "open in another tab" in notices[0] and "Another tab has taken over" in notices[1]
+    assert stored == [13, 4]
+
+
+def test_a_tab_that_is_killed_between_two_saves_loses_no_generation_that_it_showed(tab):
+    assert tab(
+        """// With the clock stopped, the next autosave is never due. The run hangs after generation 5.
+        const now = performance.now(), { promise: hasHung, resolve: hang } = Promise.withResolvers();
+        const beforeAdvance = ({ info }) => info.generation === 5 && new Promise(() => hang());
+        const killed = await engine.start(choice, { beforeAdvance });
+        await killed.run(1);
+        performance.now = () => now;
+        killed.pace = 1000;
+        killed.run();
+        await hasHung;
+        delete performance.now;
+        await loseLock(killed);
+        const { entry: saved } = await engine.library.look(killed.id, false);
+        return [saved.generation, (await other.open(killed.id)).info.digest];""",
+        choice=SMALL,
+    ) == [1, digest(5)]
+
+
+def test_the_generations_before_one_that_fails_are_saved(tab):
+    error, stored = tab(
+        """const fail = (on) => engine.call("probe.call", { source, function: "fail", keywords: { on } });
+        const session = await engine.start(choice);
+        await fail(true);
+        await session.run(10);
+        await fail(false);
+        return [String(session.error), (await engine.library.look(session.id, false)).entry.generation];""",
+        choice=SMALL,
+        source=FAIL_IN_GENERATION_7,
+    )
+    assert "MemoryError" in error and stored == 6
 
 
 def test_workers_join_and_die_without_changing_the_run_and_no_timer_or_frame_drives_it(tab):

@@ -1,7 +1,5 @@
 """The Lab's page, driven as a person drives it: by the names of its controls."""
 
-import contextlib
-import textwrap
 from urllib.parse import urlencode
 
 from playwright.sync_api import expect
@@ -13,11 +11,6 @@ expect.set_options(timeout=TIMEOUT_MS)
 
 # Replays stand still under reduced motion, which leaves the processor to the test.
 WIDE = {"viewport": {"width": 1440, "height": 1000}, "reduced_motion": "reduce"}
-PATCHER = """
-ORIGINAL = getattr(*PATCH[:2])
-def start(): setattr(*PATCH)
-def stop(): setattr(*PATCH[:2], ORIGINAL)
-"""
 
 
 def link(world="pellets", **values):
@@ -58,10 +51,9 @@ class LabPage:
 
     def start(self, world="pellets", generations=0, **values):
         """Follow a link to a small run, in place of the one that is open, and wait until it has run."""
-        before = self.root.evaluate_handle("page => page.lab.session")
+        before = self.root.get_attribute("data-run")
         self.visit(link(world, generations=generations, **values))
-        replaced = "([page, before]) => page.lab.session !== before && before.state === 'closed'"
-        self.page.wait_for_function(replaced, arg=[self.root.element_handle(), before])
+        expect(self.root).not_to_have_attribute("data-run", before)
         self.rests_at(generations)
         self.tab("Population")
 
@@ -131,20 +123,6 @@ class LabPage:
         self.enter(self.name, name)
         expect(self.stored(name)).to_be_visible()
         self.tab("Population")
-
-    @contextlib.contextmanager
-    def patched(self, site, source):
-        """Alter the Lab's Python for a while. `source` defines `PATCH`: owner, name and replacement."""
-        module = textwrap.dedent(source) + PATCHER
-        script = """async ([path, source, name]) => {
-            const python = (await import(path)).runPython();
-            await python.call("probe.call", { source, function: name, keywords: {} });
-        }"""
-        self.page.evaluate(script, [f"{site.assets}runtime/python.js", module, "start"])
-        try:
-            yield
-        finally:
-            self.page.evaluate(script, [f"{site.assets}runtime/python.js", module, "stop"])
 
     def stored(self, name):
         """A run's row under Runs."""

@@ -56,3 +56,13 @@ def flick(target, right, down):
 def until(widget, condition):
     """Wait for a JavaScript condition on `widget`."""
     widget.page.wait_for_function(f"widget => {condition}", arg=widget.element_handle(), polling=50)
+
+
+def drop_file(target, name, content):
+    """Drag a file from outside the browser, and let it go over a target."""
+    script = """(_, [name, bytes]) => {
+        const dragged = new DataTransfer();
+        dragged.items.add(new File([Uint8Array.from(bytes)], name));
+        return dragged;
+    }"""
+    target.dispatch_event("drop", {"dataTransfer": target.evaluate_handle(script, [name, list(content)])})

@@ -31,11 +31,10 @@ export default class extends Experiment {
     });
   }
 
-  form() {
+  recipes() {
     const label = (/** @type {number} */ place, /** @type {boolean} */ isNew) =>
       isNew ? "Add a recipe" : place ? "Against" : "Baseline";
-    return html`<div class="fields">${this.commonFields()}</div>
-      <div class="fields lines">
+    return html`<div class="fields lines">
         ${this.list("recipes", label)}
         <p class="help">A recipe is a preset, some settings, or both: <code>default population=50 crossover.rate=0</code>. Empty a box to drop it.</p>
       </div>`;
@@ -59,7 +58,7 @@ export default class extends Experiment {
     const known = digests(report).filter(([key]) => this.#published.has(key));
     const same = known.filter(([key, digest]) => this.#published.get(key) === digest);
     const tally = html`<p class="repeats">${same.length} of ${known.length} finished runs ended on the published digest.</p>`;
-    return html`${comparison(report)}${known.length ? tally : nothing}`;
+    return { Results: html`${comparison(report)}${known.length ? tally : nothing}` };
   }
 }
 

@@ -44,11 +44,14 @@ export default class extends Widget {
     const effects = questions.flatMap(({ reports }) => Object.values(reports).flatMap(effectsOf));
     const scale = scaleOf([0, ...effects.flatMap(({ low, high }) => [low, high])]);
     const { terms, recipes } = questions[0].reports[objective];
+    const isOneOpen = questions.some(({ id }) => id === this.values.open);
+    const back = html`<button type="button" class="quiet end all-questions" @click=${() => this.set({ open: "" })}>‹ All questions</button>`;
     return html`<div class="row">
         ${choice("Whose pellets", OBJECTIVES, objective, (objective) => this.set({ objective }))}
-        <span class="end muted">${recipes[0].runs.length} seeds a recipe · ${generations} generations · ${terms.episodes} unseen episodes</span>
+        ${isOneOpen ? back : nothing}
+        <span class="end muted terms">${recipes[0].runs.length} seeds a recipe · ${generations} generations · ${terms.episodes} unseen episodes</span>
       </div>
-      <div class="findings">
+      <div class="findings" ?data-one-open=${isOneOpen}>
         ${questions.map((finding) => this.#finding(finding, scale))}
         <div class="finding foot"><span class="answer"><span class="help">Change in ${terms.measure} eaten an episode, with its 95% interval</span>${axis(scale)}</span></div>
       </div>`;
@@ -68,8 +71,8 @@ export default class extends Widget {
     });
     return html`<section data-finding=${id}>
       <button type="button" class="finding" aria-expanded=${isOpen} @click=${() => this.set({ open: isOpen ? "" : id })}>
-        <span class="asked"><strong>${question}</strong><span class="muted">Evolution Lab: ${claim}</span></span>
-        <span>${answers}</span>
+        <span class="asked"><strong>${question}</strong><span class="muted claim">Evolution Lab: ${claim}</span></span>
+        <span data-picture>${answers}</span>
       </button>
       ${isOpen ? this.#evidence(finding, report) : nothing}
     </section>`;
@@ -92,18 +95,18 @@ export default class extends Widget {
     const { world, objective, measure } = report.terms;
     const [recipes, seeds] = [report.recipes.map(({ name }) => name), report.recipes[0].runs.length];
     const values = { world, objective, measure, recipes, seeds, generations: this.data.generations };
-    const bench = /** @type {import("./compare.js").default | null} */ (
+    const compare = /** @type {import("./compare.js").default | null} */ (
       document.querySelector("evo-experiments-compare")
     );
-    if (!bench) {
+    if (!compare) {
       const query = new URLSearchParams(
         Object.entries(values).map(([key, value]) => [`compare.${key}`, toText(value)]),
       );
       return open(`${document.body.dataset.root}experiments/?${query}#compare`);
     }
-    await customElements.whenDefined(bench.localName);
-    bench.scrollIntoView();
-    return bench.repeat(values, report);
+    await customElements.whenDefined(compare.localName);
+    compare.scrollIntoView();
+    return compare.repeat(values, report);
   }
 }
 

@@ -52,9 +52,8 @@ export default class extends Experiment {
     return { start: "default", over: ["population=20..200"] };
   }
 
-  form() {
-    return html`<div class="fields">${this.commonFields()}${this.control("trials")}</div>
-      <div class="fields lines">
+  recipes() {
+    return html`<div class="fields lines">
         ${this.control("start", { initial: undefined })}
         ${this.list("over", (_, isNew) => (isNew ? "Add a setting" : "Vary"))}
         <p class="help">Vary a setting over all that it allows, a range (<code>population=20..200</code>) or a list
@@ -69,15 +68,21 @@ export default class extends Experiment {
     const byMean = tried
       .filter(({ population }) => population !== null)
       .sort((a, b) => Number(a.population) - Number(b.population));
-    return html`<div class="columns">
-        ${this.#scatter(tried, "number", "value", "Trial", sentence(label))}
-        ${this.#scatter(byMean, "population", "champion", `Population's ${measure}`, `Champion's ${measure}`)}
-      </div>
-      ${legend(Object.entries(STATES).map(([state, colour]) => ({ label: sentence(state), colour })))}
-      <div class="split">${this.#table(findings, tried)}${importances(findings)}</div>
-      ${this.#chosen(tried)}
-      ${final?.recipes.some(({ runs }) => runs.length) ? html`<h3>The best trials again, on fresh seeds</h3>${comparison(final)}` : nothing}
-      ${this.state === "done" ? winner(findings) : nothing}`;
+    const hasFinal = final?.recipes.some(({ runs }) => runs.length);
+    return {
+      Results: html`<div class="columns">
+          ${this.#scatter(tried, "number", "value", "Trial", sentence(label))}
+          ${this.#scatter(byMean, "population", "champion", `Population's ${measure}`, `Champion's ${measure}`)}
+        </div>
+        ${legend(Object.entries(STATES).map(([state, colour]) => ({ label: sentence(state), colour })))}
+        <div class="narrow-only">${this.#chosen(tried)}</div>
+        ${this.state === "done" ? winner(findings) : nothing}`,
+      Trials: html`<div class="split">${this.#table(findings, tried)}${importances(findings)}</div>${this.#chosen(tried)}`,
+      Final:
+        final && hasFinal
+          ? html`<h3>The best trials again, on fresh seeds</h3>${comparison(final)}`
+          : nothing,
+    };
   }
 
   /** @param {Tried[]} trials @param {"number" | "population"} x @param {"value" | "champion"} y @param {string} xLabel @param {string} yLabel */
@@ -126,14 +131,14 @@ export default class extends Experiment {
   #pick(number) {
     return this.attempt(async () => {
       const links = await this.ask("links", { name: `trial ${number}` });
-      this.#picked = { study: this.news?.report.study, number, links };
+      this.#picked = { study: this.status?.report.study, number, links };
     });
   }
 
   /** @param {Tried[]} trials */
   #pickedAmong(trials) {
     return trials.find(
-      ({ number }) => this.#picked?.study === this.news?.report.study && number === this.#picked?.number,
+      ({ number }) => this.#picked?.study === this.status?.report.study && number === this.#picked?.number,
     );
   }
 

@@ -1,5 +1,6 @@
 /** <evo-own-editor>: a fitness formula or a whole world, typed in Python. Only the Run button runs it. */
 
+import { fileButton, takeDroppedFiles } from "../../kit/files.js";
 import { button, choice, counted, download, html, icon, nothing, Widget } from "../../kit/index.js";
 import { InputError, PythonStopped } from "../../runtime/python.js";
 import { storageProblem, storedList, undoNotice } from "../experiments/parts/stored-list.js";
@@ -58,6 +59,7 @@ export default class extends Widget {
     this.#maze = await response.text();
     this.#draftsLoaded ??= this.#loadDrafts();
     await this.#draftsLoaded;
+    takeDroppedFiles(this, (file) => this.attempt(() => this.#open(file)));
   }
 
   #loadDrafts() {
@@ -165,14 +167,12 @@ export default class extends Widget {
     return this.change(changes);
   }
 
-  /** @param {HTMLInputElement} chooser */
-  async #open(chooser) {
-    const [file] = chooser.files ?? [];
-    chooser.value = "";
-    if (!file) return;
+  /** @param {File} file A world's. */
+  async #open(file) {
     if (file.size > MOST_BYTES) throw new InputError(`${file.name} is over 200,000 bytes, the limit.`);
     const text = await file.text();
     if (/[\0\ufffd]/.test(text)) throw new InputError(`${file.name} is not text in UTF-8.`);
+    await this.#switch({ mode: "world" });
     this.#replace((slot) =>
       this.#drafts.add(slot, { text: withPlainLineEnds(text), from: "a file", file: file.name }),
     );
@@ -184,8 +184,11 @@ export default class extends Widget {
 
   view() {
     return html`${choice("What to write", MODES, this.values.mode, (mode) => this.attempt(() => this.#switch({ mode })))}
-      <div class="own-sides"><div class="stack">${this.#writing()}</div><div class="stack">${results(this.#runner, this.#task)}</div></div>
-      ${this.#list()}`;
+      <div class="own-sides"><div class="own-writing">${this.#writing()}</div>${this.tabs({
+        Results: results(this.#runner, this.#task),
+        Settings: this.controls("seed", "generations"),
+        Drafts: this.hasAttribute("hide-controls") ? nothing : this.#list(),
+      })}</div>`;
   }
 
   #writing() {
@@ -200,9 +203,7 @@ export default class extends Widget {
     });
     const warning = html`<p class="own-warning">This code came from ${draft?.from}. Read it to its end, on line ${this.#text.split("\n").length}, before you press Run:
       it can reach the network, and the runs that you have saved on this site.</p>`;
-    return html`${this.#guide()}${draft?.from ? warning : nothing}${box}
-      ${storageProblem(this.#drafts.store, `Your code is not saved. ${this.#isFormula ? "Copy it" : "Press Save to download it"} before you leave.`)}
-      ${fault ? html`<p class="notice" role="alert">${fault.line ? `Line ${fault.line}` : "Fault"}: ${fault.cause}</p>` : nothing}
+    return html`${draft?.from ? warning : nothing}
       <div class="row">
         ${button("Run", () => this.#run(), { icon: "play", primary: true, disabled: busy })}
         <button type="button" data-ignores-fields ?disabled=${!busy} @click=${() => this.#runner.stop()}>${icon("close")}Stop</button>
@@ -211,14 +212,16 @@ export default class extends Widget {
           ${button("Example", () => this.#replace((slot) => this.#drafts.show(slot, undefined)), { icon: "reset", disabled: !draft })}
         </span>
       </div>
+      ${this.#guide()}${box}
+      ${storageProblem(this.#drafts.store, `Your code is not saved. ${this.#isFormula ? "Copy it" : "Press Save to download it"} before you leave.`)}
+      ${fault ? html`<p class="notice" role="alert">${fault.line ? `Line ${fault.line}` : "Fault"}: ${fault.cause}</p>` : nothing}
       ${this.#replaced?.slot === this.#slot ? undoNotice("The code in the box was replaced.", () => this.#undo()) : nothing}
-      ${printed ? html`<pre class="own-printed" tabindex="0" aria-label="What the code printed">${printed}</pre>` : nothing}
-      ${this.controls("seed", "generations")}`;
+      ${printed ? html`<pre class="own-printed" tabindex="0" aria-label="What the code printed">${printed}</pre>` : nothing}`;
   }
 
   #guide() {
     if (!this.#isFormula) {
-      return html`<p class="help"><code>episode</code> plays one life: it asks the <code>brain</code> what to do, may draw
+      return html`<p class="help own-guide"><code>episode</code> plays one life: it asks the <code>brain</code> what to do, may draw
         with the <code>pen</code>, and returns the fitness and the measures. Try setting <code>novelty.weight</code> to 0.</p>`;
     }
     const choices = Object.fromEntries(this.#worlds.map(({ name, title }) => [name, title]));
@@ -230,11 +233,8 @@ export default class extends Widget {
   }
 
   #files() {
-    /** @param {{target: HTMLInputElement}} event */
-    const chosen = ({ target }) => this.attempt(() => this.#open(target));
-    const choose = () => /** @type {HTMLElement} */ (this.querySelector("input[type=file]")).click();
-    return html`<input type="file" accept=".py,.txt" hidden @change=${chosen}>
-      ${button("Open", choose)}${button("Save", () => this.#save())}`;
+    const open = fileButton("Open", (file) => this.attempt(() => this.#open(file)));
+    return html`${open}${button("Save", () => this.#save())}`;
   }
 
   #list() {

@@ -182,7 +182,7 @@ export default class PelletsEditor {
       return { x, [up]: side - y };
     };
     /** @param {Part} muscle */
-    const strand = (muscle) => {
+    const muscleLine = (muscle) => {
       const [a, b] = [nodes[muscle.a], nodes[muscle.b]];
       const path = `M${a.x} ${side - a[up]}L${b.x} ${side - b[up]}`;
       // Each muscle is in both plans, and one stop of the Tab key is enough.
@@ -195,6 +195,8 @@ export default class PelletsEditor {
     const ball = (node, place) => {
       /** @param {PointerEvent & {currentTarget: Element}} event */
       const grip = (event) => {
+        // A value that is being typed belongs to the part that was selected until now.
+        if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
         event.currentTarget.setPointerCapture(event.pointerId);
         this.#select(node);
       };
@@ -219,7 +221,7 @@ export default class PelletsEditor {
     return html`<div><h3>${title}</h3>
       <svg role="group" aria-label=${title} viewBox="${-MARGIN} ${-MARGIN} ${side + 2 * MARGIN} ${side + 2 * MARGIN}">
         <rect width=${side} height=${side} rx="0.05" @click=${(/** @type {MouseEvent} */ event) => this.#isFull || this.#addNode(at(event))} />
-        ${muscles.map(strand)}${nodes.map(ball)}
+        ${muscles.map(muscleLine)}${nodes.map(ball)}
       </svg>
     </div>`;
   }

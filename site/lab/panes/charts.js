@@ -27,7 +27,7 @@ function journal({ changes, interventions, settings }) {
   /** @param {[string, unknown]} entry */
   const change = ([key, value]) => `${settings.find((one) => one.key === key)?.label ?? key} set to ${value}`;
   /** @param {typeof interventions[0]} act */
-  const deed = ({ type, id = 0, strength }) =>
+  const describe = ({ type, id = 0, strength }) =>
     ({
       cull: `${nameOf(id)} culled`,
       burst: `A burst of mutation, of strength ${strength}`,
@@ -37,7 +37,7 @@ function journal({ changes, interventions, settings }) {
     ...changes.flatMap(({ generation, values }) =>
       Object.entries(values).map((entry) => ({ generation, text: change(entry) })),
     ),
-    ...interventions.map((act) => ({ generation: act.generation, text: deed(act) })),
+    ...interventions.map((act) => ({ generation: act.generation, text: describe(act) })),
   ].sort((a, b) => b.generation - a.generation);
 }
 
@@ -51,6 +51,7 @@ export function chartOptions({ focus, info }) {
   if (focus.pinned) marks.push({ x: focus.pinned, label: String(focus.pinned) });
   return {
     marks,
+    at: focus.pinned,
     xLabel: "Generation",
     xRange: /** @type {[number, number]} */ ([1, Math.max(10, info.generation)]),
     onPick: (/** @type {number} */ generation) => focus.go(generation),
@@ -182,11 +183,11 @@ export class Charts {
   #records() {
     const { focus, info } = this.#lab;
     const { champion, records } = info;
-    /** @param {string} title @param {{id: number, generation: number} | null} holder @param {string} feat */
-    const card = (title, holder, feat) =>
+    /** @param {string} title @param {{id: number, generation: number} | null} holder @param {string} value */
+    const card = (title, holder, value) =>
       holder &&
       html`<button class="lab-tile" @click=${() => focus.pick({ generation: holder.generation, id: holder.id })}>
-        <small>${title}</small><b>${feat}</b><small>${nameOf(holder.id)}, generation&nbsp;${number(holder.generation, 0)}</small>
+        <small>${title}</small><b>${value}</b><small>${nameOf(holder.id)}, generation&nbsp;${number(holder.generation, 0)}</small>
       </button>`;
     return html`<div class="lab-tiles lab-records">
       ${card("Champion", champion, score(champion?.scores.fitness))}

@@ -3,7 +3,7 @@
 import { button, choice, html, legend, nothing, number, player } from "../../kit/index.js";
 import { firing, NETWORK_LEGEND, valuesAt } from "../../views/network.js";
 import { empty, facts, stepper, subheading } from "../parts/controls.js";
-import { askAnatomy, genesView, tooLargeToDraw } from "../parts/genes.js";
+import { askGeneDetails, genesView, tooLargeToDraw } from "../parts/genes.js";
 import { recordVideo, showLink } from "../parts/sharing.js";
 import { capitalised, nameOf, score } from "../parts/words.js";
 import { Query } from "../query.js";
@@ -16,12 +16,12 @@ const PORT_PIXELS = 12;
 export class Inspector {
   part = "score";
   #lab;
-  #anatomy;
+  #geneDetails;
 
   /** @param {import("../lab.js").Lab} lab */
   constructor(lab) {
     this.#lab = lab;
-    this.#anatomy = new Query(lab.update);
+    this.#geneDetails = new Query(lab.update);
   }
 
   get #player() {
@@ -58,7 +58,10 @@ export class Inspector {
         ${choice("What to show", PARTS, this.part, (part) => lab.set(this, { part }))}
         ${
           this.part === "genes"
-            ? [genesView(subject.detail, askAnatomy(lab, this.#anatomy, subject)), this.#anatomy.status()]
+            ? [
+                genesView(subject.detail, askGeneDetails(lab, this.#geneDetails, subject)),
+                this.#geneDetails.status(),
+              ]
             : html`<lab-live class="stack" .view=${() => this.#moment(subject)}></lab-live>`
         }
       </div>`;

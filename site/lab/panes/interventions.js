@@ -1,4 +1,4 @@
-/** The pane for playing god: a burst of mutation, an outsider put in, a body made by hand. */
+/** The pane for playing god: a burst of mutation, a kept individual put in, a body made by hand. */
 import { button, field, html, nothing } from "../../kit/index.js";
 import { empty, subheading } from "../parts/controls.js";
 import { journalList } from "./charts.js";
@@ -21,7 +21,7 @@ export class Interventions {
     return html`<p class="help">Each act takes a hand in breeding the next generation, and is recorded with the run.
         To cull an individual, pause, pick it in the latest generation and press Cull.</p>
       ${lab.drawable.includes(lab.info.world) ? this.#bodyEditor.view() : nothing}
-      ${lab.info.generation ? [this.#burst(), this.#outsiders(), journalList(lab)] : empty("Run a generation first, so that there is a population to meddle with.")}`;
+      ${lab.info.generation ? [this.#burst(), this.#specimens(), journalList(lab)] : empty("Run a generation first, so that there is a population to meddle with.")}`;
   }
 
   #burst() {
@@ -47,7 +47,7 @@ export class Interventions {
       ${field({ ...STRENGTH, label: "Strength", name: "strength", value: this.strength, step: 0.5, help, onChange })}`;
   }
 
-  #outsiders() {
+  #specimens() {
     const lab = this.#lab;
     const { specimen } = lab.focus.picked ?? {};
     const inspected = specimen ? [{ name: "The individual in the inspector", value: specimen }] : [];

@@ -37,7 +37,7 @@ export class Population {
   /** @type {{from: any[], order: string, members: any[]} | undefined} */
   #sorted;
   #bookmark = { top: 0, cursor: 0 };
-  #album = { source: "", pictures: new Map() };
+  #pictureCache = { source: "", pictures: new Map() };
 
   /** @param {import("../lab.js").Lab} lab @param {() => unknown} welcome Shown before the start. */
   constructor(lab, welcome) {
@@ -114,7 +114,7 @@ export class Population {
     const unscored = generation > info.generation;
     // One that is not born yet may turn out otherwise, if a setting changes first.
     const source = JSON.stringify([session.id, pictured, unscored && generation]);
-    if (source !== this.#album.source) this.#album = { source, pictures: new Map() };
+    if (source !== this.#pictureCache.source) this.#pictureCache = { source, pictures: new Map() };
     /** @param {number[]} ids */
     const pictures = async (ids) => {
       if (pictured === "brain") {
@@ -138,7 +138,7 @@ export class Population {
         order,
         grid({
           members: this.#sorted.members,
-          album: this.#album.pictures,
+          cache: this.#pictureCache.pictures,
           bookmark: this.#bookmark,
           pictures,
           speciated: species > 1,

@@ -1,8 +1,9 @@
 /** The runs pane: what this browser has stored. */
 import { repeat } from "lit-html/directives/repeat.js";
+import { fileButton } from "../../kit/files.js";
 import { button, counted, html, nothing, number } from "../../kit/index.js";
 import { ago } from "../../kit/time.js";
-import { empty, facts, fileButton, nameBox, subheading } from "../parts/controls.js";
+import { empty, facts, nameBox, subheading } from "../parts/controls.js";
 import { score } from "../parts/words.js";
 
 /** @typedef {import("../../runtime/storage/run-library.js").Entry} Entry */
@@ -22,11 +23,11 @@ export class Runs {
     const stored = lab.stored("runs");
     return html`${subheading(
       "Stored in this browser",
-      fileButton("Import a run", ".evo", (file) => lab.attempt(() => lab.import(file))),
+      fileButton("Import a run", (file) => lab.attempt(() => lab.import(file))),
     )}
       ${stored.status()}
       ${stored.value?.length === 0 ? empty("Nothing yet. A run is stored from its first generation on.") : this.#list(stored.value ?? [])}
-      <p class="help">A browser may clear what a site has stored: Safari does after a week without a visit. Export the runs that matter.</p>
+      <p class="help">A browser may clear what a site has stored: Safari does after a week without a visit. Export the runs that matter. A file dropped on this page is imported.</p>
       ${this.#deleted()}`;
   }
 

@@ -3,9 +3,10 @@ import { guard } from "lit-html/directives/guard.js";
 import { live } from "lit-html/directives/live.js";
 import { repeat } from "lit-html/directives/repeat.js";
 import { showSource } from "../../kit/dialogs.js";
+import { fileButton } from "../../kit/files.js";
 import { button, download, field, html, nothing, settingsForm } from "../../kit/index.js";
 import { InputError } from "../../runtime/python.js";
-import { crossButton, fileButton, subheading } from "../parts/controls.js";
+import { crossButton, subheading } from "../parts/controls.js";
 import { capitalised } from "../parts/words.js";
 import { Query } from "../query.js";
 
@@ -14,10 +15,8 @@ import { Query } from "../query.js";
 const BASICS = ["population", "brain.kind", "strategy"];
 /** @type {Record<string, string>} Any other group is named by the prefix of its keys. */
 const GROUPS = {
-  neat: "NEAT",
   distance: "Genetic distance",
   cloud: "Gaussian cloud",
-  hyperneat: "HyperNEAT",
 };
 const SOURCES = ["runs.run.Run.step", "runs.evolver", "runs.interventions"];
 
@@ -68,7 +67,7 @@ export class Settings {
     const lab = this.#lab;
     const { world, seed } = lab.info;
     /** @param {unknown} entry */
-    const sow = (entry) => lab.redraft(() => ({ seed: entry }));
+    const setSeed = (entry) => lab.redraft(() => ({ seed: entry }));
     return html`<div class="lab-start">
       ${field({
         label: "World",
@@ -78,8 +77,8 @@ export class Settings {
       })}
       ${this.#presetMenu()}
       <div class="lab-seed">
-        ${field({ label: "Seed", name: "seed", value: seed, onChange: sow })}
-        ${button("Lineage", () => lab.attempt(() => sow(Math.ceil(Math.random() * 99999))), { icon: "dice" })}
+        ${field({ label: "Seed", name: "seed", value: seed, onChange: setSeed })}
+        ${button("Lineage", () => lab.attempt(() => setSeed(Math.ceil(Math.random() * 99999))), { icon: "dice" })}
       </div>
     </div>`;
   }
@@ -181,9 +180,16 @@ export class Settings {
     </details>`;
   }
 
+  /** @param {File} file */
+  async load(file) {
+    const lab = this.#lab;
+    await this.#change(await lab.engine.readSettings(file, lab.info.world));
+    lab.say(`Applied the settings in ${file.name}.`);
+  }
+
   #own() {
     const lab = this.#lab;
-    const { world, name, settings } = lab.info;
+    const { name, settings } = lab.info;
     /** @param {SubmitEvent} event */
     const keep = (event) => {
       event.preventDefault();
@@ -200,11 +206,6 @@ export class Settings {
         );
       });
     };
-    /** @param {File} file */
-    const load = async (file) => {
-      await this.#change(await lab.engine.readSettings(file, world));
-      lab.say(`Applied the settings in ${file.name}.`);
-    };
     const save = async () =>
       download(
         new Blob([JSON.stringify(await this.#choices(valuesInUse(settings)), null, 2)]),
@@ -220,7 +221,7 @@ export class Settings {
           pattern=".*\\S.*" maxlength="80" autocomplete="off"><button>Keep</button>
       </form>
       <ul class="lab-list">${lab.stored("preset").value?.map(item)}</ul>
-      <div class="row">${fileButton("Load a file", ".toml,.json", (file) => lab.attempt(() => load(file)))}${button("Save a file", () => lab.attempt(save))}</div>
+      <div class="row">${fileButton("Load a file", (file) => lab.attempt(() => this.load(file)))}${button("Save a file", () => lab.attempt(save))}</div>
       <p class="help">A settings file is TOML or JSON, and a saved one holds what differs from the defaults. The command reads the same ones.</p>
     </div>`;
   }

@@ -23,20 +23,6 @@ customElements.define("lab-live", Live);
 export const nameBox = (label, name, onChange) =>
   html`<div class="lab-name" title="Rename">${field({ label, value: name, bare: true, onChange })}</div>`;
 
-/** @param {string} label @param {string} accept @param {(file: File) => unknown} onPick */
-export function fileButton(label, accept, onPick) {
-  /** @param {{target: HTMLInputElement}} event */
-  const change = async ({ target }) => {
-    const file = target.files?.[0];
-    if (file) await onPick(file);
-    // So that the same file, once mended, can be picked again.
-    target.value = "";
-  };
-  /** @param {{currentTarget: HTMLElement}} event */
-  const browse = ({ currentTarget }) => /** @type {HTMLElement} */ (currentTarget.nextElementSibling).click();
-  return html`<button data-once data-ignores-fields @click=${browse}>${label}</button><input type="file" hidden accept=${accept} @change=${change}>`;
-}
-
 /** @param {string} label @param {() => unknown} onClick */
 export const crossButton = (label, onClick) =>
   html`<button class="quiet" data-once aria-label=${label} title=${label} @click=${onClick}>${icon("close")}</button>`;

@@ -22,21 +22,21 @@ export const tooLargeToDraw = ({ weights }) =>
  * @param {import("../lab.js").Lab} lab @param {import("../query.js").Query} query @param {import("../focus.js").Subject} subject
  * @returns {{graph: any, drawing: any} | undefined}
  */
-export function askAnatomy(lab, query, { specimen, replay, title }) {
-  const anatomy = query.ask([lab.session.id, lab.focus.picks, title], async () => {
+export function askGeneDetails(lab, query, { specimen, replay, title }) {
+  const details = query.ask([lab.session.id, lab.focus.picks, title], async () => {
     const keywords = { specimen: await specimen };
     const sketch =
       lab.drawable.includes(replay.world) && (await lab.call(`lab.bodies.${replay.world}.sketch`, keywords));
     return { graph: await lab.call("lab.specimens.graph", keywords), drawing: sketch?.drawing };
   });
-  return query.busy ? undefined : (anatomy ?? { graph: null, drawing: null });
+  return query.busy ? undefined : (details ?? { graph: null, drawing: null });
 }
 
-/** @param {any} detail @param {ReturnType<typeof askAnatomy>} anatomy */
-export function genesView({ genome, body }, anatomy) {
-  return guard([genome, anatomy], () => {
-    if (!anatomy) return nothing;
-    const { graph, drawing } = anatomy;
+/** @param {any} detail @param {ReturnType<typeof askGeneDetails>} details */
+export function genesView({ genome, body }, details) {
+  return guard([genome, details], () => {
+    if (!details) return nothing;
+    const { graph, drawing } = details;
     return html`${body ? html`<h3>Body</h3>${fields(drawing ?? body)}` : nothing}
       <h3>Brain</h3>${graph && graph.links.length <= MOST_CARDS ? geneCards(graph) : fields(genome)}`;
   });

@@ -11,8 +11,8 @@ import { nameOf, score } from "./words.js";
  *
  * @typedef {object} Show
  * @property {any[]} members In the order shown, each with its `rank`, and perhaps a `note` and `faded`.
- * @property {Map<number, Draw | null>} album The pictures so far, by id. Null stands for one that could not be had.
- * @property {{top: number, cursor: number}} bookmark Where it is scrolled to, and the place that keys move. Like the album, it outlives the grid.
+ * @property {Map<number, Draw | null>} cache The pictures so far, by id. Null stands for one that could not be had.
+ * @property {{top: number, cursor: number}} bookmark Where it is scrolled to, and the place that keys move. Like the cache, it outlives the grid.
  * @property {(ids: number[]) => Promise<Draw[]>} pictures
  * @property {(id: number) => void} onPick
  * @property {number} [picked]
@@ -106,7 +106,7 @@ class Grid extends HTMLElement {
   #cell({ id, rank, scores, species, age, note, faded }, place) {
     const { members, picked, champion, speciated } = this.#show;
     const [column, row] = [place % this.#columns, Math.floor(place / this.#columns)];
-    const picture = this.#show.album.get(id);
+    const picture = this.#show.cache.get(id);
     const inSpecies = speciated && species !== undefined;
     const facts = [
       nameOf(id),
@@ -130,7 +130,7 @@ class Grid extends HTMLElement {
 
   /** One call. The render that follows it asks for the next. */
   #fetch = latest(async () => {
-    const known = this.#show.album;
+    const known = this.#show.cache;
     const lacking = this.#inView.map(({ member }) => member.id).filter((id) => !known.has(id));
     const ids = lacking.slice(0, PICTURES_A_CALL);
     if (!ids.length || !this.isConnected) return;

@@ -4,8 +4,11 @@ import { number } from "../../kit/index.js";
 import { InputError, PythonStopped } from "../../runtime/python.js";
 import { StorageError } from "../../runtime/storage/database.js";
 
-/** @param {string} text */
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1).replaceAll("_", " ");
+const ACRONYMS = new Map(Object.entries({ cma: "CMA-ES", neat: "NEAT", hyperneat: "HyperNEAT" }));
+
+/** A key as a title. @param {string} key */
+export const capitalised = (key) =>
+  ACRONYMS.get(key) ?? key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");
 
 /** An id ends in five digits, which count those born in one generation: 1200007 is #12-7. @param {number} id */
 export const nameOf = (id) => `#${String(id).slice(0, -5)}-${Number(String(id).slice(-5))}`;

@@ -6,7 +6,7 @@ import { ConflictError } from "../storage/run-library.js";
 
 /**
  * @typedef {{generation: number, digest: string, shares: Record<string, number>} & Record<string, any>} GenerationRecord
- * @typedef {{id: number, generation: number, value: number} | null} Feat
+ * @typedef {{id: number, generation: number, value: number} | null} RecordHolder
  *
  * @typedef {object} Info
  * @property {string} name
@@ -22,7 +22,7 @@ import { ConflictError } from "../storage/run-library.js";
  * @property {{name: string, generation: number} | null} parent
  * @property {{generation: number, reason: string} | null} cutoff
  * @property {{generation: number, id: number, scores: Record<string, number>} | null} champion
- * @property {{best: Feat, survivor: Feat}} records
+ * @property {{best: RecordHolder, survivor: RecordHolder}} records
  */
 
 const AUTOSAVE_MS = 3000;

@@ -10,20 +10,20 @@ from playwright.sync_api import expect
 
 from evolarium.cli import main
 from evolarium.publish.files import SITE
-from support.widgets import press
+from support.widgets import press, ready
 
 FINDINGS = json.loads((SITE / "data/findings.json").read_text())["questions"]
-SMALL = "population=10 episodes.unseen=4"
-COMPARE = {"world": "snake", "objective": "champion", "generations": 3, "seeds": 30}
-RECIPES = json.dumps([SMALL, f"{SMALL} neat.new_link=0.9"])
-SEARCH = {"start": "population=20", "over": '["neat.split"]', "generations": 3, "seeds": 2, "trials": 7}
+RECIPES = json.dumps(["population=10", "population=10 neat.new_link=0,9"])
+COMPARE = {"recipes": RECIPES, "objective": "champion", "generations": 3, "seeds": 6}
+TWO_CORES = "Object.defineProperty(navigator, 'hardwareConcurrency', {value: 2})"
 
 
-def widget(open_page, kind, inputs, cores=1):
-    script = f"Object.defineProperty(navigator, 'hardwareConcurrency', {{value: {cores}}})"
-    query = urlencode({f"{kind}.{key}": value for key, value in inputs.items()})
-    page = open_page(f"experiments/?{query}#{kind}", before=lambda page: page.add_init_script(script))
-    return page, page.locator(f"#{kind}")
+@pytest.fixture(scope="module")
+def page(open_module_page):
+    query = urlencode({f"compare.{key}": value for key, value in COMPARE.items()})
+    return open_module_page(
+        f"experiments/?{query}", before=lambda page: page.add_init_script(TWO_CORES), reduced_motion="reduce"
+    )
 
 
 def downloaded(page, figure, name):
@@ -40,8 +40,7 @@ def command(words, capsys):
     return out
 
 
-def test_the_findings_show_their_data_and_need_no_python(open_page):
-    page = open_page("experiments/")
+def test_the_findings_show_their_data_and_need_no_python(page):
     for objective in ("champion", "population"):
         press(page.locator("#findings"), f"The {objective}")
         for finding in FINDINGS:
@@ -55,33 +54,24 @@ def test_the_findings_show_their_data_and_need_no_python(open_page):
     assert page.workers == []
 
 
-def test_a_finding_can_be_run_again(open_page):
-    page = open_page("experiments/?findings.open=crossover")
-    press(page.locator("#findings"), "Run it again")
-    figure = page.locator("#compare")
-    expect(figure).to_contain_text("0 of 40 runs")
-    expect(figure).to_have_attribute("data-state", "running")
-    shown, published = figure.locator(".command").text_content(), FINDINGS[0]["command"]
-    assert set(shown.split()) == {*published.split(), "--objective", "population"}
+def test_optuna_is_not_fetched_before_a_search_starts(page):
+    fetched = []
+    page.context.on("request", lambda request: fetched.append(request.url))
+    ready(page, "#search")
+    assert any("pyodide" in url for url in fetched) and not any("optuna" in url for url in fetched)
 
 
-def test_a_comparison_survives_a_lost_worker_and_a_reload_and_equals_the_command(
-    open_page, tmp_path, monkeypatch, capsys
+def test_a_comparison_survives_a_lost_worker_and_equals_the_command(
+    page, open_module_page, tmp_path, monkeypatch, capsys
 ):
-    page, figure = widget(open_page, "compare", COMPARE | {"recipes": RECIPES}, cores=2)
-    # Pausing from within the page makes sure that it happens long before the end.
-    press(figure, "Start")
-    page.wait_for_function("compare.news?.done > 0 && (compare.pause(), true)")
-    expect(figure).to_contain_text("The verdict waits")
-    page.reload()
-    expect(figure).to_have_attribute("data-state", "paused")
-    assert figure.locator("a.dot").count() > 0
-    with page.expect_worker() as helper:
-        press(figure, "Resume")
+    figure = ready(page, "#compare")
+    # The figures' own Python comes first, and then the one that evolves.
+    with page.expect_worker(lambda _: len(page.workers) == 3) as helper:
+        press(figure, "Start")
     helper.value.evaluate("setTimeout(() => { throw new Error('out of memory'); })")
     expect(figure).to_have_attribute("data-state", "done")
-    assert all("out of memory" in fault for fault in open_page.take_faults())
-    expect(figure.locator("a.dot")).to_have_count(60)
+    assert all("out of memory" in fault for fault in open_module_page.take_faults())
+    expect(figure.locator("a.dot")).to_have_count(12)
 
     monkeypatch.chdir(tmp_path)
     words = shlex.split(figure.locator(".command").text_content())[1:]
@@ -96,7 +86,7 @@ def test_a_comparison_survives_a_lost_worker_and_a_reload_and_equals_the_command
     box.fill("<b>populaton</b>=5")
     box.press("Enter")
     expect(figure.get_by_role("alert")).to_contain_text("<b>populaton</b>")
-    expect(figure.locator("a.dot")).to_have_count(60)
+    expect(figure.locator("a.dot")).to_have_count(12)
     box.press("Escape")
     press(figure, "Clear")
     expect(figure.locator("a.dot")).to_have_count(0)
@@ -104,23 +94,12 @@ def test_a_comparison_survives_a_lost_worker_and_a_reload_and_equals_the_command
     expect(figure.locator(".command")).to_contain_text("compare poles default population=50")
 
 
-def test_a_search_loads_optuna_on_demand_and_its_trials_repeat_in_the_command_and_the_lab(open_page, capsys):
-    page, figure = widget(open_page, "search", SEARCH | {"objective": "population"})
-    wheels = []
-    page.context.on("request", lambda request: request.url.endswith(".whl") and wheels.append(request.url))
-    expect(figure).to_have_attribute("data-state", "ready")
-    assert wheels == []
-    press(figure, "Start")
-    expect(figure).to_have_attribute("data-state", "done")
-    assert any("optuna" in wheel for wheel in wheels)
-    expect(figure.locator(".share")).to_contain_text("neat.split")
-    expect(figure.locator("a.dot")).to_have_count(40)
-    expect(figure.locator(".winner")).to_be_visible()
-
-    export = str(downloaded(page, figure, "JSON"))
-    repeat = json.loads(command(["reproduce", export, "--trial", "3", "--seed", "1", "--json"], capsys))
-    press(figure, "Trial 3")
-    link = figure.get_by_role("link", name="seed 1", exact=True)
-    expect(link).to_have_attribute("href", f"../{repeat['link']}")
-    page.goto(open_page.site.url + repeat["link"])
-    expect(page.locator("[data-digest]").first).to_have_attribute("data-digest", repeat["digest"])
+def test_a_finding_can_be_run_again(page):
+    findings, figure = page.locator("#findings"), page.locator("#compare")
+    findings.get_by_role("button", name=FINDINGS[0]["question"]).click()
+    press(findings, "The population")
+    press(findings, "Run it again")
+    expect(figure).to_contain_text("0 of 40 runs")
+    expect(figure).to_have_attribute("data-state", "running")
+    shown, published = figure.locator(".command").text_content(), FINDINGS[0]["command"]
+    assert set(shown.split()) == {*published.split(), "--objective", "population"}

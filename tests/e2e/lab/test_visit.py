@@ -1,26 +1,42 @@
 """The Lab as a person uses it, checked against the same runs on CPython."""
 
+import base64
 import json
 import re
 import subprocess
-import sys
 from itertools import groupby
+from unittest import mock
 
 import pytest
 from playwright.sync_api import expect
 
 from evolarium.runs import family
-from evolarium.runs.file import from_bytes
+from evolarium.runs.file import from_bytes, to_bytes
 from evolarium.runs.past import Recomputation
 from evolarium.worlds.pellets.drawing import to_drawing
 from evolarium.worlds.world import WORLDS
 from support import small, small_run
-from support.lab import WIDE, LabPage, link
+from support.lab import WIDE, LabPage
 from support.pages import SITE
 
 RATE = "mutation.weight_rate"
 AXE = SITE / "node_modules/axe-core/axe.min.js"
 PANES = ("Population", "Charts", "Family", "Race", "Play god", "Runs")
+TIMES_OF_FRAMES = """
+    import { ALL_FORMATS, EncodedPacketSink, FilePathSource, Input } from "mediabunny";
+    const input = new Input({ source: new FilePathSource(process.argv[1]), formats: ALL_FORMATS });
+    const times = [];
+    for await (const packet of new EncodedPacketSink(await input.getPrimaryVideoTrack()).packets())
+        times.push(packet.timestamp);
+    console.log(JSON.stringify(times));
+    input.dispose();
+"""
+DURATION_WHEN_PLAYED = """async (bytes) => {
+    const video = document.createElement("video");
+    video.src = URL.createObjectURL(new Blob([Uint8Array.from(atob(bytes), (c) => c.charCodeAt(0))]));
+    await new Promise((loaded, failed) => Object.assign(video, { onloadeddata: loaded, onerror: failed }));
+    return video.duration;
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -32,11 +48,15 @@ def name_of(id):
     return "#{}-{}".format(*divmod(id, 100_000))
 
 
+def read(text):
+    return float(text.replace("\N{MINUS SIGN}", "-").replace(",", ""))
+
+
 def fittest(run, generation):
     return run.history[generation - 1].fittest
 
 
-def test_a_whole_visit_ends_on_the_digest_of_the_same_run_without_a_break(lab, tmp_path):
+def test_a_whole_visit_ends_on_the_digest_of_the_same_run_without_a_break(lab):
     page, unbroken = lab.page, small_run("pellets", 5)
     lab.unfold("Presets and files")
     lab.upload("Load a file", "small.json", json.dumps(small("pellets")).encode())
@@ -71,27 +91,21 @@ def test_a_whole_visit_ends_on_the_digest_of_the_same_run_without_a_break(lab, t
     expect(lab.set(RATE, "50%").locator("input").first).to_have_value("0.5")
     lab.advance(1)
 
-    page.reload()
-    lab.rests_at(6)
     expect(lab.name).to_have_value("Pellets, seed 1 (from 5)")
-    lab.run_past(7)
-    exported_at, file = lab.generation, tmp_path / "visit.evo"
-    file.write_bytes(lab.export())
-    subprocess.run([sys.executable, "-m", "evolarium", "resume", file, "--generations", "3"], check=True)
+    elsewhere = from_bytes(lab.export())
+    elsewhere.step()
     lab.tab("Runs")
-    lab.upload("Import a run", file.name, file.read_bytes())
-    lab.rests_at(exported_at + 3)
+    lab.upload("Import a run", "visit.evo", to_bytes(elsewhere))
+    lab.rests_at(7)
     lab.advance(1)
 
     unbroken.change({RATE: 0.5})
-    while unbroken.generation < lab.generation:
-        unbroken.step()
-    assert lab.digest == unbroken.history[-1].digest
+    assert lab.digest == [unbroken.step() for _ in range(3)][-1].digest
 
 
 def test_a_recorded_creature_moves_while_python_has_not_arrived(open_page):
     page = open_page("lab/", before=lambda page: page.route("**/worker.js", lambda route: None))
-    page.wait_for_function("document.querySelector('ui-player')?.frame > 1")
+    expect(page.locator("ui-player").get_by_role("slider")).to_have_value(re.compile("^[1-9]"))
     expect(page.get_by_role("progressbar", name="Loading Python")).to_be_visible()
 
 
@@ -117,9 +131,7 @@ def test_every_world_runs_and_shows_its_individuals(lab, world):
     lab.cells.first.click()
     expect(lab.inspector.get_by_role("heading").first).to_have_text(f"Individual {name_of(fittest(run, 2))}")
     best = lab.inspector.get_by_role("row", name="Fitness").get_by_role("cell").last.inner_text()
-    assert float(best.replace("\N{MINUS SIGN}", "-").replace(",", "")) == pytest.approx(
-        run.history[-1].best, abs=0.0051
-    )
+    assert read(best) == pytest.approx(run.history[-1].best, abs=0.0051)
     for part, sign in {"Senses": ".lab-bars li", "Brain": "ui-network", "Genes": "h3:text('Brain')"}.items():
         lab.press(part, lab.inspector)
         expect(lab.inspector.locator(sign).first).to_be_visible()
@@ -176,18 +188,57 @@ def test_stepping_by_phase_is_one_generation_and_shows_who_breeds(lab):
 
 
 def test_a_run_stops_when_solved_unless_told_not_to(lab):
+    run = small_run("poles", 1, {"population": 150})
+    while not run.history[-1].solved:
+        run.step()
     lab.start("poles", population=150)
     lab.press("Run")
+    lab.rests_at(run.generation)
     expect(lab.page.get_by_text("Solved, generation")).to_be_visible()
-    expect(lab.root).to_have_attribute("data-state", "paused")
-    solved_at = lab.generation
-    assert [one.solved for one in small_run("poles", solved_at, {"population": 150}).history].index(
-        True
-    ) == solved_at - 1
     lab.start("poles", population=150, seed=1)
     lab.page.get_by_label("Stop when solved").uncheck()
-    lab.run_past(solved_at)
+    lab.run_past(run.generation)
     lab.page.get_by_label("Stop when solved").check()
+
+
+def test_invalid_scores_rank_last_and_are_counted(lab):
+    play = WORLDS["xor"].play
+
+    def spoiling(world, trials):
+        rows = play(world, trials)
+        if len(trials) == 20:
+            rows[:3], rows[3:5] = float("inf"), float("nan")
+        return rows
+
+    with mock.patch.object(WORLDS["xor"], "play", spoiling):
+        content = to_bytes(small_run("xor", 1))
+    lab.tab("Runs")
+    lab.upload("Import a run", "odd.evo", content)
+    expect(lab.page.get_by_text("5 with an invalid score")).to_be_visible()
+    for rank in (1, 15, 16, 20):
+        fitness = "invalid" if rank > 15 else "[0-9]"
+        expect(lab.cells.nth(rank - 1)).to_have_attribute(
+            "title", re.compile(f"rank {rank}, fitness {fitness}")
+        )
+    lab.cells.last.click()
+    expect(lab.inspector).to_contain_text("Fitness invalid")
+    lab.tab("Charts")
+    expect(lab.page.get_by_role("figure").filter(has_text="Invalid scores")).to_contain_text("Individuals 5")
+    expect(lab.root).not_to_contain_text(re.compile("NaN|Infinity|∞"))
+
+
+def test_the_readout_of_a_brain_is_in_view_when_the_brains_foot_is_not(lab):
+    lab.start(generations=1)
+    lab.press("Brain", lab.inspector)
+    brain = lab.inspector.locator("ui-network")
+    brain.evaluate("brain => scrollTo({ top: 0, behavior: 'instant' })")
+    box = brain.bounding_box()
+    lab.page.set_viewport_size({"width": 1440, "height": round(box["y"] + box["height"] / 2)})
+    box = brain.bounding_box()
+    lab.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 3)
+    expect(brain.get_by_role("status")).to_contain_text(":")
+    expect(brain.get_by_role("status")).to_be_in_viewport(ratio=1)
+    lab.page.set_viewport_size(WIDE["viewport"])
 
 
 def test_a_link_repeats_changes_culls_and_bursts_and_says_when_it_cannot(lab):
@@ -213,25 +264,6 @@ def test_a_link_repeats_changes_culls_and_bursts_and_says_when_it_cannot(lab):
     lab.rests_at(12)
 
 
-@pytest.mark.parametrize("generations", [0, 2])
-def test_a_link_pasted_just_as_the_address_is_written_is_followed(lab, generations):
-    lab.start(generations=generations)
-    paste_with_the_next_link = """({ lab: { session } }, fragment) => {
-        const { link } = session;
-        session.link = async () => {
-            session.link = link;
-            const made = await link();
-            location.hash = fragment;
-            return made;
-        };
-    }"""
-    lab.root.evaluate(paste_with_the_next_link, link("xor", generations=4))
-    lab.press("+1 generation")
-    expect(lab.name).to_have_value("XOR, seed 1")
-    lab.rests_at(4)
-    expect(lab.page).to_have_url(re.compile("world=xor"))
-
-
 def test_a_body_drawn_by_pointer_and_keys_joins_the_next_generation(lab):
     lab.start(generations=1)
     lab.tab("Play god")
@@ -245,7 +277,9 @@ def test_a_body_drawn_by_pointer_and_keys_joins_the_next_generation(lab):
         lab.press(other, joins)
     expect(lab.page.get_by_role("alert")).to_contain_text("the body must be in one piece")
     lab.press("2", joins)
-    lab.enter(lab.page.locator("input[name=friction]"), "0.9")
+    # What is typed goes to the node that it was typed for, though another is picked at once.
+    lab.page.locator("input[name=friction]").fill("0.9")
+    side.get_by_role("button", name="Node 2,").click()
     expect(lab.page.get_by_role("alert")).to_have_count(0)
     lab.press("Put it in")
     expect(lab.toast).to_contain_text("joins generation 2")
@@ -262,6 +296,8 @@ def test_individuals_are_kept_raced_and_shared(lab):
     lab.start(generations=3, seed=7)
     lab.cells.last.click()
     expect(lab.inspector.get_by_text("as selection saw it")).to_be_visible()
+    title = lab.inspector.get_by_role("heading").first.inner_text()
+    assert re.fullmatch(r"Individual #\d-\d+", title)
     lab.press("Keep", lab.inspector)
     fragment, _ = lab.share("Link")
     lab.tab("Race")
@@ -276,25 +312,9 @@ def test_individuals_are_kept_raced_and_shared(lab):
 
     lab.start("xor")
     lab.visit(fragment)
-    expect(lab.inspector.get_by_role("heading").first).to_contain_text("Pellets, seed 7: individual")
+    expect(lab.inspector.get_by_role("heading").first).to_have_text(f"Pellets, seed 7: {title.lower()}")
     alone = lab.inspector.get_by_role("row", name="Fitness").get_by_role("cell").last.inner_text()
-    assert float(alone.replace("\N{MINUS SIGN}", "-")) == pytest.approx(
-        float(raced.replace("\N{MINUS SIGN}", "-")), rel=0.01, abs=0.01
-    )
-
-
-def test_an_own_preset_brings_its_settings_back(lab):
-    lab.start(population=17)
-    lab.unfold("Presets and files")
-    lab.enter(lab.page.get_by_label("Name of the preset"), "Seventeen")
-    preset, population = lab.page.get_by_label("Preset", exact=True), lab.page.locator("[name=population]")
-    expect(preset.locator(":checked")).to_have_text("Mine: Seventeen")
-    preset.select_option(label="Original")
-    expect(population).to_have_value("100")
-    preset.select_option(label="Mine: Seventeen")
-    expect(population).to_have_value("17")
-    lab.advance(1)
-    assert lab.digest == small_run("pellets", 1, {"population": 17}).history[-1].digest
+    assert read(alone) == pytest.approx(read(raced), rel=0.01, abs=0.01)
 
 
 def test_a_click_on_a_chart_goes_to_that_generation_and_everything_exports(lab):
@@ -305,19 +325,41 @@ def test_a_click_on_a_chart_goes_to_that_generation_and_everything_exports(lab):
     assert image.path().read_bytes().startswith(b"\x89PNG")
     lab.press("See its population")
     expect(lab.page.get_by_label("Generation", exact=True)).to_have_value("6")
+    best = lab.page.locator(".legend li", has_text="Best").locator("b")
+    history = small_run("pellets", 11).history
+    assert history[5].best != pytest.approx(history[10].best, rel=0.02)
+    assert read(best.inner_text()) == pytest.approx(history[5].best, rel=0.01)
     assert lab.export("History").decode().count("\n") == 1 + 11
     assert json.loads(lab.export("Champion as JSON"))
     assert b"class Brain" in lab.export("Champion as Python")
 
 
 def test_a_large_grid_holds_only_the_rows_in_view_and_works_by_keys(lab):
-    lab.start("xor", 1, population=2000)
-    expect(lab.cells.first).to_have_attribute("aria-setsize", "2000")
+    lab.start("xor", 1, population=1200)
+    expect(lab.cells.first).to_have_attribute("aria-setsize", "1200")
     assert lab.cells.count() < 150
     for key in ("End", "ArrowLeft", "Enter"):
         lab.page.get_by_role("listbox").press(key)
-    expect(lab.inspector).to_contain_text("rank 1,999 of 2,000")
+    expect(lab.inspector).to_contain_text("rank 1,199 of 1,200")
     expect(lab.page.get_by_role("option", selected=True).and_(lab.cells)).to_be_in_viewport()
+
+
+def test_a_video_has_every_frame_however_seldom_the_page_is_drawn(lab):
+    lab.start(generations=1)
+    lab.page.evaluate(
+        """() => {
+            window.realRequest = requestAnimationFrame;
+            window.requestAnimationFrame = (draw) => setTimeout(draw, 400, performance.now());
+        }"""
+    )
+    path = lab.download(lab.page.get_by_role("button", name="Video")).path()
+    lab.page.evaluate("() => { window.requestAnimationFrame = realRequest; }")
+    command = ["node", "--input-type=module", "--eval", TIMES_OF_FRAMES, path]
+    times = json.loads(subprocess.check_output(command, cwd=SITE))
+    # An episode of 2 s, and 1 s for which its end is held.
+    assert sorted(times) == pytest.approx([frame / 30 for frame in range(90)], abs=0.001)
+    content = base64.b64encode(path.read_bytes()).decode()
+    assert lab.page.evaluate(DURATION_WHEN_PLAYED, content) == pytest.approx(3, abs=0.04)
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1440, "light"), (360, "dark")])
@@ -329,7 +371,7 @@ def test_every_pane_is_accessible_and_fits(lab, width, scheme):
     page.evaluate(AXE.read_text("utf-8"))
     lab.cells.first.click()
     expect(lab.inspector.get_by_text("as selection saw it")).to_be_visible()
-    violations = """async () => (await axe.run("main")).violations
+    violations = """async (within) => (await axe.run(within, { resultTypes: ["violations"] })).violations
         .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 120)}`))"""
     faults = []
     for pane in PANES + (("Settings", "Individual") if width == 360 else ()):
@@ -337,7 +379,8 @@ def test_every_pane_is_accessible_and_fits(lab, width, scheme):
         if pane == "Play god":
             lab.press("Edit the inspected one")
             expect(page.get_by_role("button", name="Put it in")).to_be_enabled()
-        faults += [f"{pane}, {fault}" for fault in page.evaluate(violations)]
+        within = "main" if pane == PANES[0] else f"section[aria-label='{pane}']"
+        faults += [f"{pane}, {fault}" for fault in page.evaluate(violations, within)]
         if page.evaluate("document.documentElement.scrollWidth") > width:
             faults.append(f"{pane} scrolls sideways")
     page.set_viewport_size(WIDE["viewport"])

@@ -5,7 +5,7 @@ from typing import Any
 from evolarium.browser.engine.open_run import OPEN_RUNS, find
 from evolarium.browser.rpc import exposed
 from evolarium.errors import InputError
-from evolarium.evolution.breeder import AnyIndividual, Breeder
+from evolarium.evolution.breeder import IDS_A_GENERATION, AnyIndividual, Breeder
 from evolarium.evolution.selection import ranking
 from evolarium.randomness import Random
 from evolarium.runs import family
@@ -161,7 +161,10 @@ def specimen(run: int, generation: int | None = None, id: int | None = None) -> 
         current, stage = _champion_and_stage(evolving, generation)
         one, title = current.individual, f"champion of generation {current.generation}"
     else:
-        (one, stage), title = _find(run, generation, id), f"individual {id}"
+        (one, stage), title = (
+            _find(run, generation, id),
+            "individual #{}-{}".format(*divmod(id, IDS_A_GENERATION)),
+        )
     return Specimen(stage, one.genome, one.body, f"{evolving.name[:150]}: {title}").to_bytes()
 
 

@@ -58,8 +58,8 @@ export class Experiment extends Widget {
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
 
-  get news() {
-    return this.#open?.news;
+  get status() {
+    return this.#open?.status;
   }
 
   /** The inputs that make sense in any world. @returns {Record<string, unknown>} */
@@ -67,14 +67,14 @@ export class Experiment extends Widget {
     return {};
   }
 
-  /** The fields that only this kind has. @returns {unknown} */
-  form() {
+  /** The text fields that say what is to be tried. @returns {unknown} */
+  recipes() {
     return nothing;
   }
 
-  /** @param {any} _report @returns {unknown} */
+  /** Its sections, by the names of their tabs. @param {any} _report @returns {Record<string, unknown>} */
   results(_report) {
-    return nothing;
+    return {};
   }
 
   /** The fields that show an archived experiment another way. @param {any} _question @param {(changes: object) => unknown} _change @returns {unknown} */
@@ -234,7 +234,7 @@ export class Experiment extends Widget {
   }
 
   #settle() {
-    const { done = 0, total = 0 } = this.news ?? {};
+    const { done = 0, total = 0 } = this.status ?? {};
     this.state = !done ? "ready" : done < total ? "paused" : "done";
   }
 
@@ -306,8 +306,7 @@ export class Experiment extends Widget {
     };
   }
 
-  /** The fields of the inputs that both have. */
-  commonFields() {
+  #settings() {
     const { worlds, entry } = this.result;
     const { objective, measure } = this.judging(entry.question.world);
     const titles = Object.fromEntries(Object.entries(worlds).map(([name, { title }]) => [name, title]));
@@ -316,21 +315,36 @@ export class Experiment extends Widget {
       const objective = worlds[world].solvable ? "solving" : "champion";
       return this.change({ ...this.example(), world, objective, measure: "fitness" });
     };
-    return html`${this.control("world", { choices: titles, onChange: move, initial: undefined })}
+    return html`<div class="fields">${this.control("world", { choices: titles, onChange: move, initial: undefined })}
       ${this.control("objective", { choices: objective, initial: undefined })} ${this.control("measure", { choices: measure })}
-      ${this.control("generations")} ${this.control("seeds")}`;
+      ${this.control("generations")} ${this.control("seeds")} ${"trials" in this.values ? this.control("trials") : nothing}</div>
+      ${reference(this.result)}`;
   }
 
   view() {
-    const { news } = this;
-    const archived = this.#archived;
-    return html`${archived ? this.#archiveHead(archived) : html`${this.form()} ${reference(this.result)}`} ${this.#toolbar()}
-      ${this.#cleared ? undoNotice("The runs were cleared.", () => this.#act(() => this.#undoClear())) : nothing}
+    const [{ status }, archived] = [this, this.#archived];
+    const form = () =>
+      html`<div class="experiment-form optional">${this.tabs({ Recipes: this.recipes(), Settings: this.#settings() })}</div>`;
+    const sections = status?.done ? this.results(status.report) : { Results: this.#noResults() };
+    const [first] = Object.keys(sections);
+    const warnings = status?.report.warnings.map(
+      (/** @type {string} */ text) => html`<p class="muted">${text}</p>`,
+    );
+    const extras = this.hasAttribute("hide-controls")
+      ? {}
+      : { Command: archived ? nothing : commandLine(this.result.command), Stored: this.#storedList() };
+    return html`${archived ? this.#archiveHead(archived) : form()} ${this.#toolbar()}
       ${storageProblem(this.#store, "Results will be lost on leaving, unless you export them.")}
-      ${news?.done ? this.results(news.report) : nothing}
-      ${news?.report.warnings.map((/** @type {string} */ text) => html`<p class="muted">${text}</p>`)}
-      ${archived ? nothing : html`<div class="optional">${commandLine(this.result.command)}</div>`}
-      ${this.#storedList()}`;
+      <div class="experiment-results">${this.tabs({ ...sections, [first]: [sections[first], warnings], ...extras })}</div>`;
+  }
+
+  #noResults() {
+    if (this.#cleared) return undoNotice("The runs were cleared.", () => this.#act(() => this.#undoClear()));
+    const words =
+      this.state === "running"
+        ? "The first run is under way."
+        : "Press Start, and the runs appear here as they finish.";
+    return html`<p class="panel no-results" data-picture>${words}</p>`;
   }
 
   /** @param {Entry} entry */
@@ -365,8 +379,8 @@ export class Experiment extends Widget {
   }
 
   #toolbar() {
-    const { state, news } = this;
-    const done = Math.min((news?.done ?? 0) + (this.#open?.scheduler.underWay ?? 0), news?.total ?? 0);
+    const { state, status } = this;
+    const done = Math.min((status?.done ?? 0) + (this.#open?.scheduler.underWay ?? 0), status?.total ?? 0);
     const main =
       state === "running"
         ? button("Pause", () => this.pause(), { icon: "pause", primary: true })
@@ -382,7 +396,7 @@ export class Experiment extends Widget {
         `${this.#archived?.title.split(":")[0] ?? this.values.world} ${this.kind}`,
         form,
       );
-    const disabled = !news?.done;
+    const disabled = !status?.done;
     const clear = button("Clear", () => this.#act(() => this.#clear()), {
       icon: "reset",
       disabled,
@@ -394,9 +408,9 @@ export class Experiment extends Widget {
       ${button("CSV", () => this.attempt(() => save("csv")), { disabled })}
       ${button("JSON", () => this.attempt(() => save("json")), { disabled })}
       <span class="row end muted">${
-        news
-          ? html`<progress aria-label="Runs" max=${news.total} value=${done}></progress>
-            ${number(news.done, 0)} of ${number(news.total, 0)} runs`
+        status
+          ? html`<progress aria-label="Runs" max=${status.total} value=${done}></progress>
+            ${number(status.done, 0)} of ${number(status.total, 0)} runs`
           : waiting
       }</span>
     </div>`;

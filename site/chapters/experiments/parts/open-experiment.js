@@ -6,7 +6,7 @@ const BETWEEN_REPORTS_MS = 400;
 
 export class OpenExperiment {
   /** @type {{done: number, total: number, report: any} | undefined} */
-  news;
+  status;
   /** @type {string | undefined} Of the entry in the store that has its runs. */
   id;
   scheduler = new Scheduler(
@@ -59,7 +59,7 @@ export class OpenExperiment {
   async look() {
     if (this.#isClosed) return;
     const [progress, report] = await Promise.all([this.#save(), this.ask("report")]);
-    this.news = { ...progress, report };
+    this.status = { ...progress, report };
     this.#parts.onChange();
   }
 

@@ -20,15 +20,15 @@ export class Scheduler {
   /** @type {Promise<unknown>} */
   #settled = Promise.resolve();
   #call;
-  #onNews;
+  #onProgress;
 
   /**
    * @param {(name: string, keywords?: object) => Promise<any>} call Calls the experiment's own functions.
-   * @param {(isFinishedRun: boolean) => void} onNews
+   * @param {(isFinishedRun: boolean) => void} onProgress
    */
-  constructor(call, onNews) {
+  constructor(call, onProgress) {
     this.#call = call;
-    this.#onNews = onNews;
+    this.#onProgress = onProgress;
   }
 
   /** How much of the runs under way is done, in runs. */
@@ -90,11 +90,11 @@ export class Scheduler {
       });
     if (typeof answer === "number") {
       slot.share = answer;
-      return this.#onNews(false);
+      return this.#onProgress(false);
     }
     await this.#call("tell", { result: answer });
     this.#deaths = pool.failures = slot.share = 0;
-    this.#onNews(true);
+    this.#onProgress(true);
     slot.task = await this.#call("ask");
   }
 }

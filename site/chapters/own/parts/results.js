@@ -50,7 +50,7 @@ function invalidScores(records) {
 /** @param {Runner} runner @param {import("./runner.js").Task} current What the editor holds now. */
 export function results(runner, current) {
   const { task, records, champion, file, busy } = runner;
-  const status = html`<p class=${champion ? "help" : "own-empty"} role="status" aria-busy=${busy}>${progress(runner)}</p>`;
+  const status = html`<p class=${champion ? "help" : "own-empty"} role="status" data-picture aria-busy=${busy}>${progress(runner)}</p>`;
   if (!champion) return status;
   const isOutdated = task?.source !== current.source || task.world !== current.world;
   const figures = Object.entries(champion.scores).map(([name, value]) => [
@@ -61,9 +61,10 @@ export function results(runner, current) {
     file && download(new Blob([file]), task?.world ? `${task.world} formula` : "world", "evo");
   return html`${status}
     ${isOutdated ? html`<p class="own-warning">These results are from other code than is in the box. Run starts afresh.</p>` : nothing}
-    ${picture(champion.replay)}${stats(Object.fromEntries(figures))}${fitnessChart(records, { height: 180 })}
+    <div class="own-results"><div class="stack">${picture(champion.replay)}</div><div class="stack">
+    ${stats(Object.fromEntries(figures))}${fitnessChart(records, { height: 180 })}
     ${Number.isNaN(champion.scores.fitness) ? html`<p class="help">No contender had a valid score on all the unseen episodes, so the champion has none.</p>` : nothing}
     ${invalidScores(records)}
     <div class="row">${button("Save the run", save, { disabled: !file })}
-      <span class="help">${counted(records.length, "generation")} and the champion, without the code.</span></div>`;
+      <span class="help">${counted(records.length, "generation")} and the champion, without the code.</span></div></div></div>`;
 }

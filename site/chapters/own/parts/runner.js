@@ -47,10 +47,12 @@ export class Runner {
     try {
       await python.ready;
       this.#enter("running");
-      let reply = this.#heard(await python.call("chapters.own.start", { ...task, replacing: this.#handle }));
+      let reply = this.#noteReply(
+        await python.call("chapters.own.start", { ...task, replacing: this.#handle }),
+      );
       this.#handle = reply.run;
       while (!reply.fault && this.records.length < generations && !this.records.at(-1)?.solved) {
-        reply = this.#heard(
+        reply = this.#noteReply(
           await python.call("chapters.own.step", { run: this.#handle, until: generations }),
         );
         this.records = [...this.records, ...reply.records];
@@ -77,7 +79,7 @@ export class Runner {
   }
 
   /** @param {any} reply */
-  #heard(reply) {
+  #noteReply(reply) {
     this.fault = reply.fault;
     this.printed = (this.printed + reply.printed).slice(-MOST_PRINTED);
     return reply;

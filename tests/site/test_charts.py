@@ -1,23 +1,7 @@
-"""Scores that are invalid, huge or tiny, as the pages show them."""
-
-import re
+"""Scores that are invalid, huge or tiny, as a chart shows them."""
 
 import pytest
-from playwright.sync_api import expect
 
-from support.lab import WIDE, LabPage, link
-
-SPOIL = """
-    from evolarium.worlds.world import WORLDS
-    world = WORLDS["xor"]
-    play = world.play
-    def spoiling(self, trials):
-        rows = play(self, trials)
-        if len(trials) == 20:
-            rows[:3], rows[3:{count}] = float("inf"), float("nan")
-        return rows
-    PATCH = world, "play", spoiling
-"""
 # Gives each label of the y axis with its left edge, and whether the line has ink at each x.
 DRAW_CHART = """async ([module, values]) => {
     const [{ lineChart }, { render }] = await Promise.all([import(module), import("lit-html")]);
@@ -71,23 +55,3 @@ def test_a_line_breaks_at_an_invalid_score_but_not_at_one_that_was_not_taken(cha
     drawn = chart([1, None, 2, nan, 3, -inf, 2, 1, inf])
     assert drawn["ink"] == [True, True, True, False, True, False, True, True, False]
     assert drawn["legend"] == "\N{EN DASH}"
-
-
-def test_the_lab_ranks_invalid_scores_last_and_counts_them(open_page, site):
-    lab = LabPage(open_page(f"lab/{link('xor')}", **WIDE))
-    with lab.patched(site, SPOIL.format(count=20)):
-        lab.press("Run")
-        expect(lab.banners).to_contain_text(re.compile("The run has stopped.*number"))
-    with lab.patched(site, SPOIL.format(count=5)):
-        lab.advance(1)
-    expect(lab.page.get_by_text("5 with an invalid score")).to_be_visible()
-    for rank in (1, 15, 16, 20):
-        fitness = "invalid" if rank > 15 else "[0-9]"
-        expect(lab.cells.nth(rank - 1)).to_have_attribute(
-            "title", re.compile(f"rank {rank}, fitness {fitness}")
-        )
-    lab.cells.last.click()
-    expect(lab.inspector).to_contain_text("Fitness invalid")
-    lab.tab("Charts")
-    expect(lab.page.get_by_role("figure").filter(has_text="Invalid scores")).to_contain_text("Individuals 5")
-    expect(lab.root).not_to_contain_text(re.compile("NaN|Infinity|∞"))
