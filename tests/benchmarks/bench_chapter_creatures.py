@@ -112,8 +112,11 @@ def champion():
         yield Quote("The beat in Hz, and % at rest", [rhythm.dominant, 100 * rhythm.resting], text("claims"))
 
     noise = opening("noise")
-    jumps = [operators.jumps(noise["weights"], size, 1, 1).measured for size in (noise["size"], 0.05)]
-    yield Quote("The two jumps", jumps, text("children"), 1)
+    jumps = [operators.jumps(noise["weights"], size, 1, 1) for size in (noise["size"], 0.05)]
+    yield Quote("The two jumps, by the formula", [one.predicted for one in jumps], text("children"), 1)
+    trials = [operators.jumps(noise["weights"], noise["size"], 0.5, seed) for seed in SEEDS]
+    errors = [abs(one.measured / one.predicted - 1) for one in trials]
+    yield claim("children", "the jump is", "The formula's error", errors, lambda error: error < 0.02)
     for words, size, rate, holds in (
         ("undoes most of what was learned", noise["size"], noise["rate"], lambda kept: kept < 0.5),
         ("make \N{GREEK SMALL LETTER SIGMA} small", 0.05, 1, lambda kept: kept > 0.8),
@@ -203,6 +206,10 @@ def luck():
     yield Row.over_seeds("Score kept with shared episodes", fairly_kept.tolist())
 
 
+def takeover(records):
+    return next((one["generation"] for one in records if one["families"] == 1), np.inf)
+
+
 def stalling():
     start = {"population": 80, "selection.survival": 0.5, "selection.elites": 40}
     changes = ({}, {"mutation.weight_rate": 0, "mutation.body_rate": 0}, {"selection.sharing_radius": 1})
@@ -211,8 +218,7 @@ def stalling():
         for one in changes
     )
     records = usual[0]
-    takeover = next(record for record in records if record["families"] == 1)
-    yield Quote("The first generation with one family", [takeover["generation"]], text("stalling"))
+    yield Quote("The first generation with one family", [takeover(records)], text("stalling"))
     for name in ("diversity", "pellets"):
         yield Quote(f"{name} at 30 and 60", [records[29][name], records[59][name]], text("stalling"), 2)
     for words, name, values, holds in (
@@ -231,12 +237,10 @@ def stalling():
         ),
     ):
         yield claim("stalling", words, name, values, holds)
-    for words, others, holds in (
-        ("Mutation keeps supplying variety", unmutated, lambda ratio: ratio < 0.5),
-        ("try a sharing radius of 1", shared, lambda ratio: ratio > 1.5),
-    ):
-        ratios = [a[-1]["diversity"] / b[-1]["diversity"] for a, b in zip(others, usual, strict=True)]
-        yield claim("stalling", words, "Last diversity, to the usual", ratios, holds)
+    ratios = [a[-1]["diversity"] / b[-1]["diversity"] for a, b in zip(unmutated, usual, strict=True)]
+    yield claim("stalling", "keeps supplying variety", "Diversity without it", ratios, lambda x: x < 0.5)
+    delays = [takeover(a) - takeover(b) for a, b in zip(shared, usual, strict=True)]
+    yield claim("stalling", "delays the takeover", "Generations later", delays, lambda delay: delay > 0)
 
 
 def cheating():

@@ -203,7 +203,7 @@ def test_a_hidden_tab_with_no_frames_or_timers_goes_on_evolving_to_the_digest_th
         const { requestAnimationFrame, setTimeout } = window;
         Object.defineProperty(document, "hidden", { value: true, configurable: true });
         window.requestAnimationFrame = window.setTimeout = () => 0;
-        const tag = '<evo-run world="pellets" seed="1" generations="3" pace="0.01" autostart></evo-run>';
+        const tag = '<evo-run world="pellets" seed="1" generations="3" pace="0.1" autostart></evo-run>';
         document.body.insertAdjacentHTML("beforeend", tag);
         const run = document.body.lastElementChild;
         await new Promise((done) => {

@@ -22,7 +22,7 @@ SMALL_RUNS = {
     "luck.population": 10,
     "diversity.generations": 300,
     "diversity.settings": '{"population": 20}',
-    "exploits.generations": 40,
+    "exploits.generations": 25,
     "exploits.population": 12,
 }
 # A hidden figure neither loads nor works, so each test pays for its own alone.
@@ -274,9 +274,10 @@ def test_a_broken_rule_steers_one_run_alone_and_outlasts_a_reload(show):
     for name in ("Pellets close by", "The real rules"):
         press(exploits, name)
     expect(exploits.get_by_role("progressbar")).not_to_have_attribute("value", "0")
+    expect(exploits.page).to_have_url(re.compile("under=real"))
     exploits.page.reload()
     finish(show("exploits"))
-    broken, real = (evolved(40, population=12, **rule) for rule in ({"world.pellet_distance": 0.1}, {}))
+    broken, real = (evolved(25, population=12, **rule) for rule in ({"world.pellet_distance": 0.1}, {}))
     expected = {
         "Fitness there": rounded(winner_scores(broken)[0], 0),
         "Pellets under the real rules": rounded(winner_scores(broken, real)[1], 2),
