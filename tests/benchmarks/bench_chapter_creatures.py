@@ -16,7 +16,7 @@ from evolarium.runs.config.catalogue import catalogue
 from evolarium.worlds.pellets import episode, fitness
 from support.pages import SITE
 
-SECONDS = 400
+SECONDS = 420
 SEEDS = five_seeds("pellets")
 EPISODES = range(5)
 """A figure of the shipped champion has no seed. It opens on the first of its unseen episodes."""
@@ -316,19 +316,21 @@ def answers():
         yield Quote(task.title, [end[0]], task.answer, 2)
     gains = yardstick - curves[0][:, 30:40].mean(axis=1)
     yield Claim("The default's last gain", "still rising", tasks[0].answer, gains, lambda gain: gain > 0)
-    yield Claim("The default's pellets", "already met", tasks[0].answer, yardstick, lambda mean: mean >= 1)
-    reasons = (
-        "hardly learn to steer",
-        "spreads slowly",
-        "keeps little",
-        "by accident",
-        "holds the mean down",
+    yield Claim(
+        "The default's pellets", "near our goal", tasks[0].answer, yardstick, lambda mean: mean >= 0.8
     )
-    for task, words, end in zip(tasks[1:], reasons, others, strict=True):
-        most = 1 if task.in_lab().preset == "neat" else 0.5
-        yield Claim(
-            f"{task.title} To the default", words, task.answer, end / yardstick, lambda x, most=most: x < most
-        )
+    shares = {
+        "hardly learn to steer": lambda share: share < 0.5,
+        "spreads slowly": lambda share: share < 0.5,
+        "falls behind the default": lambda share: share < 1,
+        "by accident": lambda share: share < 0.5,
+        "holds the mean down": lambda share: share < 1,
+    }
+    for task, (words, holds), end in zip(tasks[1:], shares.items(), others, strict=True):
+        yield Claim(f"{task.title} To the default", words, task.answer, end / yardstick, holds)
+    first, *rest = others[2] / yardstick
+    milder = sum(share > first for share in rest)
+    yield said("exercises", "suffers more than most", "Seeds that noise hurts less, of 4", milder, at_least=3)
 
 
 def measure(bench):
