@@ -34,7 +34,6 @@ def season(recipe):
     return {
         "records": [record.flat() for record in run.history],
         "against_one": against_one,
-        "champion": run.champion.scores,
         "league": league(showcase.to_bytes(), 12)["points"],
     }
 
@@ -94,9 +93,9 @@ def prose(plain):
     def claim(name, words, measured, holds):
         return Claim(name, words, section("volleyball", "self-play"), list(map(measured, plain)), holds)
 
-    def late_returns(one, in_hall):
-        late = list(zip(one["records"], one["against_one"], strict=True))[100:]
-        return fmean(record["returns"] for record, hall in late if hall == in_hall)
+    def late(name, one, in_hall):
+        pairs = list(zip(one["records"], one["against_one"], strict=True))[100:]
+        return fmean(record[name] for record, hall in pairs if hall == in_hall)
 
     def over_the_first(name):
         return lambda one: mean_of(name, one) / mean_of(name, one, 0, AVERAGED)
@@ -114,8 +113,11 @@ def prose(plain):
     )
     yield claim(
         "Returns against the hall, over those among peers", "returns dip",
-        lambda one: late_returns(one, True) / late_returns(one, False), lambda share: share < 0.85,
+        lambda one: late("returns", one, True) / late("returns", one, False), lambda share: share < 0.85,
     )  # fmt: skip
+    yield claim(
+        "Score against the hall", "score jumps", lambda one: late("points", one, True), lambda s: s > 0.5
+    )
     worst = [min(later_against_earlier(one["league"])) for one in plain]
     words = "some early generation would beat a later one"
     yield Claim(
@@ -148,6 +150,12 @@ def answers(found):
         "returns by generation 50, over the usual", 3, "climb sooner",
         lambda one, usual: early(one) / early(usual), lambda times: times > 1.5,
     )  # fmt: skip
+    yield claim(
+        "returns that win a point", 3, "sends nearly everything back",
+        lambda one, _: mean_of("won", one) / headline(one), lambda share: share < 0.1,
+    )  # fmt: skip
+    keeper, usual = (max(map(headline, some)) - min(map(headline, some)) for some in (found[2], plain))
+    yield Row("3: range of the seeds, over the usual", keeper / usual, at_most=0.5)
     yield claim(
         "gain of the last 20 generations", 3, "level off",
         lambda one, _: headline(one) / mean_of("returns", one, 110, 130), lambda times: times < 1.1,
