@@ -14,7 +14,7 @@ from evolarium.worlds.ecosystem import body
 from evolarium.worlds.ecosystem.settings import STEPS_A_SECOND
 from support.pages import SITE
 
-SECONDS = 250
+SECONDS = 300
 SEEDS = five_seeds("ecosystem")
 OPENING = Recipe("ecosystem", 1, "default", {})
 SHIPPED = (SITE / "data" / "ecosystem.showcase").read_bytes()
@@ -151,9 +151,7 @@ def answers(lives, dear, hunters, blind, neat):
         return [one[-1]["plants"] / other[at]["plants"] for one, other in zip(found, others, strict=True)]
 
     blinded = [one["live"][0] / one["live_newborn"][0] for one in lives]
-    yield claim(
-        "plants, over a newborn's", 1, "little more than newborns", blinded, lambda times: times < 1.5
-    )
+    yield claim("plants, over a newborn's", 1, "no more than newborns", blinded, lambda times: times <= 1)
     seeing = [one["live"][1] / one["live_sighted"][0] for one in lives]
     yield claim("plants afterwards, over the usual", 1, "They recover", seeing, lambda times: times > 0.8)
     yield claim(

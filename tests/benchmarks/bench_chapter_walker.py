@@ -17,7 +17,7 @@ from evolarium.worlds.walker.gait import gait_of
 from evolarium.worlds.walker.senses import PORTS
 from support.pages import SITE
 
-SECONDS = 85
+SECONDS = 75
 SEEDS = five_seeds("walker")
 OPENING = Recipe("walker", 1, "original", {})
 SHOVED = OPENING._replace(settings={"world.shove": 8})
