@@ -5,14 +5,14 @@ const DELAY_MS = 300;
 
 /** The address's parameters. The address itself may be a moment behind. */
 export const parameters = new URLSearchParams(location.search);
-let timer = 0;
+let [timer, writtenAt] = [0, -DELAY_MS];
 
 /** @param {string} name @param {string | null} text Null takes it out. */
 export function setParameter(name, text) {
   if (parameters.get(name) === text) return;
   if (text === null) parameters.delete(name);
   else parameters.set(name, text);
-  timer ||= setTimeout(writeAddress, DELAY_MS);
+  timer ||= setTimeout(writeAddress, writtenAt + DELAY_MS - performance.now());
 }
 
 /** Take out all of one figure's parameters. Returns whether it had any. @param {string} id */
@@ -24,9 +24,7 @@ export function clearParameters(id) {
 
 export function writeAddress() {
   clearTimeout(timer);
-  timer = 0;
+  [timer, writtenAt] = [0, performance.now()];
   const url = Object.assign(new URL(location.href), { search: parameters });
   history.replaceState(history.state, "", url);
 }
-
-addEventListener("beforeunload", () => timer && writeAddress());

@@ -51,6 +51,7 @@ export default class Run extends Widget {
   /** @type {number | undefined} The generation that the reader chose to watch, in place of the latest. */
   #pinned;
   #shownAt = 0;
+  #isChangedByLink = false;
   /** @type {Map<string, unknown>} The settings in use, before the reader or a link changed any. */
   #opened = new Map();
   /** @type {Map<string, unknown>} The same, before a link changed the preset too. */
@@ -104,6 +105,11 @@ export default class Run extends Widget {
     await this.#fetchReplay(this.generation);
   }
 
+  get #presetLabel() {
+    const { choices } = /** @type {typeof Widget} */ (this.constructor).inputs.preset;
+    return choices?.[this.values.preset] ?? this.values.preset;
+  }
+
   get #recipe() {
     const { world, seed, preset, settings } = this.values;
     return { world, seed, preset, earlier: settings, settings: this.#entered.get(settings) };
@@ -123,6 +129,7 @@ export default class Run extends Widget {
     };
     this.#opened = await valuesOf(preset);
     this.#original = preset === this.initial.preset ? this.#opened : await valuesOf(this.initial.preset);
+    if (!entered) this.#isChangedByLink = this.changes() !== nothing;
     this.#pinned = undefined;
     this.records = [];
     this.emit("run-reset");
@@ -282,7 +289,7 @@ export default class Run extends Widget {
         <span class="muted">Watch</span>
         ${choice("Whom to watch", watchable, watching, watch)}
       </span>
-    </div>${this.changes()}`;
+    </div>${this.changesLine()}`;
   }
 
   /** @param {import("../views/player.js").Options} [options] For the player, such as a subclass's `onFrame`. */
@@ -328,6 +335,11 @@ export default class Run extends Widget {
     ];
   }
 
+  /** Only a link gives the figure this line, since one that came with an edit would move the control in use. @returns {unknown} */
+  changesLine() {
+    return this.#isChangedByLink ? this.changes() : nothing;
+  }
+
   /** What the reader or an exercise has changed since the figure opened, in a line. */
   changes() {
     const [{ preset, settings }, { initial }] = [this.values, this];
@@ -338,7 +350,7 @@ export default class Run extends Widget {
     };
     const changed = this.settings.filter((one) => one.used && differs(one));
     const parts = [
-      ...(preset === initial.preset ? [] : [`Preset: ${preset}`]),
+      ...(preset === initial.preset ? [] : [`Preset: ${this.#presetLabel}`]),
       ...changed.map(({ label, value }) => `${label}: ${value}`),
     ];
     return parts.length

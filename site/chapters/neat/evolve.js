@@ -115,10 +115,10 @@ export default class extends Live {
   }
 
   /** This line is never empty, so that a slider does not move as it is first dragged. */
-  changes() {
+  changesLine() {
     const game = this.shown ? `Generation ${this.shown}` : "A newborn";
     const waiting = html`<p class="help"><b>${game} is on show.</b> Evolution goes on when its game ends, or with Resume.</p>`;
-    const changes = super.changes();
+    const changes = this.changes();
     const hint = html`<p class="help optional">Mutation can be changed while it runs.</p>`;
     return html`<div class="one-line" aria-live="polite">
       ${this.#demonstration === "playing" ? waiting : changes === nothing ? hint : changes}
