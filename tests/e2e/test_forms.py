@@ -165,7 +165,7 @@ def test_the_strategy_can_change_after_one_of_its_fields_and_a_saved_file_holds_
     find(lab, "strategy")
     lab.page.get_by_role("combobox", name="Strategy").select_option("cloud")
     find(lab, "haste")
-    expect(lab.page.get_by_role("textbox", name="Haste")).to_be_visible()
+    expect(lab.page.get_by_role("textbox", name="Learning rate")).to_be_visible()
     lab.unfold("Presets and files")
     saved = json.loads(lab.download(lab.page.get_by_role("button", name="Save a file")).path().read_bytes())
     assert saved == {"population": 8, "strategy": "cloud", "world.steps": 70, "episodes.unseen": 4}

@@ -105,7 +105,8 @@ def test_a_whole_visit_ends_on_the_digest_of_the_same_run_without_a_break(lab):
 
 def test_a_recorded_creature_moves_while_python_has_not_arrived(open_page):
     page = open_page("lab/", before=lambda page: page.route("**/worker.js", lambda route: None))
-    expect(page.locator("ui-player").get_by_role("slider")).to_have_value(re.compile("^[1-9]"))
+    has_moved = "canvas => (window.pictures ??= new Set()).add(canvas.toDataURL()).size > 4"
+    page.wait_for_function(has_moved, arg=page.locator("ui-player canvas").element_handle(), polling=100)
     expect(page.get_by_role("progressbar", name="Loading Python")).to_be_visible()
 
 
