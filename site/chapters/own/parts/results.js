@@ -62,7 +62,7 @@ export function results(runner, current) {
   return html`${status}
     ${isOutdated ? html`<p class="own-warning">These results are from other code than is in the box. Run starts afresh.</p>` : nothing}
     <div class="own-results"><div class="stack">${picture(champion.replay)}</div><div class="stack">
-    ${stats(Object.fromEntries(figures))}${fitnessChart(records, { height: 180 })}
+    ${stats(Object.fromEntries(figures))}${fitnessChart(records, { height: 160 })}
     ${Number.isNaN(champion.scores.fitness) ? html`<p class="help">No contender had a valid score on all the unseen episodes, so the champion has none.</p>` : nothing}
     ${invalidScores(records)}
     <div class="row">${button("Save the run", save, { disabled: !file })}
