@@ -155,8 +155,10 @@ def answers(lives, dear, hunters, blind, neat):
     seeing = [one["live"][1] / one["live_sighted"][0] for one in lives]
     yield claim("plants afterwards, over the usual", 1, "They recover", seeing, lambda times: times > 0.8)
     yield claim(
-        "plants, over a newborn's", 2, "no slope", plants_over(dear, plain, 0), lambda times: times < 1.2
+        "plants, over the usual", 2, "starts late", plants_over(dear, plain), lambda times: times < 0.5
     )
+    escapes = [times > 2 for times in plants_over(dear, dear, 0)]
+    yield Row.seeds_that("2: foraging does start", escapes, at_least=20, at_most=40)
     profit = [(one[-1]["mean"] - 20) / one[-1]["prey"] for one in hunters]
     yield claim(
         "energy gained, over prey eaten", 3, "the same energy round", profit, lambda share: share < 0.1
