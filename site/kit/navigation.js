@@ -41,10 +41,7 @@ export function keepsPlace(chapter) {
   // A browser finds the reader's place again if each figure takes the room that it had when they left.
   const key = () => `heights/${location.pathname}/${innerWidth}`;
   const figures = /** @type {HTMLElement[]} */ ([...chapter.querySelectorAll(":not(:defined)")]);
-  const [{ type }] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
-  for (const [place, height] of (type === "navigate" ? [] : (readTab(key()) ?? [])).entries())
+  for (const [place, height] of (readTab(key()) ?? []).entries())
     figures[place]?.style.setProperty("--loaded-height", `${height}px`);
   addEventListener("pagehide", () =>
     writeTab(

@@ -56,6 +56,7 @@ def press_every_button(post, widget, press_at):
             heights[found["reached"]] = found["height"]
         if "at" not in found:
             break
+        post.close_other_tabs()
         misses = 0 if found["reached"] else misses + 1
         assert misses < 20, f"no press reaches {found['name']}"
         press_at(corner["x"] + found["at"][0], corner["y"] + found["at"][1])

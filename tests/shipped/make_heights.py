@@ -9,6 +9,8 @@ from support.site import Tabs, built_site
 
 PATH = SITE / "data" / "heights.json"
 WIDTHS = (360, 375, 390, 412, 430, 520, 600, 680, 768, 820, 900, 1024, 1280)
+TOUCH_WIDTHS = (360, 375, 390, 412, 430, 768, 820)
+"""Those of phones and tablets, where sliders are taller."""
 HEIGHTS = """async (selectors) => {
     for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
     return selectors.map((selector) => document.querySelector(selector).offsetHeight);
@@ -19,8 +21,9 @@ def measure(page, selectors):
     """For each selector, its height at each width."""
     page.evaluate(LOAD_WIDGETS)
     page.evaluate("scrollTo(0, document.body.scrollHeight)")
-    rows = []
+    rows, devtools = [], page.context.new_cdp_session(page)
     for width in WIDTHS:
+        devtools.send("Emulation.setTouchEmulationEnabled", {"enabled": width in TOUCH_WIDTHS})
         page.set_viewport_size({"width": width, "height": 900})
         rows.append(page.evaluate(HEIGHTS, selectors))
     page.close()

@@ -54,6 +54,7 @@ class Post:
 
     def paste(self, snippet):
         """Gives the figure once it has loaded."""
+        self.close_other_tabs()
         script = """(snippet) => {
             const column = Object.assign(document.createElement("article"), { style: "width: 680px" });
             document.body.append(column);
@@ -93,6 +94,12 @@ class Post:
             }"""
             self.page.frame("holder").evaluate(hold, self._assets)
         self.page.evaluate("document.querySelectorAll('article').forEach((column) => column.remove())")
+
+    def close_other_tabs(self):
+        """Behind a tab that a button opened, the post would draw only once a second."""
+        for tab in self.page.context.pages[1:]:
+            tab.close()
+            self.page.bring_to_front()
 
     def height(self, widget, width=None):
         """Of the frame once it fits its figure, perhaps in a column of another width."""
