@@ -40,7 +40,7 @@ const NOWHERE = { left: -10, top: -10 };
 const MOST_EXPONENT = 6;
 /** Ticks are round numbers, so this only hides the last bits of a binary fraction. */
 const TICK_FIGURES = 12;
-const [LEAST_AXIS_PIXELS, TICK_GAP_PIXELS] = [42, 4];
+const [LEAST_AXIS_PIXELS, TICK_GAP_PIXELS, LETTER_PIXELS] = [42, 4, 6];
 
 /** @type {typeof import("uplot")} It is large, so it is loaded with the first chart. */
 let Plot;
@@ -228,6 +228,13 @@ class ChartElement extends HTMLElement {
       gap: TICK_GAP_PIXELS,
     };
     const whole = Array.from(x).every(Number.isInteger);
+    // Names that would run together get a line for each word.
+    const isCrowded = names?.some(
+      (name) => name.length * LETTER_PIXELS * names.length > this.#width - LEAST_AXIS_PIXELS,
+    );
+    const lines = isCrowded ? Math.max(...(names ?? []).map((name) => name.split(" ").length)) : 1;
+    /** @param {number} tick */
+    const nameAt = (tick) => (this.#spec.names?.[tick] ?? "").replaceAll(" ", isCrowded ? "\n" : " ");
     /** @param {number} tick */
     const yText = (tick) => {
       if (kind === "shares") return `${Math.round(tick * 100)}%`;
@@ -249,12 +256,12 @@ class ChartElement extends HTMLElement {
         {
           ...axis,
           label: xLabel,
-          size: 22,
+          size: 9 + 13 * lines,
+          lineGap: 1.15,
           grid: { show: false },
           ...(whole && { incrs: WHOLE_STEPS }),
           ...(names && { space: 1 }),
-          values: (_, ticks) =>
-            ticks.map((tick) => (names ? (this.#spec.names?.[tick] ?? "") : significant(tick, TICK_FIGURES))),
+          values: (_, ticks) => ticks.map((tick) => (names ? nameAt(tick) : significant(tick, TICK_FIGURES))),
         },
         {
           ...axis,

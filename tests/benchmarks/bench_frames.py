@@ -1,10 +1,10 @@
 """The memory of a post with ten figures, against a post with one. Linux only."""
 
-import contextlib
 import re
 from pathlib import Path
 
 from benchmarks.harness import Row
+from support.chromium import ARGS, on_path
 from support.embeds import Post, snippets_of
 from support.site import Tabs
 
@@ -25,8 +25,9 @@ def megabytes(browser, page):
 def measure(bench):
     snippets = list(map(snippets_of(bench.open_page), TEN))
     bench.open_page.close()
-    with contextlib.closing(Tabs(browser := bench.browser, bench.site)) as open_page:
-        post = Post(open_page)
+    # A browser that has shown other pages gives their memory back only slowly.
+    with bench.browser.browser_type.launch(executable_path=on_path(), args=ARGS) as browser:
+        post = Post(Tabs(browser, bench.site))
         post.page.set_viewport_size({"width": 800, "height": 900})
         empty = megabytes(browser, post.page)
         post.paste(snippets[0])

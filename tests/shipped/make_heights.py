@@ -33,9 +33,15 @@ def measure(page, selectors):
 def make():
     with built_site() as site, chromium() as browser:
         open_page = Tabs(browser, site)
-        pages = {
-            name: measure(open_page(address(name), reduced_motion="reduce"), list(selectors.values()))
-            for name, selectors in SELECTORS.items()
-            if selectors
-        }
-    PATH.write_text(json.dumps({"widths": WIDTHS, "pages": pages}, separators=(",", ":")) + "\n")
+        pages = {}
+        for name in filter(SELECTORS.get, SELECTORS):
+            print(f"Measuring {name}...", flush=True)
+            pages[name] = measure(
+                open_page(address(name), reduced_motion="reduce"), list(SELECTORS[name].values())
+            )
+    write({"widths": WIDTHS, "pages": pages})
+
+
+def write(heights):
+    """With a line for each figure, so that a change can be read."""
+    PATH.write_text(json.dumps(heights).replace('], "', '],\n"').replace('}, "', '},\n"') + "\n")

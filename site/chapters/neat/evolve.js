@@ -120,7 +120,7 @@ export default class extends Live {
     const waiting = html`<p class="help"><b>${game} is on show.</b> Evolution goes on when its game ends, or with Resume.</p>`;
     const changes = this.changes();
     const hint = html`<p class="help optional">Mutation can be changed while it runs.</p>`;
-    return html`<div class="one-line" aria-live="polite">
+    return html`<div class="one-line" tabindex="0" aria-live="polite">
       ${this.#demonstration === "playing" ? waiting : changes === nothing ? hint : changes}
     </div>`;
   }

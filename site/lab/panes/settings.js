@@ -78,7 +78,7 @@ export class Settings {
       ${this.#presetMenu()}
       <div class="lab-seed">
         ${field({ label: "Seed", name: "seed", value: seed, onChange: setSeed })}
-        ${button("Lineage", () => lab.attempt(() => setSeed(Math.ceil(Math.random() * 99999))), { icon: "dice" })}
+        ${button("Roll", () => lab.attempt(() => setSeed(Math.ceil(Math.random() * 99999))), { icon: "dice" })}
       </div>
     </div>`;
   }

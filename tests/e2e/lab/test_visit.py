@@ -56,6 +56,12 @@ def fittest(run, generation):
     return run.history[generation - 1].fittest
 
 
+def test_roll_picks_another_seed(lab):
+    lab.start("xor", seed=100_000)
+    lab.press("Roll")
+    expect(lab.page.get_by_role("textbox", name="Seed", exact=True)).not_to_have_value("100000")
+
+
 def test_a_whole_visit_ends_on_the_digest_of_the_same_run_without_a_break(lab):
     page, unbroken = lab.page, small_run("pellets", 5)
     lab.unfold("Presets and files")
