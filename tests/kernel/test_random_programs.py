@@ -23,7 +23,7 @@ arguments = st.tuples(
 )
 
 
-@settings(max_examples=80)
+@settings(max_examples=200)
 @given(programs, st.lists(arguments, min_size=2, max_size=2))
 def test_any_program_gives_the_same_bits_compiled_and_plain(source, cases):
     program = define(source)["program"]

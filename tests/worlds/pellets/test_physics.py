@@ -56,7 +56,7 @@ def energy_and_speed(entry: Entry, task: Task, control: Control) -> Doubles:
 )
 def test_with_muscles_idle_energy_never_rises_and_every_body_comes_to_rest(settings):
     world, rng = world_of(settings | {"world.seconds": 60}), Random(1, "test")
-    for _ in range(80):
+    for _ in range(300):
         body = world.new_body(rng)
         record = energy_and_speed(Entry(idle(world, body), body, SEEDS), world.task, world.control)
         energy, speed = record.reshape(-1, 2).T
