@@ -15,11 +15,10 @@ export function setParameter(name, text) {
   timer ||= setTimeout(writeAddress, writtenAt + DELAY_MS - performance.now());
 }
 
-/** Take out all of one figure's parameters. Returns whether it had any. @param {string} id */
+/** Take out all of one figure's parameters. @param {string} id */
 export function clearParameters(id) {
   const names = [...parameters.keys()].filter((name) => name.startsWith(`${id}.`));
   for (const name of names) setParameter(name, null);
-  return names.length > 0;
 }
 
 export function writeAddress() {

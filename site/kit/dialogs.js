@@ -54,9 +54,10 @@ const RESIZER = `<script>{
 
 /** How tall it would be in a typical blog. @param {HTMLElement} widget */
 function heightInColumn(widget) {
-  widget.style.width = "680px";
+  // An animation leaves the attribute `style` alone, which may be one of its inputs.
+  const narrowed = widget.animate({ width: ["680px", "680px"] }, 1);
   const { offsetHeight } = widget;
-  widget.style.width = "";
+  narrowed.cancel();
   return offsetHeight;
 }
 

@@ -40,13 +40,13 @@ export function keepsPlace(chapter) {
 
   // A browser finds the reader's place again if each figure takes the room that it had when they left.
   const key = () => `heights/${location.pathname}/${innerWidth}`;
-  const figures = /** @type {HTMLElement[]} */ ([...chapter.querySelectorAll(":not(:defined)")]);
-  for (const [place, height] of (readTab(key()) ?? []).entries())
-    figures[place]?.style.setProperty("--loaded-height", `${height}px`);
+  // It is a style sheet, since a figure's attribute `style` may be one of its inputs.
+  const sheet = document.head.appendChild(document.createElement("style"));
+  sheet.textContent = readTab(key()) ?? "";
+  /** @param {Element} figure */
+  const rule = (figure) =>
+    `${figure.id ? `#${figure.id}` : `${figure.localName}:not([id])`} { --loaded-height: ${figure.getBoundingClientRect().height}px }`;
   addEventListener("pagehide", () =>
-    writeTab(
-      key(),
-      figures.map((one) => one.getBoundingClientRect().height),
-    ),
+    writeTab(key(), [...chapter.querySelectorAll(".widget")].map(rule).join("")),
   );
 }

@@ -5,10 +5,11 @@ import { number } from "../views/text.js";
 /** How far Python has loaded. @param {import("../runtime/python.js").Python | undefined} python */
 export function progressBar(python) {
   const { stage = "ready", loaded = 0, total = 0 } = python?.progress ?? {};
-  const megabytes = total ? `: ${number(loaded / 1e6, 1)} of ${number(total / 1e6, 1)} MB` : "…";
+  // Bytes would mislead, since they are counted after the host's compression is undone.
+  const share = total ? `: ${number((100 * loaded) / total, 0)}%` : "…";
   const text =
     stage === "downloading"
-      ? `Downloading Python${megabytes}`
+      ? `Downloading Python${share}`
       : stage === "ready"
         ? "Getting ready…"
         : "Starting Python…";

@@ -3,7 +3,7 @@ import { html, nothing, render } from "lit-html";
 import { InputError, PythonStopped, widgetPython } from "../runtime/python.js";
 import { icon } from "../views/text.js";
 import { useStyles } from "../views/theme.js";
-import { clearParameters, parameters, setParameter } from "./address.js";
+import { parameters, setParameter } from "./address.js";
 import { button, choice, field, tabs } from "./controls.js";
 import { showEmbed, showSource } from "./dialogs.js";
 import { attributeName, readInput, readNumber, toText } from "./inputs.js";
@@ -330,12 +330,13 @@ export class Widget extends HTMLElement {
     this.update();
   }
 
-  /** A bad value would only be refused again, so the address's values go or, if it has none, the attribute. */
+  /** A bad value would only be refused again, so it goes: from the address or, if it is not there, as an attribute. */
   #retry() {
     const [{ inputs }, key] = [this.#kind, this.#refusal?.key ?? ""];
-    if (this.#refusal && !clearParameters(this.id))
-      for (const name of key in inputs ? [key] : Object.keys(inputs))
-        this.removeAttribute(attributeName(name));
+    const suspects = this.#refusal ? (key in inputs ? [key] : Object.keys(inputs)).map(attributeName) : [];
+    const linked = suspects.map((name) => `${this.id}.${name}`).filter((name) => parameters.has(name));
+    for (const name of linked) setParameter(name, null);
+    for (const name of linked.length ? [] : suspects) this.removeAttribute(name);
     this.#loading = this.#load();
   }
 

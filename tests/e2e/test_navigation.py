@@ -38,6 +38,18 @@ def test_an_exercise_changes_its_own_figure_and_edits_and_place_survive_a_link_b
     expect(ready(page, "#race").locator('input[name="world.friction"]')).to_have_value("0.1")
 
 
+def test_an_input_that_is_named_style_is_not_mistaken_for_the_figures_own_styles(open_page):
+    page = open_page("neat/?mutation.weight=0.7&mutation.split=9#mutation", reduced_motion="reduce")
+    mutation = page.locator("#mutation")
+    expect(mutation.get_by_role("alert")).to_contain_text("split must be from 0 to 1")
+    press(mutation, "Embed")
+    page.keyboard.press("Escape")
+    press(mutation, "Use the defaults")
+    expect(mutation.locator('input[name="weight"]')).to_have_value("0.7")
+    page.reload()
+    expect(mutation.locator('input[name="weight"]')).to_have_value("0.7")
+
+
 def test_a_field_goes_back_to_what_the_figure_opened_with_and_reset_drops_a_refused_entry(open_page):
     race = ready(open_page("walker/#race", reduced_motion="reduce"), "#race")
     box = race.locator('input[name="mutation.weight_size"]')

@@ -1,6 +1,6 @@
 /** The five mutations, each with its chance: a parent, its child, and what each step drew. */
 
-import { button, counted, html, number } from "../../kit/index.js";
+import { button, counted, html, nothing, number } from "../../kit/index.js";
 import { geneCards, signed } from "../../views/genes.js";
 import { network } from "../../views/network.js";
 import { chance, Figure, marked, SEED } from "./parts/base.js";
@@ -85,7 +85,8 @@ export default class extends Figure {
     /** @param {string} name @param {number} who */
     const side = (name, who) =>
       html`<section class="generation" aria-label=${name}>
-        <h4 class="caption">${name} <span>Mean length, ${games} games <b>${number(lengths[who], 1)}</b></span></h4>
+        <h4 class="caption">${name} <span>Mean length, ${games} games <b>${number(lengths[who], 1)}</b>
+          ${who ? html`<span class="parent-score">(parent ${number(lengths[0], 1)})</span>` : nothing}</span></h4>
         <div ?data-picture=${who}>${network(graphs[who], { label: name, among: graphs, aspect: 1.6 })}</div>
         <div class="cards" role="group" aria-label="Genes" tabindex="0">${geneCards(graphs[who], who ? this.#look : undefined)}</div>
       </section>`;
