@@ -26,11 +26,16 @@ function showFailure(element, error) {
 /** Load the widgets that are on the page, and those that are added later. */
 export function loadWidgets() {
   const seen = new WeakSet();
+  /** @type {Promise<unknown> | undefined} The others wait for the first, which should move before they start Python. */
+  let first;
   const scan = () => {
     for (const element of document.querySelectorAll(":not(:defined)")) {
       if (seen.has(element) || !TAG.test(element.localName)) continue;
       seen.add(element);
-      define(element.localName).catch((error) => showFailure(/** @type {HTMLElement} */ (element), error));
+      const defined = Promise.resolve(first)
+        .then(() => define(element.localName))
+        .catch((error) => showFailure(/** @type {HTMLElement} */ (element), error));
+      first ??= defined;
     }
   };
   new MutationObserver((changes) => {
