@@ -7,6 +7,7 @@ import {
   choice,
   fitnessChart,
   html,
+  loadPainter,
   nothing,
   number,
   player,
@@ -102,7 +103,8 @@ export default class Run extends Widget {
     const opening = this.#open();
     this.#opening = opening.catch(() => {});
     await opening;
-    await this.#fetchReplay(this.generation);
+    // The painter's legend takes room, so the figure is not shown without it.
+    await Promise.all([this.#fetchReplay(this.generation), loadPainter(this.session.info.world)]);
   }
 
   get #presetLabel() {

@@ -14,8 +14,11 @@ from support.pages import (
     address,
 )
 
-HEIGHTS = """() => [...document.querySelectorAll(".chapter :is(.widget, :not(:defined))")]
-    .map((figure) => [figure.localName, figure.offsetHeight])"""
+HEIGHTS = """async () => {
+    await new Promise(requestAnimationFrame);
+    const figures = document.querySelectorAll(".chapter :is(.widget, :not(:defined))");
+    return [...figures].map((figure) => [figure.localName, figure.offsetHeight]);
+}"""
 
 
 @pytest.mark.parametrize("name", PAGES)

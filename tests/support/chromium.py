@@ -13,10 +13,13 @@ NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable"
 PLAIN_HOST = "classroom.test"
 SECURE_HOST = "pages.localhost"
 """Both mean this computer. A browser treats the first as plain HTTP, and the second as it does HTTPS."""
+# The browser's own toolbar and spare processes, the last seven here, would cost more than a page.
 # This takes the place of Playwright's list, which also turns off the storage that each site's frames get.
 DISABLED = """AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
     DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter
-    NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch"""
+    NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch
+    InitialWebUI PreloadTopChromeWebUI SpareRendererForSitePerProcess WebUIOmniboxAimPopup
+    WebUIOmniboxFullPopup WebUIOmniboxPopup WebUIReloadButton"""
 ARGS = [
     "--disable-gpu",
     f"--disable-features={','.join(DISABLED.split())}",

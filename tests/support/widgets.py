@@ -51,3 +51,13 @@ def flick(target, right, down):
         pixel = (box["width"] / 2 + right * step / 5, box["height"] / 2 + down * step / 5)
         send("touchMove" if step else "touchStart", pixel, timestamp=start + step / 100)
     send("touchEnd", timestamp=start + 0.06)
+
+
+def drop_file(target, name, content):
+    """Drag a file from outside the browser, and let it go over a target."""
+    script = """(_, [name, bytes]) => {
+        const dragged = new DataTransfer();
+        dragged.items.add(new File([Uint8Array.from(bytes)], name));
+        return dragged;
+    }"""
+    target.dispatch_event("drop", {"dataTransfer": target.evaluate_handle(script, [name, list(content)])})

@@ -56,12 +56,6 @@ def fittest(run, generation):
     return run.history[generation - 1].fittest
 
 
-def test_roll_picks_another_seed(lab):
-    lab.start("xor", seed=100_000)
-    lab.press("Roll")
-    expect(lab.page.get_by_role("textbox", name="Seed", exact=True)).not_to_have_value("100000")
-
-
 def test_a_whole_visit_ends_on_the_digest_of_the_same_run_without_a_break(lab):
     page, unbroken = lab.page, small_run("pellets", 5)
     lab.unfold("Presets and files")
@@ -392,3 +386,9 @@ def test_every_pane_is_accessible_and_fits(lab, width, scheme):
             faults.append(f"{pane} scrolls sideways")
     page.set_viewport_size(WIDE["viewport"])
     assert not faults, "\n".join(faults)
+
+
+def test_roll_picks_another_seed(lab):
+    lab.start("xor", seed=100_000)
+    lab.press("Roll")
+    expect(lab.page.get_by_role("textbox", name="Seed", exact=True)).not_to_have_value("100000")
