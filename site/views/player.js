@@ -56,9 +56,13 @@ export function frameCount({ frames }) {
   return first.shape?.[0] ?? first.length;
 }
 
+/** @type {Map<string, any>} Importing again would take a frame or more, and a legend would come late and move the page. */
+const painterModules = new Map();
+
 /** @param {string} world @returns {Promise<Painter>} */
 export async function loadPainter(world) {
-  const module = await import(`./worlds/${world}.js`);
+  const module = painterModules.get(world) ?? (await import(`./worlds/${world}.js`));
+  painterModules.set(world, module);
   return new module.default();
 }
 
