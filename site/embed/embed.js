@@ -3,6 +3,7 @@ import { html, render } from "lit-html";
 import { parameters, setParameter } from "../kit/address.js";
 import { attributeName } from "../kit/inputs.js";
 import { define } from "../kit/loader.js";
+import { isFrame } from "../runtime/python.js";
 import { readTab, writeTab } from "../runtime/storage/tab.js";
 import { setTheme } from "../views/theme.js";
 
@@ -26,7 +27,7 @@ export default class Embed extends HTMLElement {
         parent.postMessage({ evolariumHeight }, "*");
     };
     new ResizeObserver(tellHeight).observe(document.body);
-    if (parent !== window) keepEdits();
+    if (isFrame) keepEdits();
 
     const theme = parameters.get("theme");
     if (theme === "light" || theme === "dark") setTheme(theme);

@@ -1,5 +1,5 @@
 /** A figure's evolution. It is stored, so that Back and a reload find it and the Lab can take it over. */
-import { InputError } from "../runtime/python.js";
+import { InputError, isFrame } from "../runtime/python.js";
 import { StorageError } from "../runtime/storage/database.js";
 import { readTab, writeTab } from "../runtime/storage/tab.js";
 import { button } from "./controls.js";
@@ -67,11 +67,17 @@ export class FigureRun {
     await old?.close();
   }
 
-  /** After a change to the run under way, this is the recipe that finds it. With none, the next `open` starts afresh. @param {Recipe} [recipe] */
-  rekey(recipe) {
+  /** Let the next `open` start afresh. */
+  forget() {
     writeTab(this.#key, null);
-    this.#key = recipe ? this.#keyOf(recipe) : "";
-    if (recipe && this.session.savedAt) writeTab(this.#key, this.session.id);
+    this.#key = "";
+  }
+
+  /** After a change to the run under way, this is the recipe that finds it. @param {Recipe} recipe */
+  rememberAs(recipe) {
+    this.forget();
+    this.#key = this.#keyOf(recipe);
+    if (this.session.savedAt) writeTab(this.#key, this.session.id);
   }
 
   /** Run until this generation. Unlike a session's `run`, it rejects if a generation fails. */
@@ -87,7 +93,7 @@ export class FigureRun {
 
   async #openInLab() {
     // A browser lets only a click open a tab, so a frame opens its tab before it has the address.
-    const tab = parent === window ? window : open();
+    const tab = isFrame ? open() : window;
     if (!tab) throw new InputError("The browser did not let this frame open a tab.");
     await this.session.pause();
     const { fragment } = await this.session.link();
@@ -96,8 +102,8 @@ export class FigureRun {
   }
 
   /** @param {Recipe} recipe */
-  #keyOf({ settings, earlier, ...rest }) {
+  #keyOf({ settings, base, ...rest }) {
     const { localName, id } = this.#widget;
-    return `run/${JSON.stringify([localName, id, rest, Object.entries({ ...earlier, ...settings }).sort()])}`;
+    return `run/${JSON.stringify([localName, id, rest, Object.entries({ ...base, ...settings }).sort()])}`;
   }
 }

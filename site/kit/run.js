@@ -114,19 +114,19 @@ export default class Run extends Widget {
 
   get #recipe() {
     const { world, seed, preset, settings } = this.values;
-    return { world, seed, preset, earlier: settings, settings: this.#entered.get(settings) };
+    return { world, seed, preset, base: settings, settings: this.#entered.get(settings) };
   }
 
   async #open() {
-    const { world, preset, earlier, settings: entered } = this.#recipe;
+    const { world, preset, base, settings: entered } = this.#recipe;
     const engine = await figureEngine();
     await this.run.open(this.#recipe);
     // What the reader's own edit has switched off is no mistake, and comes back if the edit is undone.
-    this.unapplied = entered ? [] : await engine.call("engine.forms.unapplied", { world, preset, earlier });
-    if (entered) this.#entered.set(earlier, {});
+    this.unapplied = entered ? [] : await engine.call("engine.forms.unapplied", { world, preset, base });
+    if (entered) this.#entered.set(base, {});
     /** @param {string} preset */
     const valuesOf = async (preset) => {
-      const all = await engine.settings({ world, preset, earlier: this.initial.settings });
+      const all = await engine.settings({ world, preset, base: this.initial.settings });
       return new Map(all.filter(({ used }) => used).map(({ key, value }) => [key, value]));
     };
     this.#opened = await valuesOf(preset);
@@ -178,7 +178,7 @@ export default class Run extends Widget {
 
   /** Back to generation 0, with the settings as they are now. */
   reset() {
-    this.run.rekey();
+    this.run.forget();
     return this.attempt(this.refresh);
   }
 
@@ -196,7 +196,7 @@ export default class Run extends Widget {
     await (isReady ? this.change(this.#withSettings(changes, changes)) : this.session.change(changes));
     const value = this.settings.find((setting) => setting.key === key)?.value;
     this.note(this.#withSettings({ [key]: value }));
-    this.run.rekey(this.#recipe);
+    this.run.rememberAs(this.#recipe);
     if (!isReady) this.emit("run-change", { key, value });
   }
 

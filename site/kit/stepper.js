@@ -1,6 +1,7 @@
 /** The base of a figure that takes a small population of any world through its generations, a phase at a time. */
 import { repeat } from "lit-html/directives/repeat.js";
 import { runPython } from "../runtime/python.js";
+import { taskQueue } from "../runtime/queue.js";
 import { FigureRun, figureEngine } from "./figure-run.js";
 import {
   button,
@@ -32,8 +33,8 @@ export class Stepper extends Widget {
 
   /** @type {(() => void) | undefined} */
   #stopPlaying;
-  /** @type {Promise<unknown>} Clicks take their turns, however fast they come. */
-  #queue = Promise.resolve();
+  /** Clicks take their turns, however fast they come. */
+  #inTurn = taskQueue();
 
   /** @returns {import("./figure-run.js").Recipe & {from?: number}} `from` is the generation to begin with. */
   recipe() {
@@ -42,13 +43,6 @@ export class Stepper extends Widget {
 
   connect() {
     return runPython();
-  }
-
-  /** @param {() => unknown} task */
-  #inTurn(task) {
-    const done = this.#queue.then(task);
-    this.#queue = done.catch(() => {});
-    return done;
   }
 
   compute() {
@@ -119,7 +113,7 @@ export class Stepper extends Widget {
         : parents.length
           ? born
           : "random";
-    const watch = () => this.#inTurn(() => shown === this.shown && this.#watch(shown, id));
+    const watch = () => this.#inTurn(async () => shown === this.shown && this.#watch(shown, id));
     return html`<button ?data-faded=${faded} ?data-child=${!scores && !age} aria-pressed=${this.watched?.id === id}
       aria-label="Watch number ${place + 1}: ${scores ? "fitness " : ""}${text}${faded ? ", ends here" : ""}" @click=${() => this.attempt(watch)}>
       ${["Sort", "Select"].includes(shown.phase) ? html`<small>#${place + 1}</small>` : nothing}

@@ -33,7 +33,7 @@ export class Address {
     const id = history.state?.run;
     this.#settled = undefined;
     if (!id || id !== before?.id) await this.#open(id, link);
-    if (goal && lab.session !== before) lab.session.pursue(goal);
+    if (goal && lab.session !== before) lab.session.resume(goal);
     this.#settled = link;
     this.#moment = "";
     if (lab.session) this.keep();

@@ -312,11 +312,11 @@ export class Lab {
     this.focus.lastPhase = undefined;
     this.#draft = undefined;
     this.caveat = "";
-    this.engine.pool.lead.addEventListener("stopped", this.#sayStopped);
+    this.engine.pool.primary.addEventListener("stopped", this.#sayStopped);
     session.addEventListener("change", () => {
       if (session !== this.session) return;
       // A worker that takes over from a dead one is watched too. Adding the same listener again does nothing.
-      this.engine.pool.lead.addEventListener("stopped", this.#sayStopped);
+      this.engine.pool.primary.addEventListener("stopped", this.#sayStopped);
       this.address.keep();
       if (this.running) this.updateSoon();
       else this.update();

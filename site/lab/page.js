@@ -80,7 +80,7 @@ export default class Page extends HTMLElement {
 
   async #load() {
     this.#failure = "";
-    this.#python = this.lab.engine.pool.lead;
+    this.#python = this.lab.engine.pool.primary;
     this.#python.addEventListener("progress", this.lab.update);
     this.#update();
     await this.lab.begin().catch((error) => {

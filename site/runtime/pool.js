@@ -1,9 +1,10 @@
-/** The workers that evolve. The first, the lead, is the page's own; the others are started as they are needed. */
+/** The workers that evolve. The first, the primary, is the page's own; the others are started as they are needed. */
 
 import { isFrame, Python, runPython } from "./python.js";
 
 const MOST_WORKERS = 8;
-const MOST_FAILURES_IN_A_ROW = 3;
+/** After this many workers have died with no job finished in between, no other is tried. */
+export const MOST_FAILURES_IN_A_ROW = 3;
 
 /** A core is left for the page if there are over two. A worker needs about a tenth of a gigabyte. */
 function sizeForDevice() {
@@ -16,16 +17,16 @@ function sizeForDevice() {
 export class Pool {
   /** @type {Python[]} Started, though perhaps not ready yet. */
   helpers = [];
-  /** Of helpers, since one last finished a job. After a few, no more are started. */
+  /** Of helpers, since one last finished a job. */
   failures = 0;
 
-  /** @param {number} limit The most workers to use, the lead among them. It can be changed at any time. */
+  /** @param {number} limit The most workers to use, the primary among them. It can be changed at any time. */
   constructor(limit = sizeForDevice()) {
     this.limit = limit;
   }
 
   /** After a failure, a new one. */
-  get lead() {
+  get primary() {
     return runPython();
   }
 

@@ -21,7 +21,7 @@ WORKERS = """async ({ assets, seed, warmUp, rounds, count, trials }) => {
         session.open.seconds = { alone: 0, shared: 0 };
         sides.push({ engine, session, whole: 0 });
     }
-    const { lead, helpers } = sides[1].engine.pool, batch = Uint8Array.from(trials);
+    const { primary, helpers } = sides[1].engine.pool, batch = Uint8Array.from(trials);
     const timed = async (task) => {
         const start = performance.now();
         await task();
@@ -31,8 +31,8 @@ WORKERS = """async ({ assets, seed, warmUp, rounds, count, trials }) => {
     let [alone, together] = [0, 0];
     for (let round = 0; round < rounds; round++) {
         for (const side of sides) side.whole += await timed(() => side.session.run(count));
-        alone += 1 / await play(lead);
-        for (const seconds of await Promise.all([lead, ...helpers].map(play))) together += 1 / seconds;
+        alone += 1 / await play(primary);
+        for (const seconds of await Promise.all([primary, ...helpers].map(play))) together += 1 / seconds;
     }
     const figures = ({ session: { open, info }, whole }) =>
         ({ whole, trials: open.seconds.alone + open.seconds.shared, digest: info.digest });

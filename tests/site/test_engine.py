@@ -417,7 +417,7 @@ def test_workers_join_and_die_without_changing_the_run_and_no_timer_or_frame_dri
         choice=HEAVY,
     )
     assert tab("return session.open.seconds.shared;") > 0
-    lead, helper = tab.page.workers
+    primary, helper = tab.page.workers
     assert (
         tab(
             """const real = { setTimeout, setInterval, requestAnimationFrame };
@@ -444,11 +444,12 @@ def test_workers_join_and_die_without_changing_the_run_and_no_timer_or_frame_dri
         return replaced;"""
     )
     assert seen
-    lead.evaluate(die_on, "engine.pool.")
+    primary.evaluate(die_on, "engine.pool.")
     replaced, error, digests = tab(
-        """const { lead } = engine.pool;
+        """const { primary } = engine.pool;
         await session.run(16);
-        return [engine.pool.lead !== lead, session.error, session.history.map(({ digest }) => digest)];"""
+        const digests = session.history.map(({ digest }) => digest);
+        return [engine.pool.primary !== primary, session.error, digests];"""
     )
     alone = Run.start("pellets", overrides=HEAVY["settings"])
     for generation in range(28):

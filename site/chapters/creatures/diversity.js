@@ -27,7 +27,7 @@ export default class extends ShortRuns {
   };
 
   recipes() {
-    return [{ seed: this.values.seed, earlier: OPENING, settings: this.values.settings }];
+    return [{ seed: this.values.seed, base: OPENING, settings: this.values.settings }];
   }
 
   /** @param {import("./parts/short-runs.js").Session} session */

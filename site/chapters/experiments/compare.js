@@ -1,6 +1,7 @@
 import { html, nothing } from "../../kit/index.js";
-import { commonInputs, Experiment } from "./parts/experiment.js";
+import { Experiment } from "./parts/experiment.js";
 import { comparison } from "./parts/figures.js";
+import { commonInputs } from "./parts/form.js";
 
 export default class extends Experiment {
   static heading = "Compare recipes";

@@ -1,6 +1,7 @@
 import { html, legend, lineChart, nothing, number } from "../../kit/index.js";
-import { commonInputs, Experiment } from "./parts/experiment.js";
+import { Experiment } from "./parts/experiment.js";
 import { comparison, inLab, sentence } from "./parts/figures.js";
+import { commonInputs } from "./parts/form.js";
 
 /**
  * These follow evolarium.experiments.search.

@@ -8,6 +8,7 @@ import { Pair } from "./parts/pair.js";
 const coefficient = (value, label, help) => ({ value, label, help, min: 0, max: 5, step: 0.05 });
 
 export default class extends Pair {
+  static styles = [...Pair.styles, "chapters/neat/distance.css"];
   static heading = "Distance calculator";
   static sources = [
     "brains.kinds.neat.distance.compare",

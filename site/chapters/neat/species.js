@@ -54,8 +54,8 @@ export default class extends Figure {
     const species = this.result;
     /** @param {Member} member @param {number} rank */
     const tile = ({ place, graph, distance }, rank) => {
-      const standing = rank ? `${number(distance, 2)} from the representative` : "the representative";
-      const label = `Genome ${place + 1}: ${counted(graph.links.length, "gene")}, ${standing}`;
+      const relation = rank ? `${number(distance, 2)} from the representative` : "the representative";
+      const label = `Genome ${place + 1}: ${counted(graph.links.length, "gene")}, ${relation}`;
       return html`<div class="tile" role="img" aria-label=${label} title=${label}>${glyph(graph)}${rank ? number(distance, 2) : "★"}</div>`;
     };
     /** @param {Member[]} members @param {number} id */

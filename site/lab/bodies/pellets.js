@@ -96,6 +96,9 @@ export default class PelletsEditor {
     for (const muscle of gone < 0 ? [] : drawing.muscles)
       for (const end of ["a", "b"]) if (muscle[end] > gone) muscle[end] -= 1;
     this.#select(drawing.nodes[0]);
+    // Remove is about to be disabled, and would drop the focus.
+    if (drawing.nodes.length === 1)
+      /** @type {SVGElement} */ (document.querySelector(".lab-plans .node")).focus();
     this.#onEdit();
   }
 

@@ -83,7 +83,7 @@ export class Settings {
     </div>`;
   }
 
-  /** Before a run begins, what was chosen earlier gives way to these values. @param {Record<string, unknown>} values */
+  /** Before a run begins, what was chosen so far gives way to these values. @param {Record<string, unknown>} values */
   async #change(values) {
     const lab = this.#lab;
     const before = lab.info.settings;
@@ -91,8 +91,8 @@ export class Settings {
       await lab.change(values);
     } catch (error) {
       if (!(error instanceof InputError) || lab.info.generation || lab.running) throw error;
-      const { world, preset, settings: earlier } = await lab.draft();
-      const settings = await lab.call("engine.forms.choices", { world, preset, earlier, settings: values });
+      const { world, preset, settings: base } = await lab.draft();
+      const settings = await lab.call("engine.forms.choices", { world, preset, base, settings: values });
       await lab.redraft(() => ({ settings }));
     }
     const moved = lab.info.settings.filter(({ key, value, used }, place) => {
@@ -105,7 +105,7 @@ export class Settings {
   /** Of the values of a whole run, those that do not follow from the defaults. @param {Record<string, unknown>} values */
   #choices(values) {
     const lab = this.#lab;
-    return lab.call("engine.forms.choices", { world: lab.info.world, earlier: values });
+    return lab.call("engine.forms.choices", { world: lab.info.world, base: values });
   }
 
   /** It shows the preset that the settings amount to, however they were come by. */
@@ -250,7 +250,7 @@ export class Settings {
         help: `A computer that goes to sleep stops the run.${isSecureContext ? "" : " A browser allows this only on an https page."}`,
         onChange: (on) => this.#keepAwake(on),
       })}
-      ${button("Show the Python", () => showSource(pool.lead, SOURCES), { icon: "code" })}
+      ${button("Show the Python", () => showSource(pool.primary, SOURCES), { icon: "code" })}
     </div>`;
   }
 

@@ -49,7 +49,7 @@ export class Controller extends EventTarget {
   saveError = "";
   notice = "";
   /** @type {{generation: number, digest: string} | null} What a link says that this run will come to. */
-  promised = null;
+  expected = null;
 
   #isDirty = false;
   #nextSave = 0;
@@ -97,16 +97,16 @@ export class Controller extends EventTarget {
     return this.open.store.savedAt;
   }
 
-  /** Where it is running to, if it is. Plain data, which can outlive the page and be given to `pursue`. */
+  /** Where it is running to, if it is. Plain data, which can outlive the page and be given to `resume`. */
   get goal() {
     if (this.state !== "running" || this.#hasArrived) return undefined;
-    return { target: this.target, stopWhenSolved: this.#stopWhenSolved, promised: this.promised };
+    return { target: this.target, stopWhenSolved: this.#stopWhenSolved, expected: this.expected };
   }
 
   /** @param {NonNullable<Controller["goal"]>} goal */
-  async pursue({ target, stopWhenSolved, promised }) {
+  async resume({ target, stopWhenSolved, expected }) {
     if (stopWhenSolved && this.info.solved) return;
-    this.promised = promised;
+    this.expected = expected;
     await this.run(target - this.info.generation, { stopWhenSolved });
   }
 
@@ -190,17 +190,17 @@ export class Controller extends EventTarget {
       if (count === 1 || error instanceof PythonStopped) throw error;
       return;
     }
-    const { records, stride, standing } = report;
+    const { records, stride, info } = report;
     // A closing tab has no time to save. While a save has failed, the stored run may lack a change.
-    if (!this.saveError) await this.open.store.noteReached(Number(standing.generation));
-    this.open.info = { ...this.info, ...standing };
+    if (!this.saveError) await this.open.store.noteReached(Number(info.generation));
+    this.open.info = { ...this.info, ...info };
     this.#isDirty = true;
     const ends = [1, this.info.generation];
     this.history = [...this.history, ...records].filter(
       ({ generation }) => generation % stride === 0 || ends.includes(generation),
     );
-    const reached = records.find(({ generation }) => generation === this.promised?.generation);
-    if (reached && reached.digest !== this.promised?.digest) {
+    const reached = records.find(({ generation }) => generation === this.expected?.generation);
+    if (reached && reached.digest !== this.expected?.digest) {
       this.notice = `This is not the run that the link was made from: generation ${reached.generation} differs.`;
     }
   }
@@ -284,7 +284,7 @@ export class Controller extends EventTarget {
   #edit(name, keywords) {
     return this.open.turn(async () => {
       await this.open.call(`engine.session.${name}`, keywords);
-      if (name !== "rename") this.promised = null;
+      if (name !== "rename") this.expected = null;
       await this.storeChanges();
     });
   }

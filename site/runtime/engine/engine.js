@@ -7,8 +7,8 @@ import { OpenRun } from "./open-run.js";
 import { Session } from "./session.js";
 
 /**
- * @typedef {{world: string, preset?: string, settings?: Record<string, unknown>, earlier?: Record<string, unknown>}} Choice
- *   `settings` take effect or are refused, and `earlier` values give way to them.
+ * @typedef {{world: string, preset?: string, settings?: Record<string, unknown>, base?: Record<string, unknown>}} Choice
+ *   `settings` take effect or are refused, and `base` values give way to them.
  * @typedef {import("./open-run.js").Options} Options
  */
 
@@ -25,14 +25,14 @@ export class Engine {
 
   /** @param {string} name @param {Record<string, unknown>} [keywords] */
   call(name, keywords) {
-    return this.pool.lead.call(name, keywords);
+    return this.pool.primary.call(name, keywords);
   }
 
   /** @type {() => Promise<any[]>} */
   worlds = () => this.call("engine.forms.worlds");
   /** @type {(choice: Choice) => Promise<any[]>} */
-  settings = ({ world, preset, settings, earlier }) =>
-    this.call("engine.forms.settings", { world, preset, settings, earlier });
+  settings = ({ world, preset, settings, base }) =>
+    this.call("engine.forms.settings", { world, preset, settings, base });
   describe = (/** @type {Uint8Array} */ specimen) => this.call("engine.inspection.describe", { specimen });
   race = (/** @type {Uint8Array[]} */ specimens, episode = 0) =>
     this.call("engine.inspection.race", { specimens, episode });
@@ -46,18 +46,18 @@ export class Engine {
   }
 
   /** @param {Choice & {seed?: number | string, name?: string}} choice @param {Options} [options] */
-  async start({ world, seed, preset, settings, earlier, name }, options) {
-    const { lead } = this.pool;
-    const run = await lead.call("engine.session.start", { world, seed, preset, settings, earlier, name });
-    return this.#session(lead, run, options).load(false);
+  async start({ world, seed, preset, settings, base, name }, options) {
+    const { primary } = this.pool;
+    const run = await primary.call("engine.session.start", { world, seed, preset, settings, base, name });
+    return this.#session(primary, run, options).load(false);
   }
 
   /** @param {File} file */
   async import(file) {
-    const [{ lead }, { name, size }] = [this.pool, file];
-    await lead.call("engine.session.check_size", { size, name });
-    const run = await lead.call("engine.session.read_file", { content: await file.arrayBuffer(), name });
-    return this.#session(lead, run).load(true);
+    const [{ primary }, { name, size }] = [this.pool, file];
+    await primary.call("engine.session.check_size", { size, name });
+    const run = await primary.call("engine.session.read_file", { content: await file.arrayBuffer(), name });
+    return this.#session(primary, run).load(true);
   }
 
   /**
@@ -65,13 +65,13 @@ export class Engine {
    * @returns {Promise<{caveat: string, session?: Session, generations?: number, specimen?: Uint8Array}>}
    */
   async follow(fragment) {
-    const { lead } = this.pool;
-    const { run, digest, generations, specimen, caveat } = await lead.call("engine.session.follow", {
+    const { primary } = this.pool;
+    const { run, digest, generations, specimen, caveat } = await primary.call("engine.session.follow", {
       fragment,
     });
     if (specimen) return { specimen, caveat };
-    const session = await this.#session(lead, run).load(false);
-    if (digest) session.promised = { generation: generations, digest };
+    const session = await this.#session(primary, run).load(false);
+    if (digest) session.expected = { generation: generations, digest };
     return { session, generations, caveat };
   }
 
@@ -81,8 +81,8 @@ export class Engine {
    * @returns {Promise<Session>}
    */
   async open(id, options = {}) {
-    const [{ lead }, { from, asFork }] = [this.pool, options];
-    await lead.ready;
+    const [{ primary }, { from, asFork }] = [this.pool, options];
+    await primary.ready;
     const { store, name, reached } = await RunStore.open(
       this.library,
       id,
@@ -94,8 +94,8 @@ export class Engine {
     /** @type {Session | undefined} */
     let session;
     try {
-      const run = await lead.call("engine.session.prepare", { sizes: store.sizes });
-      open = new OpenRun(this.pool, store, lead, run, options);
+      const run = await primary.call("engine.session.prepare", { sizes: store.sizes });
+      open = new OpenRun(this.pool, store, primary, run, options);
       const { hasNewCutoff } = await open.call("engine.session.reopen", { name });
       const isOpenElsewhere = isCopy && !from && !hasNewCutoff;
       if (isOpenElsewhere || (isCopy && hasNewCutoff))
@@ -110,8 +110,8 @@ export class Engine {
     return session ?? this.open(id, { ...options, asFork: true });
   }
 
-  /** @param {import("../python.js").Python} lead @param {number} run @param {Options} [options] */
-  #session(lead, run, options) {
-    return new Session(new OpenRun(this.pool, new RunStore(this.library), lead, run, options));
+  /** @param {import("../python.js").Python} primary @param {number} run @param {Options} [options] */
+  #session(primary, run, options) {
+    return new Session(new OpenRun(this.pool, new RunStore(this.library), primary, run, options));
   }
 }

@@ -1,17 +1,17 @@
-/** A run's place in the lead worker. Calls to it take turns, and it is set up again if the worker dies. */
+/** A run's place in the primary worker. Calls to it take turns, and it is set up again if the worker dies. */
 
+import { MOST_FAILURES_IN_A_ROW } from "../pool.js";
 import { InputError, MissingParts, PythonStopped } from "../python.js";
+import { taskQueue } from "../queue.js";
 import { advance } from "./generation.js";
 
 /** @typedef {{beforeAdvance?: (run: OpenRun) => Promise<unknown>}} Options For a figure that changes the rules. */
-
-const MOST_DEATHS_IN_A_ROW = 3;
 
 export class OpenRun {
   /** @type {import("./controller.js").Info} Set by the first `flush`. */
   info = /** @type {any} */ (null);
 
-  /** Wall-clock seconds spent on trials so far: by the lead alone, and shared, with the splitting. */
+  /** Wall-clock seconds spent on trials so far: by the primary alone, and shared, with the splitting. */
   seconds = { alone: 0, shared: 0 };
 
   #pool;
@@ -21,8 +21,7 @@ export class OpenRun {
   #isStale = false;
   #isClosed = false;
   #playSeconds = 0;
-  /** @type {Promise<unknown>} */
-  #lastTurn = Promise.resolve();
+  #inTurn = taskQueue();
 
   /**
    * @param {import("../pool.js").Pool} pool
@@ -55,19 +54,17 @@ export class OpenRun {
    * @returns {Promise<T>}
    */
   turn(task) {
-    const turn = this.#lastTurn.then(async () => {
+    return this.#inTurn(async () => {
       for (let deaths = 1; ; deaths++) {
         if (this.#isClosed) throw new InputError("This run has been closed.");
         try {
           if (this.#python.failure || this.#isStale) await this.#recover();
           return await task();
         } catch (error) {
-          if (!(error instanceof PythonStopped) || deaths === MOST_DEATHS_IN_A_ROW) throw error;
+          if (!(error instanceof PythonStopped) || deaths === MOST_FAILURES_IN_A_ROW) throw error;
         }
       }
     });
-    this.#lastTurn = turn.catch(() => {});
-    return turn;
   }
 
   /**
@@ -133,22 +130,21 @@ export class OpenRun {
   async #recover() {
     this.#isStale = true;
     await this.leave();
-    this.#python = this.#pool.lead;
+    this.#python = this.#pool.primary;
     this.#number = await this.#python.call("engine.session.prepare", { sizes: this.store.sizes });
     let { generation } = await this.call("engine.session.reopen", { name: this.info.name });
     while (generation < this.info.generation) {
-      ({ generation } = (await this.advance({ count: this.info.generation - generation })).standing);
+      ({ generation } = (await this.advance({ count: this.info.generation - generation })).info);
     }
     this.#isStale = false;
   }
 
   /** After the turns that are waiting. */
-  async close() {
-    this.#lastTurn = this.#lastTurn.then(() => {
+  close() {
+    return this.#inTurn(() => {
       this.#isClosed = true;
       return this.leave();
     });
-    await this.#lastTurn;
   }
 
   /** Free it in Python at once. */

@@ -122,6 +122,7 @@ def test_the_distance_is_worked_out_term_by_term_and_start_over_opens_no_editor(
     card(widget, "Genome A gene 8").click()
     press(widget, "Remove")
     expect(total).to_have_text(f"{2 * 4 / 9 + gap / 4:.3f}")
+    expect(widget.locator(":focus")).to_contain_text("Undo")
     press(widget, "Start over")
     expect(card(widget, "Genome A gene 8")).to_be_visible()
     expect(widget.get_by_role("group", name="Edit Genome")).to_have_count(0)

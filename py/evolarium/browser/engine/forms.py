@@ -42,28 +42,26 @@ def described(world: str, settings: Settings) -> list[dict[str, Any]]:
 
 @exposed
 def settings(
-    world: str, preset: str = "default", settings: Values = None, earlier: Values = None
+    world: str, preset: str = "default", settings: Values = None, base: Values = None
 ) -> list[dict[str, Any]]:
-    """`settings` take effect or are refused, and `earlier` values give way to them."""
-    return described(world, choose(catalogue(world), settings or {}, preset, earlier))
+    """`settings` take effect or are refused, and `base` values give way to them."""
+    return described(world, choose(catalogue(world), settings or {}, preset, base))
 
 
 @exposed
 def choices(
-    world: str, preset: str = "default", settings: Values = None, earlier: Values = None
+    world: str, preset: str = "default", settings: Values = None, base: Values = None
 ) -> dict[str, Value]:
-    """What is left to lay over a preset, once the earlier values have given way to these settings."""
+    """What is left to lay over a preset, once the base values have given way to these settings."""
     known = catalogue(world)
-    return choices_behind(known, choose(known, settings or {}, preset, earlier), preset)
+    return choices_behind(known, choose(known, settings or {}, preset, base), preset)
 
 
 @exposed
-def unapplied(world: str, preset: str, earlier: dict[str, Any]) -> list[str]:
+def unapplied(world: str, preset: str, base: dict[str, Any]) -> list[str]:
     """Why each of these values that has no effect has none."""
     known = catalogue(world)
-    return [
-        refusal.message for refusal in known.refusals(known.read(earlier), known.resolve(earlier, preset))
-    ]
+    return [refusal.message for refusal in known.refusals(known.read(base), known.resolve(base, preset))]
 
 
 @exposed

@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from evolarium.browser.engine.open_run import OPEN_RUNS, OpenRun
-from evolarium.browser.engine.session import charted, standing, stride
+from evolarium.browser.engine.session import charted, generation_info, stride
 from evolarium.browser.rpc import exposed
 from evolarium.kernel import Doubles
 from evolarium.runs.history import Generation
@@ -16,7 +16,7 @@ from evolarium.worlds.world import Trial
 
 def _report(opened: OpenRun, records: list[Generation | None]) -> dict[str, Any]:
     charts = [charted(record) for record in records if record]
-    return {"records": charts, "stride": stride(opened.run), "standing": standing(opened.run)}
+    return {"records": charts, "stride": stride(opened.run), "info": generation_info(opened.run)}
 
 
 @exposed
@@ -48,7 +48,7 @@ def split(run: int, past: bool, workers: int) -> dict[str, Any]:
     """Breed a generation, and cut its trials into batches. They also stay here, for `play_own`."""
     evolving = OPEN_RUNS[run].evolving(past)
     OPEN_RUNS[run].batches, start = batches.chunks(evolving.ask(), workers), time.monotonic()
-    # The first is always the lead's.
+    # The first is always the primary worker's.
     encoded = [None, *(batches.to_batch(evolving.stage, share) for share in OPEN_RUNS[run].batches[1:])]
     return {"batches": encoded, "splitSeconds": time.monotonic() - start}
 

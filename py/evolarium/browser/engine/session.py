@@ -39,12 +39,10 @@ def start(
     seed: Any = 1,
     preset: str = "default",
     settings: Values = None,
-    earlier: Values = None,
+    base: Values = None,
     name: str | None = None,
 ) -> int:
-    return _open(
-        Recipe.starting(world, seed, choose(catalogue(world), settings or {}, preset, earlier)), name
-    )
+    return _open(Recipe.starting(world, seed, choose(catalogue(world), settings or {}, preset, base)), name)
 
 
 @exposed
@@ -134,7 +132,7 @@ def history(run: int) -> list[dict[str, Any]]:
     return [charted(one) for one in evolving.history if one.generation % step == 0 or one.generation in ends]
 
 
-def standing(run: Run) -> dict[str, Any]:
+def generation_info(run: Run) -> dict[str, Any]:
     """Those parts of the info that each generation changes."""
     champion = run.champion if run.generation else None
     return {
@@ -165,7 +163,7 @@ def flush(run: int) -> dict[str, Any]:
         "parent": evolving.parent,
         "cutoff": evolving.cutoff,
     }
-    return {"info": info | standing(evolving), "parts": parts}
+    return {"info": info | generation_info(evolving), "parts": parts}
 
 
 @exposed

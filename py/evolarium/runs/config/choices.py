@@ -15,13 +15,13 @@ def choose(
     known: Catalogue,
     given: Mapping[str, object],
     preset: str = "default",
-    earlier: Mapping[str, object] | None = None,
+    base: Mapping[str, object] | None = None,
 ) -> Settings:
     """The settings in which each given value takes effect. Raises InputError if one cannot.
 
-    `earlier` values, such as those already in a form, give way to the given ones as a preset's do.
+    `base` values, such as those already in a form, give way to the given ones as a preset's do.
     """
-    settings, values = known.resolve({**(earlier or {}), **given}, preset), known.read(given)
+    settings, values = known.resolve({**(base or {}), **given}, preset), known.read(given)
     known.require_effect(values, settings)
     require_preset_kept(known, values, preset, settings)
     return settings

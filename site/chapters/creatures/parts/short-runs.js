@@ -97,7 +97,7 @@ export class ShortRuns extends Figure {
 
   #again() {
     this.going = true;
-    for (const { run } of this.runs) run.rekey();
+    for (const { run } of this.runs) run.forget();
     return this.attempt(this.refresh);
   }
 

@@ -1,40 +1,18 @@
-/** What compare and search share: a form, the experiment that it describes, the stored ones, and the exports. */
+/** What compare and search share: the experiment that their form describes, the stored ones, and the exports. */
 
-import { button, counted, download, field, html, nothing, number, Widget } from "../../../kit/index.js";
+import { button, counted, download, html, nothing, number } from "../../../kit/index.js";
 import { InputError } from "../../../runtime/python.js";
+import { taskQueue } from "../../../runtime/queue.js";
 import { Store } from "../../../runtime/storage/store.js";
 import { commandLine } from "./figures.js";
+import { ExperimentForm } from "./form.js";
 import { migrate } from "./migration.js";
 import { OpenExperiment } from "./open-experiment.js";
-import { reference } from "./reference.js";
 import { storageProblem, storedList, undoNotice } from "./stored-list.js";
 
 /** @typedef {import("../../../runtime/storage/store.js").Entry} Entry Its fields are `entry` of `experiments.outline`, `done` and `total`. */
 
-/** The inputs that both have. @param {{world: string, seeds: number, generations: number, objective: string}} values */
-export const commonInputs = ({ world, seeds, generations, objective }) => ({
-  world: { value: world, label: "World" },
-  objective: {
-    value: objective,
-    label: "Judge",
-    help: "The champion and the population are scored on unseen episodes.",
-    choices: { champion: "The champion", population: "The population", solving: "Time to solve" },
-  },
-  measure: { value: "fitness", label: "Measure", help: "What is scored, and what the curves show." },
-  generations: {
-    value: generations,
-    label: "Budget",
-    unit: "generations",
-    help: "Every run gets as many episodes as the first recipe needs for this many.",
-    min: 1,
-    max: 1000,
-    step: 1,
-    log: true,
-  },
-  seeds: { value: seeds, label: "Seeds", help: "Runs of each recipe.", min: 3, max: 200, step: 1, log: true },
-});
-
-export class Experiment extends Widget {
+export class Experiment extends ExperimentForm {
   static styles = ["chapters/experiments/styles.css", "kit/styles/stored.css"];
 
   /** "compare" or "search". */
@@ -55,21 +33,11 @@ export class Experiment extends Widget {
   #cleared;
   /** @type {Promise<unknown> | undefined} */
   #installed;
-  /** @type {Promise<unknown>} */
-  #queue = Promise.resolve();
+  /** Tasks that open or close an experiment never overlap. */
+  #inTurn = taskQueue();
 
   get status() {
     return this.#open?.status;
-  }
-
-  /** The inputs that make sense in any world. @returns {Record<string, unknown>} */
-  example() {
-    return {};
-  }
-
-  /** The text fields that say what is to be tried. @returns {unknown} */
-  recipes() {
-    return nothing;
   }
 
   /** Its sections, by the names of their tabs. @param {any} _report @returns {Record<string, unknown>} */
@@ -153,13 +121,6 @@ export class Experiment extends Widget {
       this.#storeOfKind.addEventListener("change", () => this.update());
     }
     return this.#storeOfKind;
-  }
-
-  /** Tasks that open or close an experiment never overlap. @template T @param {() => Promise<T>} task */
-  #inTurn(task) {
-    const done = this.#queue.then(task);
-    this.#queue = done.catch(() => {});
-    return done;
   }
 
   /** @param {() => Promise<unknown>} task */
@@ -280,51 +241,8 @@ export class Experiment extends Widget {
     if (name === this.#asked.name && !this.#open) await this.#showStored(id);
   }
 
-  /** Text fields for a list: an empty one adds an item, and emptying one removes it. @param {string} key @param {(place: number, isNew: boolean) => string} label */
-  list(key, label) {
-    /** @type {string[]} */
-    const items = this.values[key];
-    return [...items, ""].map((value, place) =>
-      field({
-        name: `${key}-${place}`,
-        label: label(place, place === items.length),
-        value,
-        onChange: (text) =>
-          this.change({ [key]: items.toSpliced(place, 1, ...(text.trim() ? [text.trim()] : [])) }),
-      }),
-    );
-  }
-
-  /** The choices of what to judge in a world. @param {string} world @returns {Record<string, Record<string, string>>} */
-  judging(world) {
-    const { solvable, measures } = this.result.worlds[world];
-    const { choices = {} } = /** @type {typeof Widget} */ (this.constructor).inputs.objective;
-    const { solving: _, ...scored } = choices;
-    return {
-      objective: solvable ? choices : scored,
-      measure: Object.fromEntries(measures.map((/** @type {string} */ name) => [name, name])),
-    };
-  }
-
-  #settings() {
-    const { worlds, entry } = this.result;
-    const { objective, measure } = this.judging(entry.question.world);
-    const titles = Object.fromEntries(Object.entries(worlds).map(([name, { title }]) => [name, title]));
-    /** @param {string} world */
-    const move = (world) => {
-      const objective = worlds[world].solvable ? "solving" : "champion";
-      return this.change({ ...this.example(), world, objective, measure: "fitness" });
-    };
-    return html`<div class="fields">${this.control("world", { choices: titles, onChange: move, initial: undefined })}
-      ${this.control("objective", { choices: objective, initial: undefined })} ${this.control("measure", { choices: measure })}
-      ${this.control("generations")} ${this.control("seeds")} ${"trials" in this.values ? this.control("trials") : nothing}</div>
-      ${reference(this.result)}`;
-  }
-
   view() {
     const [{ status }, archived] = [this, this.#archived];
-    const form = () =>
-      html`<div class="experiment-form optional">${this.tabs({ Recipes: this.recipes(), Settings: this.#settings() })}</div>`;
     const sections = status?.done ? this.results(status.report) : { Results: this.#noResults() };
     const [first] = Object.keys(sections);
     const warnings = status?.report.warnings.map(
@@ -333,7 +251,7 @@ export class Experiment extends Widget {
     const extras = this.hasAttribute("hide-controls")
       ? {}
       : { Command: archived ? nothing : commandLine(this.result.command), Stored: this.#storedList() };
-    return html`${archived ? this.#archiveHead(archived) : form()} ${this.#toolbar()}
+    return html`${archived ? this.#archiveHead(archived) : this.form()} ${this.#toolbar()}
       ${storageProblem(this.#store, "Results will be lost on leaving, unless you export them.")}
       <div class="experiment-results">${this.tabs({ ...sections, [first]: [sections[first], warnings], ...extras })}</div>`;
   }

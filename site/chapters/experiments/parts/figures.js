@@ -7,8 +7,8 @@ import { significant } from "../../../views/text.js";
  * These follow evolarium.experiments.compare.
  * @typedef {{mean: number, low: number, high: number}} Interval
  * @typedef {{seed: number, value: number | null, digest: string, link: string}} Dot An invalid value is null.
- * @typedef {{name: string, runs: Dot[], mean: Interval | null, curve: (Interval | null)[], effect: Interval | null, verdict: string, invalid: number}} Standing
- * @typedef {{terms: any, label: string, curve_label: string, spent: number[], recipes: Standing[], warnings: string[]}} Report
+ * @typedef {{name: string, runs: Dot[], mean: Interval | null, curve: (Interval | null)[], effect: Interval | null, verdict: string, invalid: number}} RecipeResult
+ * @typedef {{terms: any, label: string, curve_label: string, spent: number[], recipes: RecipeResult[], warnings: string[]}} Report
  * @typedef {{at: (value: number) => string, ticks: number[]}} Scale
  */
 

@@ -1,10 +1,9 @@
 /** Hands an experiment's runs to the pool's workers, one run each at a time. */
-import { Pool } from "../../../runtime/pool.js";
+import { MOST_FAILURES_IN_A_ROW, Pool } from "../../../runtime/pool.js";
 import { PythonStopped } from "../../../runtime/python.js";
 
 /** @typedef {{task?: Uint8Array | null, share: number}} Slot A worker's run, and how much of it is done. */
 
-const MOST_DEATHS_IN_A_ROW = 3;
 const IDLE_MS = 100;
 
 /** @param {number} ms */
@@ -12,7 +11,7 @@ export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class Scheduler {
   #pool = new Pool();
-  /** @type {Slot[]} The lead's comes first. */
+  /** @type {Slot[]} The primary's comes first. */
   #slots = Array.from({ length: this.#pool.limit }, () => ({ share: 0 }));
   /** Counts starts and pauses, so that a worker can tell that its turn is over. */
   #turn = 0;
@@ -76,16 +75,16 @@ export class Scheduler {
     }
   }
 
-  /** A slot waits for its helper, and shares the lead if no more can be started. @param {Slot} slot @param {number} place */
+  /** A slot waits for its helper, and shares the primary if no more can be started. @param {Slot} slot @param {number} place */
   async #advance(slot, place) {
     const pool = this.#pool;
     pool.resize(place > 0);
     if (place > pool.helpers.length && pool.ready.length < pool.helpers.length) return sleep(IDLE_MS);
-    const python = pool.helpers[place - 1] ?? pool.lead;
+    const python = pool.helpers[place - 1] ?? pool.primary;
     const answer = await python
       .call("chapters.experiments.experiment.work", { task: slot.task })
       .catch((error) => {
-        if (error instanceof PythonStopped && ++this.#deaths < MOST_DEATHS_IN_A_ROW) return 0;
+        if (error instanceof PythonStopped && ++this.#deaths < MOST_FAILURES_IN_A_ROW) return 0;
         throw error;
       });
     if (typeof answer === "number") {

@@ -141,9 +141,12 @@ export class Pair extends Figure {
       ${link ? nothing : button("Start over", () => this.set({ edits: [] }), { disabled: !edits.length })}
     </span>`;
     if (!link) {
+      // The gene has gone, and its editor would take the focus with it.
+      if (this.#picked && this.#find(".editor:focus-within"))
+        queueMicrotask(() => this.#find(".editor-hint")?.focus({ preventScroll: true }));
       // If Undo or Start over brings a removed gene back, its editor stays shut.
       this.#picked = undefined;
-      return html`<div class="row optional editor-hint">
+      return html`<div class="row optional editor-hint" tabindex="-1">
         <span class="muted">Pick a card to edit its gene. Pick two nodes of a graph to link them.</span>${history}
       </div>`;
     }
