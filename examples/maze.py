@@ -27,6 +27,7 @@ BEHAVIOUR = ["x", "y"]  # Where it ends up.
 SETTINGS = {
     "novelty.weight": 1.0,  # With 0, fitness alone picks the parents.
     "population": 60,
+    "brain.kind": "layered",
     "brain.hidden": [6],
     "mutation.weight_size": 0.6,
     "episodes.count": 1,  # This world has no luck in it.

@@ -23,7 +23,7 @@ ORDER = [
         "worlds",
         "runs",
     ),
-    *("experiments", "browser", "publish", "cli", "__main__"),
+    *("experiments", "library", "browser", "publish", "cli", "__main__"),
 ]
 SOURCES = sorted(path.relative_to(ROOT) for path in ROOT.rglob("*.py"))
 SITE = Path(__file__).parents[1] / "site"
@@ -70,6 +70,7 @@ def test_each_folder_imports_only_from_those_before_it():
     late = [
         f"{path} imports {name[1]}"
         for path in SOURCES
+        if path != Path("__init__.py")  # It imports the public names only as they are used.
         for name in imported(path)
         if name[0] == "evolarium"
         and name[1:2]

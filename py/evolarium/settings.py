@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from numbers import Integral, Real
 from typing import Any, ClassVar, Literal, NamedTuple, NoReturn, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
@@ -138,9 +139,10 @@ class Setting(About, frozen=True, kw_only=True):
         )
 
     def _number(self, given: object) -> float:
-        number = self._parse(given) if isinstance(given, str) else given
-        if isinstance(number, bool) or not isinstance(number, int | float):
+        number: Any = self._parse(given) if isinstance(given, str) else given
+        if isinstance(number, bool) or not isinstance(number, Real):
             self._refuse(given, "must be a number")
+        number = int(number) if isinstance(number, Integral) else float(number)
         if not self.allows(number):
             self._refuse(given, "must be from {:.10g} to {:.10g}".format(*self.limits))
         if self.type == "float":

@@ -7,11 +7,11 @@ from urllib.request import urlopen
 
 import pytest
 
-from evolarium.cli import destination
-from evolarium.cli.destination import Destination
 from evolarium.errors import InputError
+from evolarium.runs import destination
 from evolarium.runs.config.catalogue import catalogue
 from evolarium.runs.config.settings_file import read_settings
+from evolarium.runs.destination import Destination
 from evolarium.runs.file import load, save, to_bytes
 from evolarium.runs.run import Run
 from evolarium.worlds.pellets.world import Pellets

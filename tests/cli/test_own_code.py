@@ -157,7 +157,7 @@ def test_a_grid_of_inputs_is_flattened(evolarium, grid):
     flat, grid = (evolarium(f"run {name}.py --generations 1 --json").records for name in ("flat", "grid"))
     assert grid == flat
     write_world("grid.py", "return brain(np.zeros((2, 3)))[0]", "import numpy as np")
-    assert "takes 2 inputs, as in INPUTS, and was given 6" in evolarium("run grid.py").err
+    assert "takes 2 inputs, and was given 6" in evolarium("run grid.py").err
 
 
 @pytest.mark.parametrize(
@@ -171,9 +171,8 @@ def test_a_grid_of_inputs_is_flattened(evolarium, grid):
     ],
     ids=["run", "comparison"],
 )
-def test_a_program_with_no_main_guard_gets_one_line_and_its_result(tmp_path, work):
+def test_a_program_with_no_main_guard_runs_once(tmp_path, work):
     imports = [line for line in Path(__file__).read_text().splitlines() if line.startswith("from evolarium")]
     (tmp_path / "program.py").write_text("\n".join(["from pathlib import Path", *imports, work]))
     done = subprocess.run([sys.executable, "program.py"], cwd=tmp_path, capture_output=True, text=True)
-    (line,) = done.stderr.splitlines()
-    assert (done.returncode, done.stdout, '__name__ == "__main__"' in line) == (0, "3\n", True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "3\n", "")

@@ -40,12 +40,12 @@ def test_the_example_runs_resumes_scores_and_exports(evolarium):
     (scores,) = evolarium(f"score maze-1.evo --world {MAZE} --episodes 1 --json").records
     assert scores["champion"]["fitness"] == whole[-1]["unseen"] == -scores["champion"]["distance"]
     brain = {}
-    exec(evolarium(f"export maze-1.evo --world {MAZE} --as python").out, brain)
+    exec(evolarium("export maze-1.evo --as python").out, brain)
     assert (len(brain["Brain"]()([0] * 6)), brain["OUTPUTS"]) == (2, ["go east", "go south"])
     assert "novelty.weight = 1.0" in evolarium(f"settings {MAZE}").out
 
 
-@pytest.mark.parametrize("command", ["resume --generations 1", "score", "export --as json"])
+@pytest.mark.parametrize("command", ["resume --generations 1", "score"])
 def test_opening_a_run_never_runs_its_world_and_says_what_to_pass(evolarium, command):
     Path("guess.py").write_text(f"{GOOD}\nopen('ran', 'w').close()")
     evolarium("run guess.py --generations 1")
@@ -86,8 +86,8 @@ def test_a_run_of_another_world_is_refused(evolarium):
         ("random.uniform(-1, 1)", "episode(brain, random, pen)", ", line 7: RecursionError"),
         ("random.uniform(-1, 1)", "__import__('sys').exit(0)", ", line 7: SystemExit"),
         ("random.uniform(-1, 1)", "pen.line(0, 0, 1, 1, 'red')", ", line 7: a colour must be one of ink"),
-        ("[target]", "[target, 1]", ", line 8: the brain takes 1 inputs, as in INPUTS, and was given 2"),
-        ("brain, random, pen", "brain", ", line 6: TypeError"),
+        ("[target]", "[target, 1]", ", line 8: the brain takes 1 input, and was given 2"),
+        ("brain, random, pen", "brain, random, pen, level", ", line 6: an episode takes (brain), "),
         ("return {", "_ = {", ", line 6: episode must return a number for fitness, and it returned None"),
         ('"miss": abs', '"mis": abs', ", line 6: episode must return a number for miss"),
         ('["miss"]', "[]", ", line 6: episode returned 'miss', which is not in MEASURES"),

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from enum import IntEnum
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..kernel import (
+    LANES,
     Floats,
     Ints,
     LaneArray,
@@ -177,3 +178,26 @@ def trace(network: Network, inputs: Iterable[Iterable[float]]) -> Floats:
     if rows.ndim != 2 or rows.shape[1] != network.inputs:
         raise ValueError(f"expected inputs of shape (steps, {network.inputs}), not {rows.shape}")
     return _trace(network, rows.ravel(), len(rows)).reshape(len(rows), -1)
+
+
+@kernel
+def _batch(network: Network, inputs: LaneArray, groups: int) -> LaneArray:
+    count = len(network.outputs)
+    outputs = zeros(LaneArray, groups * count)
+    for group in range(groups):
+        state = initial_state(network)
+        for i in range(network.inputs):
+            state[i] = inputs[group * network.inputs + i]
+        forward(network, state)
+        for j in range(count):
+            outputs[group * count + j] = state[network.outputs[j]]
+    return outputs
+
+
+def batch(network: Network, rows: Floats) -> Floats:
+    """One forward pass from a blank state for each row: (rows, inputs) gives (rows, outputs)."""
+    groups, count = -(-len(rows) // LANES), len(network.outputs)
+    padded = np.pad(rows, [(0, groups * LANES - len(rows)), (0, 0)])
+    lanes: Any = padded.reshape(groups, LANES, network.inputs).swapaxes(1, 2).reshape(-1, LANES)
+    outputs = np.asarray(_batch(network, lanes, groups), np.float32)
+    return outputs.reshape(groups, count, LANES).swapaxes(1, 2).reshape(-1, count)[: len(rows)]

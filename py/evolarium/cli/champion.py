@@ -14,12 +14,13 @@ from typer import Option
 
 from evolarium.cli.options import AsJson, Assignments, RunFile, Workers, WorldFile, open_run, overrides
 from evolarium.cli.output import check_output, write_output
-from evolarium.cli.progress import progress_bar
 from evolarium.runs.export.champion import as_json as champion_as_json
 from evolarium.runs.export.champion import as_python as champion_as_python
 from evolarium.runs.export.table import as_csv
 from evolarium.runs.parallel.processes import Processes
+from evolarium.runs.progress import progress_bar
 from evolarium.runs.score import score as score_run
+from evolarium.runs.storage.stored import no_code
 from evolarium.scores import to_json, to_text
 
 OPENINGS = {
@@ -82,7 +83,7 @@ def export(
     out: Annotated[Path | None, Option(metavar="FILE", help="Write it there, and print nothing.")] = None,
 ) -> None:
     """Print the champion, or a row for each generation."""
-    run = open_run(file, world)
+    run = open_run(file, world, no_code)
     if form == "csv":
         content = as_csv(run)
     else:

@@ -9,7 +9,6 @@ from typing import Annotated
 from rich.progress import MofNCompleteColumn
 from typer import Exit, Option
 
-from evolarium.cli.destination import Destination, Saves, unused_path
 from evolarium.cli.options import (
     AsJson,
     Assignments,
@@ -22,11 +21,12 @@ from evolarium.cli.options import (
     open_run,
     overrides,
 )
-from evolarium.cli.progress import progress_bar, remark
 from evolarium.cli.stopping import noting_signals
 from evolarium.errors import InputError
+from evolarium.runs.destination import Destination, Saves, unused_path
 from evolarium.runs.history import Generation
 from evolarium.runs.parallel.processes import Processes
+from evolarium.runs.progress import progress_bar, remark
 from evolarium.runs.run import Run
 from evolarium.runs.storage.limits import MAX_GENERATIONS
 from evolarium.scores import to_json, to_text

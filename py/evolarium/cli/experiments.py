@@ -11,9 +11,7 @@ from typer import Argument, Exit, Option
 
 from evolarium.cli.options import AsJson, Assignments, Preset, SettingsFile, WorldName, overrides
 from evolarium.cli.output import check_output, write_output
-from evolarium.cli.progress import progress_bar, remark
 from evolarium.cli.stopping import noting_signals
-from evolarium.cli.verdicts import print_comparison, print_search
 from evolarium.errors import InputError
 from evolarium.experiments import export
 from evolarium.experiments.arms import Arm
@@ -22,7 +20,10 @@ from evolarium.experiments.crew import all_cores, carry_out
 from evolarium.experiments.journal import Journal
 from evolarium.experiments.plan import Plan
 from evolarium.experiments.terms import SCORING_EPISODES, Experiment, Objective, Terms
+from evolarium.experiments.verdicts import print_comparison, print_search
+from evolarium.runs.config.catalogue import file_stem
 from evolarium.runs.parallel.processes import MAX_WORKERS
+from evolarium.runs.progress import progress_bar, remark
 
 Generations = Annotated[
     int, Option(metavar="N", help="The budget, as the episodes that the baseline needs for N generations.")
@@ -70,7 +71,7 @@ def compare(
     arms = [_arm(world, text, shared) for text in recipes]
     terms = Terms.of(world, arms[0], generations, budget, episodes, objective, measure)
     check_arms(terms, arms)
-    chosen, path = seed_range(seeds, first_seed), journal or Path(f"{Path(world).stem}-compare.journal")
+    chosen, path = seed_range(seeds, first_seed), journal or Path(f"{file_stem(world)}-compare.journal")
     _check_csv(csv, path)
     comparison = Comparison(terms, arms, chosen, Journal(path))
     _carry_out(comparison, workers, str(path))
@@ -121,7 +122,7 @@ def search(
         generations=generations, budget=budget, episodes=episodes,
         objective=objective, measure=measure, minimise=minimise,
     )  # fmt: skip
-    place = storage or f"{Path(world).stem}-search.journal"
+    place = storage or f"{file_stem(world)}-search.journal"
     _check_csv(csv, Path(place))
     with opened(place) as held:
         searching = Search(plan, held)

@@ -6,25 +6,32 @@ from typing import Annotated
 from typer import Argument, Option
 
 from evolarium.errors import InputError
-from evolarium.runs.config.catalogue import OWN_ENDING
+from evolarium.runs.config.catalogue import GYM_PREFIX
 from evolarium.runs.config.settings_file import MAX_SETTINGS_BYTES, read_settings
 from evolarium.runs.file import load
 from evolarium.runs.own import load_world
 from evolarium.runs.own.edits import check_measures
+from evolarium.runs.own.loading import world_named
 from evolarium.runs.parallel.processes import MAX_WORKERS
 from evolarium.runs.run import Run
+from evolarium.runs.storage.stored import WorldChoice
 
 
 def _world_name(given: str) -> str:
-    return load_world(given) if given.lower().endswith(OWN_ENDING) else given
+    return world_named(given)
 
 
 WorldName = Annotated[
     str,
-    Argument(metavar="WORLD", help="Such as pellets, or a Python file of your own.", callback=_world_name),
+    Argument(
+        metavar="WORLD", help="Such as pellets, a Python file of your own, or gym:ID.", callback=_world_name
+    ),
 ]
 WorldFile = Annotated[
-    Path | None, Option("--world", metavar="FILE", help="The Python file of a world of your own. It is run.")
+    str | None,
+    Option(
+        "--world", metavar="FILE", help="The Python file of a world of your own, which is run; or gym:ID."
+    ),
 ]
 RunFile = Annotated[Path, Argument(metavar="FILE", help="A run file (.evo).", readable=False)]
 Assignments = Annotated[
@@ -41,9 +48,13 @@ Workers = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
-def open_run(file: Path, world: Path | None) -> Run:
+def own_world(given: str) -> str:
+    return world_named(given) if given.startswith(GYM_PREFIX) else load_world(given)
+
+
+def open_run(file: Path, world: str | None, otherwise: WorldChoice = None) -> Run:
     """A run file never names code to run: only the person does."""
-    run = load(file, load_world(world) if world else None)
+    run = load(file, own_world(world) if world else otherwise)
     check_measures(run)
     return run
 

@@ -8,13 +8,13 @@ from rich.progress import MofNCompleteColumn
 from typer import Argument, Exit, Option
 
 from evolarium import __version__
-from evolarium.cli.destination import Destination
-from evolarium.cli.options import AsJson, WorldFile
-from evolarium.cli.progress import progress_bar, remark
+from evolarium.cli.options import AsJson, WorldFile, own_world
 from evolarium.errors import InputError
 from evolarium.experiments.crew import SLICE_SECONDS
 from evolarium.experiments.jobs import Outcome, RunningJob, lab_link
-from evolarium.runs.own import load_world
+from evolarium.runs.config.catalogue import find_world, note_loaded
+from evolarium.runs.destination import Destination
+from evolarium.runs.progress import progress_bar, remark
 
 
 def reproduce(
@@ -41,7 +41,8 @@ def reproduce(
     if trial is not None and recipe is not None:
         raise InputError("give --trial or --recipe, not both")
     if world:
-        load_world(world)
+        own = own_world(world)
+        note_loaded(find_world(own), find_world(own).code)
     results = chosen(results_in(source, study, remark), recipe if trial is None else trial_name(trial), seed)
     if out and len(results) > 1:
         raise InputError(f"--out saves one run, and {len(results)} match; add --trial, --recipe or --seed")

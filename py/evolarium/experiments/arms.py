@@ -11,9 +11,8 @@ import msgspec
 from ..errors import InputError
 from ..runs.config.catalogue import catalogue
 from ..runs.config.choices import choose, require_preset_kept
-from ..runs.evolver import Evolver
 from ..runs.recipe import Recipe
-from .jobs import cost
+from .jobs import first_cost
 
 MAX_RECIPE_LENGTH = 2000
 ASSIGNMENT = re.compile(r"(?:^|[\s,;]+)([A-Za-z][\w.]*)\s*=")
@@ -64,7 +63,7 @@ class Arm(msgspec.Struct, frozen=True):
             if not known.why_unused(key := str(refusal.key), settings):
                 raise refusal
             idle[key] = refusal.message
-        price = cost(Evolver(Recipe.starting(world, 0, settings)).ask())
+        price = first_cost(Recipe.starting(world, 0, settings))
         return cls(name, {key: settings[key] for key in known.in_use(settings)}, price, idle)
 
     @classmethod

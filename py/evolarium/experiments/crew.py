@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Callable
 from multiprocessing.connection import wait
 
 import msgspec
 
 from ..errors import InputError
-from ..runs.parallel.processes import MAX_WORKERS, MOST_DEATHS, NO_GUARD, Worker
+from ..runs.parallel.processes import MAX_WORKERS, MOST_DEATHS, Worker
 from .jobs import Job, Outcome, Result, advance
 from .terms import Experiment
 
@@ -35,8 +34,10 @@ def _work(content: bytes) -> bytes:
 def carry_out(experiment: Experiment, workers: int, show: Callable[[float, int], None] | None = None) -> None:
     """`show` is told the runs that are done, with the shares of those under way, and the runs in all."""
     show = show or (lambda *_: None)
-    left = _in_processes(experiment, workers, show) if workers > 1 else []
-    while task := left.pop() if left else experiment.ask():
+    if workers > 1:
+        _in_processes(experiment, workers, show)
+        return
+    while task := experiment.ask():
         (done, total), answer = experiment.progress(), advance(task[1], 0)
         while not isinstance(answer, Outcome):
             show(done + answer, total)
@@ -44,8 +45,7 @@ def carry_out(experiment: Experiment, workers: int, show: Callable[[float, int],
         experiment.tell(Result(*task, answer))
 
 
-def _in_processes(experiment: Experiment, workers: int, show: Callable[[float, int], None]) -> list[Task]:
-    """Gives the tasks that were under way, if it finds that this program cannot have workers."""
+def _in_processes(experiment: Experiment, workers: int, show: Callable[[float, int], None]) -> None:
     idle: list[Worker] = []
     busy: dict[Worker, Task] = {}
     shares: dict[Worker, float] = {}
@@ -60,7 +60,7 @@ def _in_processes(experiment: Experiment, workers: int, show: Callable[[float, i
             while len(busy) < workers and (task := experiment.ask()):
                 assign(idle.pop() if idle else Worker(task[1].world_name, _work), task)
             if not busy:
-                return []
+                return
             show(done + sum(shares.values()), total)
             ready = wait([worker.pipe for worker in busy])
             worker = next(worker for worker in busy if worker.pipe in ready)
@@ -68,9 +68,6 @@ def _in_processes(experiment: Experiment, workers: int, show: Callable[[float, i
             shares.pop(worker, None)
             if reply is None:
                 worker.stop()
-                if worker.lacks_guard:
-                    print(NO_GUARD, file=sys.stderr)
-                    return [task, *busy.values()]
                 if (deaths := deaths + 1) >= MOST_DEATHS * workers:
                     raise InputError(f"the workers keep dying, last in {task[0]}; is memory short?")
                 assign(Worker(task[1].world_name, _work), task)

@@ -9,8 +9,10 @@ import msgspec
 
 from .. import __version__
 from ..runs.config.catalogue import find_world
+from ..runs.evolver import Evolver
 from ..runs.export.links import as_fragment, link_to_recipe
 from ..runs.parallel.deadline import for_seconds
+from ..runs.racing import RacingWorld
 from ..runs.recipe import Recipe, translated
 from ..runs.run import Run
 from ..runs.score import score
@@ -104,6 +106,14 @@ def cost(trials: list[Trial[Any]]) -> int:
     return sum(len(trial.seeds) * len(trial.scored) for trial in trials)
 
 
+def first_cost(recipe: Recipe) -> int:
+    """The episodes of a run's first generation. A world that races has to play them to tell."""
+    evolver = Evolver(recipe)
+    trials, world = evolver.ask(), evolver.stage.world
+    races = isinstance(world, RacingWorld) and world.racing.race
+    return cost(trials) + (world.follow_up(trials, world.play(trials), world.play)[1] if races else 0)
+
+
 class RunningJob:
     """A job under way."""
 
@@ -116,6 +126,7 @@ class RunningJob:
     def step(self) -> None:
         run, budget, price = self.run, self.job.budget, cost(self.run.ask())
         record = run.step()
+        price += run.follow_up_episodes
         self.spent += price
         self.over = record.solved or self.spent + price > budget or bool(run.limit_reached)
         passed_a_mark = self.spent * CURVE_POINTS // budget > (self.spent - price) * CURVE_POINTS // budget

@@ -16,7 +16,7 @@ from ..runs.score import EPISODES
 from ..runs.stage import Stage
 from ..runs.storage.limits import MAX_GENERATIONS
 from ..settings import Setting
-from ..worlds.world import SELECTION, World, episode_seeds
+from ..worlds.world import SELECTION, episode_seeds
 from .arms import Arm
 from .jobs import Job, Outcome, Result, fingerprint
 
@@ -28,10 +28,6 @@ PROBE_SIZE = 4
 
 def whole(key: str, given: object, low: int, high: int) -> int:
     return int(str(Setting("", "", low, high, key=key, type="int", default=low).read(given)))
-
-
-def has_success_test(world: str) -> bool:
-    return find_world(world).solver is not World.solver
 
 
 def code_of(world: str) -> str:
@@ -72,12 +68,13 @@ class Terms(msgspec.Struct, frozen=True):
         measures = ("fitness", *catalogue(world).world.measures)
         if measure not in measures:
             raise unknown(f"{world} measure", measure, measures, "measure")
-        if objective == "solving" and not has_success_test(world):
+        can_solve = find_world(world).has_success_test() or baseline.settings.get("target.on")
+        if objective == "solving" and not can_solve:
             raise InputError(f"{world} has no success test, so judge the champion or the population")
         if budget is None:
             budget = whole("generations", generations, 1, MAX_GENERATIONS) * baseline.price
         EPISODES.read(episodes)
-        usual: Objective = "solving" if has_success_test(world) and measure == "fitness" else "champion"
+        usual: Objective = "solving" if can_solve and measure == "fitness" else "champion"
         budget = whole("budget", budget, 1, MAX_BUDGET)
         return cls(str(world), budget, episodes, objective or usual, measure, minimise, code_of(world))
 

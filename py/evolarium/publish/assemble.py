@@ -31,7 +31,17 @@ from evolarium.publish.interpreter import interpreter_files
 from evolarium.publish.pages import page_files
 from evolarium.publish.vendor import licences_text, vendor_files
 
-NOT_FOR_THE_BROWSER = ("cli/", "examples/", "publish/", "site/", "__main__.py")
+NOT_FOR_THE_BROWSER = (
+    *("cli/", "examples/", "library/", "publish/", "site/", "__main__.py", "brains/svg.py"),
+    *("experiments/crew.py", "experiments/verdicts.py"),
+    *("runs/destination.py", "runs/evolving.py", "runs/progress.py", "runs/export/plot.py"),
+    *(
+        "runs/own/environment.py",
+        "runs/own/function.py",
+        "runs/parallel/executor.py",
+        "runs/parallel/processes.py",
+    ),
+)
 RECEIPT = ".evolarium-site"
 """Lists what a build put in its folder, which is all that the next build may remove."""
 UNHASHED = "assets/HASH/"

@@ -10,8 +10,10 @@ import numpy as np
 from ..evolution.breeder import AnyIndividual
 from ..evolution.selection import ranking
 from ..kernel import Doubles, Ints
+from ..worlds.world import Play
 from .evolver import Evolver
 from .history import Champion
+from .racing import RacingWorld
 from .stage import Stage
 from .statistics import column_means
 
@@ -44,8 +46,60 @@ def entry_of(champion: Champion[Any, Any]) -> Entry:
     return Entry(champion.individual, np.array(list(champion.scores.values()), np.float64))
 
 
-def examined(stage: Stage, individuals: list[AnyIndividual], seeds: Ints) -> list[Entry]:
+def examined(
+    stage: Stage,
+    individuals: list[AnyIndividual],
+    seeds: Ints,
+    play: Play | None = None,
+    to_beat: float = -math.inf,
+) -> list[Entry]:
+    """In a world that races, one that will not beat this fitness may play only some of the episodes."""
+    world = stage.world
+    if isinstance(world, RacingWorld) and world.racing.race:
+        return [
+            Entry(one, world.contest(stage.player(one), seeds, to_beat, play or world.play))
+            for one in individuals
+        ]
     return list(map(Entry, individuals, stage.examine(individuals, seeds))) if individuals else []
+
+
+def entries(
+    evolver: Evolver, held: list[Entry], rivals: list[AnyIndividual], seeds: Ints, play: Play | None
+) -> list[Entry]:
+    """The champion, if its scores still hold, and its rivals with theirs. The first takes a tie."""
+    stage = evolver.stage
+    if not stage.world.has_rules:  # Nothing can be played again, so the last scores are all that there is.
+        fitness = np.where(np.isfinite(evolver.scores[:, 0]), evolver.scores[:, 0], -np.inf)
+        places = np.flatnonzero(fitness == fitness.max()).tolist()
+        eldest = min(places, key=lambda place: evolver.individuals[place].id)
+        told = Entry(evolver.individuals[eldest], evolver.scores[eldest])
+        is_same = (
+            held and held[0].individual.id == told.individual.id and (held[0].scores == told.scores).all()
+        )
+        return held if is_same or (held and not math.isfinite(fitness.max())) else [told]
+    if not held or not math.isfinite(to_beat := float(held[0].scores[0])) or stage.world.has_success_test():
+        return held + examined(stage, rivals, seeds, play)
+    if rivals and _has_slipped(evolver, held[0], play):
+        return examined(stage, rivals, seeds, play, math.nextafter(to_beat, -math.inf)) + held
+    return held + examined(stage, rivals, seeds, play, to_beat)
+
+
+def _has_slipped(evolver: Evolver, champion: Entry, play: Play | None) -> bool:
+    """Whether it falls short of a full score on this generation's episodes, where the fittest did not.
+
+    In a game with a highest score, a champion that reached it in every unseen episode could never be beaten.
+    """
+    assert evolver.scored
+    stage, best = evolver.stage, int(evolver.scored.fitness.argmax())
+    world = stage.world
+    if not (
+        isinstance(world, RacingWorld)
+        and world.memory.found
+        and evolver.scores[best, 0] == champion.scores[0]
+    ):
+        return False
+    seeds = evolver.trials_of(best)[0].seeds[0] + np.arange(world.episodes.count, dtype=np.int32)
+    return not stage.examine([champion.individual], seeds, play)[0, 0] >= champion.scores[0]
 
 
 def winner(stage: Stage, entries: list[Entry], by_success: bool) -> Entry:

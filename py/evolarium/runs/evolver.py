@@ -12,7 +12,7 @@ from ..evolution.breeder import AnyIndividual, Breeder, Individual
 from ..evolution.strategy import MAX_POPULATION, STRATEGIES, ScoredGeneration
 from ..kernel import Doubles, Ints
 from ..randomness import Random
-from ..worlds.world import Player, Trial
+from ..worlds.world import Play, Player, Trial
 from .history import digest_of, genes_of
 from .interventions import intervene, with_culled_last
 from .recipe import Recipe
@@ -66,6 +66,8 @@ class Evolver:
         self.generation = 0
         """How many have been scored."""
         self.scored: ScoredGeneration | None = None
+        self.follow_up_episodes = 0
+        """How many the last generation played beyond those that `ask` gave."""
         self._asked: Asked | None = None
         self._set_stage(0, Memories(), None)
 
@@ -138,11 +140,13 @@ class Evolver:
             return bred
         return intervene(bred, last, acts, self.stage, breeder, self._random("intervene", generation))
 
-    def _settle(self, rows: Doubles) -> ScoredGeneration:
+    def _settle(self, rows: Doubles, play: Play | None = None) -> ScoredGeneration:
         """Finish the generation with what `world.play` gave for the trials of `ask`."""
         if self._asked is None:
             raise RuntimeError("call ask() first")
         individuals, generation = self._asked.individuals, self.generation + 1
+        world = self.stage.world
+        rows, self.follow_up_episodes = world.follow_up(self._asked.trials, rows, play or world.play)
         scores = scores_by_player(self._asked.trials, rows, len(individuals))
         one_species = np.zeros(len(individuals), np.int32)
         new = ScoredGeneration(individuals, ranked_last_if_invalid(scores[:, 0]), one_species, scores)

@@ -14,7 +14,7 @@ from .run import Run
 from .storage.atomic import replacing
 from .storage.limits import MAX_FILE_BYTES, MAX_PART_BYTES, megabytes
 from .storage.parts import PartStore, TemporaryStore
-from .storage.stored import HEADER, PART_NAME, flush, reopen, verify
+from .storage.stored import HEADER, PART_NAME, WorldChoice, flush, reopen, verify
 
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError, OverflowError)
 TOO_LARGE = f"over {megabytes(MAX_FILE_BYTES)}, the limit for a run file"
@@ -64,7 +64,7 @@ def _unzip(archive: zipfile.ZipFile, name: str, store: PartStore) -> None:
             store.put(member.filename, part.read(member.file_size))
 
 
-def read(file: IO[bytes], name: str, store: PartStore | None = None, world: str | None = None) -> Run:
+def read(file: IO[bytes], name: str, store: PartStore | None = None, world: WorldChoice = None) -> Run:
     """Raises InputError, naming the cause, for anything but a whole run file."""
     store = store or TemporaryStore()
     read_parts(file, name, store)
@@ -87,7 +87,7 @@ def to_bytes(run: Run) -> bytes:
     return content.getvalue()
 
 
-def load(path: str | os.PathLike[str], world: str | None = None) -> Run:
+def load(path: str | os.PathLike[str], world: WorldChoice = None) -> Run:
     """`world` is from `load_world`. Without it, a run gets the loaded code that it was saved with."""
     try:
         with Path(path).open("rb") as file:

@@ -7,10 +7,9 @@ from typing import Any
 
 from ..errors import InputError
 from ..kernel import Doubles
-from ..worlds.world import Trial
+from ..worlds.world import Play, Trial
 from .evolver import Evolver
 from .run import Cutoff, Parent, Run
-from .stage import Play
 from .storage.parts import PartStore
 from .storage.stored import restore
 from .storage.untrusted import as_input_error, read_name
@@ -54,9 +53,9 @@ class Recomputation(Evolver):
         with as_input_error("a checkpoint of this run does not hold together"):
             return super().ask()
 
-    def tell(self, rows: Doubles) -> None:
+    def tell(self, rows: Doubles, play: Play | None = None) -> None:
         with as_input_error("a checkpoint of this run does not hold together"):
-            self._settle(rows)
+            self._settle(rows, play)
         if self.digest != self._digests[self.generation - self.first - 1]:
             reason = f"generation {self.generation} came out unlike the stored one"
             self.run.mark_cutoff(reason)
@@ -64,7 +63,7 @@ class Recomputation(Evolver):
 
     def step(self, play: Play | None = None) -> None:
         trials = self.ask()
-        self.tell((play or self.stage.world.play)(trials))
+        self.tell((play or self.stage.world.play)(trials), play)
 
     def finish(self) -> Recomputation:
         while not self.done:

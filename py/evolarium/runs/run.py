@@ -3,33 +3,39 @@
 from __future__ import annotations
 
 import math
+import os
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
 
-from ..errors import InputError
+from ..brains.brain import Brain
+from ..errors import InputError, keeping
 from ..evolution.breeder import AnyIndividual
 from ..evolution.strategy import ScoredGeneration
 from ..kernel import Doubles, Ints
 from ..settings import Settings
-from ..worlds.world import CHAMPIONSHIP, Replay, Trial, episode_seeds
+from ..worlds.world import CHAMPIONSHIP, Play, Replay, Trial, episode_seeds
 from . import championship
+from .config.catalogue import lacking_code
 from .evolver import Evolver, State
+from .export import summary
 from .history import Champion, Generation, Lineage, Records, place_of
 from .interventions import STRENGTH, Burst, Cull, Put
 from .own import edits
 from .recipe import Recipe
 from .specimen import Specimen
-from .stage import Play
 from .statistics import column_means, diversity, mean_sizes, shares
 from .storage.checkpoints import Checkpoints
 from .storage.limits import MAX_GENERATIONS, MAX_RUN_BYTES, megabytes
 from .storage.parts import Log, PartStore, TemporaryStore
 from .storage.untrusted import as_input_error
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 GENERATIONS_TO_SCORE = 20
 """Founders may all be disqualified, so a run waits this long for its first valid score."""
@@ -148,9 +154,13 @@ class Run(Evolver):
             self.checkpoints.add(self)
             self.cutoff = Cutoff(self.generation, reason)
 
+    def require_rules(self) -> None:
+        if not self.stage.world.has_rules:
+            raise lacking_code(self.recipe.world)
+
     def check_world(self) -> None:
         """Go on as a fork if a person's world plays differently from when this run was stored."""
-        if self.read_at != self.generation or self._world_checked:
+        if self.read_at != self.generation or self._world_checked or not self.stage.world.has_rules:
             return
         edits.check_measures(self)
         if not self.at_cutoff and (reason := edits.difference(self, self.code)):
@@ -169,7 +179,7 @@ class Run(Evolver):
         trials = self.ask()
         with self._undone_on_failure(), self._first_step_from_storage():
             rows = (play or self.stage.world.play)(trials)
-        return self.tell(rows)
+        return self.tell(rows, play)
 
     def _state(self) -> State:
         """After the last finished generation, even if the next is under way."""
@@ -211,12 +221,12 @@ class Run(Evolver):
         with self._undone_on_failure(), self._first_step_from_storage():
             return super().ask()
 
-    def tell(self, rows: Doubles) -> Generation:
+    def tell(self, rows: Doubles, play: Play | None = None) -> Generation:
         """Finish the generation with what `world.play` gave for the trials of `ask`."""
         with self._undone_on_failure():
             with self._first_step_from_storage():
-                scored = self._settle(rows)
-                record = self._summary(scored, self._choose_champion())
+                scored = self._settle(rows, play)
+                record = self._summary(scored, self._choose_champion(play))
             self.history.append(record)
             self.ancestry.append(Lineage.of(scored.individuals, self.scores, scored.species))
             self.records = self.records.after(record)
@@ -263,7 +273,7 @@ class Run(Evolver):
         """The episodes that decide the champion: the same in every generation, and never selected on."""
         return episode_seeds(CHAMPIONSHIP, self.stage.world.episodes.unseen, self._random("championship", 0))
 
-    def _choose_champion(self) -> bool:
+    def _choose_champion(self, play: Play | None) -> bool:
         """Keep the best so far under the rules in force. Gives whether the run is now solved."""
         stage, solver = self.stage, self.stage.world.solver(self.players, self.scores)
         held = [championship.entry_of(self.champion)] if self.champions else []
@@ -273,13 +283,64 @@ class Run(Evolver):
         new_rules = past_cutoff or self._changes_at(self.generation) or stage.world.has_new_standard
         if new_rules:  # The champion's scores no longer hold, so it is scored again.
             held, contenders = [], [*(entry.individual for entry in held), *contenders]
-        entries = held + championship.examined(stage, contenders, self.unseen_seeds)
+        entries = championship.entries(self, held, contenders, self.unseen_seeds, play)
         best = championship.winner(stage, entries, by_success=self.solved or solver is not None)
         if not held or best is not held[0]:
             self.champions.append(championship.as_champion(stage, best, self.generation))
+        if stage.world.target is not None and best.scores[0] >= stage.world.target:
+            return True
         return solver is not None or (self.solved and (not new_rules or championship.passes(stage, best)))
 
     def replay(self, individual: AnyIndividual | None = None, episode: int = 0) -> Replay:
         """The champion, or another individual, in one of the unseen episodes."""
         seeds = self.unseen_seeds
         return self.stage.replay(individual or self.champion.individual, seeds, episode % len(seeds))
+
+    # The modules behind the next four need Run, or what a page never loads, so they are imported when called.
+
+    def evolve(
+        self,
+        generations: int = 100,
+        *,
+        target: float | None = None,
+        workers: int = 1,
+        executor: Executor | None = None,
+        out: str | os.PathLike[str] | None = None,
+        progress: bool | None = None,
+        on_generation: Callable[[Run], object] | None = None,
+    ) -> Run:
+        """Go on for this many more generations, or until solved. The options are as in `evolarium.evolve`."""
+        from .evolving import evolve
+
+        with keeping(self):
+            evolve(self, generations, target, workers, executor, out, progress, on_generation)
+        return self
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the run file, which `evolarium.load` reads."""
+        from .file import save
+
+        save(self, path)
+
+    def table(self) -> dict[str, list[Any]]:
+        """The history as a dict of columns with a row a generation, which `pandas.DataFrame` takes."""
+        from .export.table import as_columns
+
+        return as_columns(self)
+
+    def plot(self) -> Any:
+        """A matplotlib figure of fitness, species and size by generation."""
+        from .export.plot import plot
+
+        return plot(self.table(), self.name)
+
+    def brain(self, individual: AnyIndividual | None = None) -> Brain:
+        """A fresh brain of the champion, or of another individual."""
+        one = individual or self.champion.individual
+        return Brain(self.stage.player(one).network, self.stage.world.description(one.body, self.recipe.seed))
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.name}: {summary.as_line(self)}>"
+
+    def _repr_html_(self) -> str:
+        return summary.as_html(self)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,12 +15,10 @@ from ..kernel import Doubles, Ints
 from ..randomness import Random
 from ..scores import HEADROOM
 from ..settings import Settings
-from ..worlds.world import Player, Replay, Trial
+from ..worlds.world import Play, Player, Replay, Trial
 from .config.catalogue import catalogue, find_world
 from .storage.codec import read
 from .storage.untrusted import as_input_error
-
-Play = Callable[[list[Trial[Any]]], Doubles]
 
 
 def scores_by_player(trials: list[Trial[Any]], rows: Doubles, players: int) -> Doubles:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from ..brains.brain import Description
 from ..brains.kind import Ports
 from ..brains.network import Network
 from ..kernel import LANES, Doubles, Ints
@@ -68,6 +69,10 @@ class Trial(NamedTuple, Generic[B]):
     """The place in the population of each of the first players. Any others are only opponents."""
 
 
+Play = Callable[[list[Trial[Any]]], Doubles]
+"""A world's `play`, or something that shares its work among workers."""
+
+
 class Replay(NamedTuple):
     """One episode, for a painter."""
 
@@ -102,6 +107,8 @@ class World(Part, ABC, Generic[B]):
     body_type: ClassVar[Any] = None
     code: ClassVar[str] = ""
     """A hash of the code of a person's own world or formula."""
+    has_rules: ClassVar[bool] = True
+    """False if it cannot play, since the game is in a person's program."""
 
     def __init__(self, settings: Settings, memory: Any = None) -> None:
         super().__init__(settings, memory)
@@ -144,6 +151,10 @@ class World(Part, ABC, Generic[B]):
             return self.examine(players, episode_seeds(SELECTION, count, rng))
         return [Trial([one], episode_seeds(SELECTION, count, rng), (n,)) for n, one in enumerate(players)]
 
+    def follow_up(self, trials: list[Trial[B]], rows: Doubles, play: Play) -> tuple[Doubles, int]:
+        """The planned trials' rows after any more episodes that they call for, and how many those were."""
+        return rows, 0
+
     def examine(self, players: list[Player[B]], seeds: Ints) -> list[Trial[B]]:
         """Trials that score each player against a fixed standard, for the champion and for `score`."""
         return [Trial([player], seeds, (place,)) for place, player in enumerate(players)]
@@ -164,6 +175,15 @@ class World(Part, ABC, Generic[B]):
     def replay(self, trial: Trial[B], episode: int = 0) -> Replay:
         """Record one of a trial's episodes, through the same rules as `play`."""
 
+    @classmethod
+    def has_success_test(cls) -> bool:
+        return cls.solver is not World.solver
+
+    @property
+    def target(self) -> float | None:
+        """The champion's fitness at which a run is solved, if there is one."""
+        return None
+
     def solver(self, players: list[Player[B]], scores: Doubles) -> int | None:
         """The place of a player that passes the world's success test, if any does."""
         return None
@@ -179,6 +199,12 @@ class World(Part, ABC, Generic[B]):
 
     def port_names(self, body: B) -> list[str]:
         return [port.name for port in self.ports(body).describe()]
+
+    def description(self, body: B, seed: int) -> Description:
+        """For a brain from the run with this seed."""
+        ports, names = self.ports(body), self.port_names(body)
+        inputs = len(ports.inputs)
+        return Description(names[:inputs], names[inputs:], ports.period, str(self.name), seed)
 
 
 WORLDS: Registry[World[Any]] = Registry("evolarium.worlds", folders_only=True)

@@ -9,8 +9,8 @@ from evolarium.brains.kind import KINDS
 from evolarium.runs.config.catalogue import OWN_WORLDS
 from evolarium.runs.own import ScriptError, load_formula, load_world
 from evolarium.runs.own.loading import load_script
+from evolarium.runs.own.recording import BOX, CIRCLE
 from evolarium.runs.own.script import Script
-from evolarium.runs.own.tools import BOX, CIRCLE
 from evolarium.runs.parallel.processes import Processes
 from evolarium.runs.run import Run
 from evolarium.worlds.world import WORLDS

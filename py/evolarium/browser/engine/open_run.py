@@ -12,9 +12,9 @@ from evolarium.runs.evolver import Evolver
 from evolarium.runs.past import Recomputation
 from evolarium.runs.recipe import Recipe
 from evolarium.runs.run import Run
-from evolarium.runs.stage import Play, Stage
+from evolarium.runs.stage import Stage
 from evolarium.runs.storage.parts import PartStore
-from evolarium.worlds.world import Trial
+from evolarium.worlds.world import Play, Trial
 
 FEWEST_TO_ASK_FOR = 4
 CACHED_GENERATIONS = 3

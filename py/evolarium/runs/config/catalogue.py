@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Any
@@ -29,7 +30,8 @@ FIRST_RELEASE_DEFAULTS: Mapping[str, Mapping[str, Value]] = {"xor": {"crossover.
 """By world, those that have changed since. Its links leave them out, and its listings have them."""
 BEFORE_THEY_WERE_SETTINGS: Mapping[str, Value] = {"oscillator.amplitude": 0.5, "species.merge": False}
 """What held in the first release, for the newer settings whose defaults differ from it."""
-OWN_ENDING = ".py"
+OWN_ENDING, FUNCTION_ENDING, GYM_PREFIX, POPULATION = ".py", "()", "gym:", "Population"
+"""What marks the name of a person's file, function, environment, or game with its own loop."""
 FORMULA_CODE = "formula "
 """What the `code` of a world with a formula starts with."""
 OWN_WORLDS: dict[tuple[str, str], type[World[Any]]] = {}
@@ -50,6 +52,28 @@ def note_loaded(world: type[World[Any]], code: str) -> None:
     OWN_WORLDS[world.name, code] = world
 
 
+def lacking_code(name: str) -> InputError:
+    if name == POPULATION:
+        return InputError("only your program has the game of a Population; go on with Population.load(path)")
+    what, command = "a function", ""
+    if name.endswith(OWN_ENDING):
+        what, command = "a Python file", "FILE, if you have that file and trust it"
+    elif name.startswith(GYM_PREFIX):
+        what, command = "a Gymnasium environment", name[:100]
+    ways = f"Name it to the command with --world {command}; or give" if command else "Give"
+    return InputError(
+        f"the world {name[-60:]!r} is {what}, and a run holds no code. "
+        f"{ways} it again in Python, as evolarium.load(path, world)"
+    )
+
+
+def file_stem(world: str) -> str:
+    """What the files of a world's runs are named after."""
+    return re.sub(
+        r"[^\w.-]", "_", world.removeprefix(GYM_PREFIX).removesuffix(OWN_ENDING).removesuffix(FUNCTION_ENDING)
+    )
+
+
 def find_world(name: str, code: str = "") -> type[World[Any]]:
     """`code` is what was stored with the name. A file with other code is taken to have been edited."""
     if isinstance(name, OwnName):
@@ -63,11 +87,8 @@ def find_world(name: str, code: str = "") -> type[World[Any]]:
         )
     if namesakes := [world for (known, _), world in OWN_WORLDS.items() if known == name]:
         return namesakes[-1]
-    if name.endswith(OWN_ENDING):
-        raise InputError(
-            f"the world {name[-60:]!r} is a Python file, and a run holds no code. If you have that file and "
-            "trust it, name it to the evolarium command with --world FILE"
-        )
+    if name.endswith((OWN_ENDING, FUNCTION_ENDING)) or name.startswith(GYM_PREFIX) or name == POPULATION:
+        raise lacking_code(name)
     if name not in WORLDS:
         raise unknown("world", name, WORLDS)
     return WORLDS[name]

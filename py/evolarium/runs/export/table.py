@@ -5,10 +5,12 @@ import io
 from collections.abc import Callable, Iterable, Mapping
 
 from ...scores import valid_or_none
+from ..config.catalogue import POPULATION
 from ..history import Generation
 from ..run import Run
 
 FORMULA_SIGNS = ("=", "+", "-", "@")
+FIELDS = [name for name in Generation.__struct_fields__ if name not in ("shares", "measures")]
 CONTROLS = ("\t", "\r")
 
 
@@ -25,6 +27,14 @@ def _cell(value: object) -> object:
 def _row(run: Run, record: Generation) -> dict[str, object]:
     # A digest such as 12e4567890123456 would be read as a number.
     return record.flat() | {"digest": f"#{record.digest}", "run": run.name}
+
+
+def as_columns(run: Run) -> dict[str, list[object]]:
+    rows = [record.flat() for record in run.history]
+    names = dict.fromkeys(name for row in rows for name in row) or dict.fromkeys(FIELDS)
+    if run.recipe.world == POPULATION:  # Its champion plays no unseen episodes.
+        del names["unseen"]
+    return {name: [row.get(name) for row in rows] for name in names}
 
 
 def as_csv(run: Run) -> bytes:

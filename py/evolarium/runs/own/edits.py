@@ -27,7 +27,8 @@ def difference(run: Run, stored_code: str) -> str:
     if not isinstance(world, OwnWorld):
         return ""
     trials, edited = run.last_trials(), stored_code != world.code
-    scores = scores_by_player(trials, world.play(trials), len(run.individuals))
+    rows, _ = world.follow_up(trials, world.play(trials), world.play)
+    scores = scores_by_player(trials, rows, len(run.individuals))
     same = np.array_equal(scores, run.scores, equal_nan=True)
     if not edited and not same:
         return f"{world.name} is unchanged, but its scores do not repeat. {WHY_NOT_REPEATABLE}"

@@ -12,12 +12,16 @@ from typing import Any
 
 from ...errors import InputError
 from ...worlds.world import World
-from ..config.catalogue import FORMULA_CODE, OWN_ENDING, Catalogue, find_world, note_loaded
+from ..config.catalogue import FORMULA_CODE, GYM_PREFIX, OWN_ENDING, Catalogue, find_world, note_loaded
 from ..config.own_name import OwnName
+from .declarations import declarations_of
 from .formula import rescored
 from .modules import forget_stale_modules, module_digests
 from .script import MAX_SOURCE_BYTES, Script
 from .world import world_of
+
+SAFE_NAME = r"[\w.:/()-]{1,300}"
+"""A world's name is written into file names and exported modules."""
 
 
 def load_world(path: str | os.PathLike[str]) -> OwnName:
@@ -33,32 +37,51 @@ def load_world(path: str | os.PathLike[str]) -> OwnName:
 def load_script(script: Script) -> OwnName:
     script.check_size()
     forget_stale_modules(script)
-    # The name is written into file names and exported modules.
-    world = world_of(script, re.sub(r"[^\w.-]", "_", Path(script.file).stem) + OWN_ENDING)
+    name, names = re.sub(r"[^\w.-]", "_", Path(script.file).stem) + OWN_ENDING, script.execute()
+    world = world_of(script, name, declarations_of(script, names))
+    world.summary = str(names["__doc__"] or "").strip().partition("\n")[0]
     try:
         Catalogue(world).resolve(world.presets["default"])
     except InputError as error:
         raise script.fault("SETTINGS", error.message) from None
     # Modules are looked for again, since the script may have added to the path.
     source = script.source.encode(errors="replace") if isinstance(script.source, str) else script.source
-    code = _digest(source, sorted(module_digests(script).items()))
-    return _named(world, code, partial(load_script, script))
+    code = digest(source, sorted(module_digests(script).items()))
+    return _noted(named(world, code, partial(load_script, script)))
 
 
 def load_formula(world: str, formula: str) -> OwnName:
     """The name of a world that is a built-in one with this fitness."""
     base = find_world(world)
     own = rescored(base, Script("the formula", formula), f"{world}-formula{OWN_ENDING}")
-    return _named(own, FORMULA_CODE + _digest(formula, base.code), partial(load_formula, base.name, formula))
+    code = FORMULA_CODE + digest(formula, base.code)
+    return _noted(named(own, code, partial(load_formula, base.name, formula)))
 
 
-def _digest(*code: object) -> str:
+def digest(*code: object) -> str:
     return hashlib.sha256(ascii(code).encode()).hexdigest()[:16]
 
 
-def _named(world: type[World[Any]], code: str, load: Callable[[], OwnName]) -> OwnName:
+def named(world: type[World[Any]], code: str, load: Callable[[], OwnName] | None = None) -> OwnName:
     name = OwnName(world.name)
-    name.world, name.load = world, load
+    name.world = world
+    if load:
+        name.load = load
     world.name, world.code = name, code
-    note_loaded(world, code)
     return name
+
+
+def _noted(name: OwnName) -> OwnName:
+    note_loaded(name.world, name.world.code)
+    return name
+
+
+def world_named(given: str) -> str:
+    """The world that a person names: a built-in one, a Python file, which is run, or `gym:ID`."""
+    if isinstance(given, OwnName):
+        return given
+    if given.startswith(GYM_PREFIX):
+        from .environment import environment_world
+
+        return environment_world(given)
+    return load_world(given) if given.lower().endswith(OWN_ENDING) else given

@@ -7,7 +7,7 @@ import site
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -27,7 +27,10 @@ def is_installed(path: Path) -> bool:
 class ScriptError(InputError):
     def __init__(self, file: str, line: int | None, cause: str) -> None:
         super().__init__(f"{file}, line {line}: {cause}" if line else f"{file}: {cause}")
-        self.line, self.cause = line, cause
+        self.file, self.line, self.cause = file, line, cause
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ScriptError, (self.file, self.line, self.cause)
 
 
 class Script(NamedTuple):
@@ -36,15 +39,20 @@ class Script(NamedTuple):
     """Python itself decodes bytes, as it does any module."""
     folder: str = ""
     """Where it imports from first, as if Python had been given the file."""
+    function_line: int | None = None
+    """Where it starts, if it is one function of a running program, and so has no source of its own."""
 
     @contextmanager
     def running(self, function: str = "") -> Iterator[None]:
         """A failure is put down to the person's innermost line, or else to the function that was called.
 
-        What the script prints goes to standard error, to keep it apart from results.
+        What a file prints goes to standard error, to keep it apart from results.
         """
         try:
-            with redirect_stdout(sys.stderr), self._importing_from_its_folder():
+            with (
+                nullcontext() if self.function_line else redirect_stdout(sys.stderr),
+                self._importing_from_its_folder(),
+            ):
                 yield
         except ScriptError:
             raise
@@ -60,14 +68,16 @@ class Script(NamedTuple):
             cause = text if isinstance(error, InputError) else f"{type(error).__name__}: {text}"
             cause = cause[:300].rstrip(": ")
             own = [(file, line) for file, line in frames if file == self.file or self._is_beside(file)]
+            # The person's own traceback helps them, and ours would not.
+            origin = None if isinstance(error, InputError) else _from_first_frame_in(self.file, error)
             if lines and own and own[-1][0] != self.file:
                 file, line = own[-1]
                 shown = Path(self.file).parent / Path(file).relative_to(self.folder)
                 cause += f" (reached from {self.file}, line {lines[-1]})"
-                raise ScriptError(str(shown), line, cause) from error
+                raise ScriptError(str(shown), line, cause) from origin
             if function and not lines:
-                raise self.fault(function, cause) from error
-            raise ScriptError(self.file, lines[-1] if lines else None, cause) from error
+                raise self.fault(function, cause) from origin
+            raise ScriptError(self.file, lines[-1] if lines else None, cause) from origin
 
     def _is_beside(self, file: str) -> bool:
         """Whether it is another of the person's files. Their folder may also hold installed packages."""
@@ -109,7 +119,14 @@ class Script(NamedTuple):
     def fault(self, name: str, cause: str) -> ScriptError:
         """An error at the line where a top-level name is defined, if it is."""
         lines = [node.lineno for node in ast.parse(self.source).body if _defines(node, name)]
-        return ScriptError(self.file, lines[-1] if lines else None, cause)
+        return ScriptError(self.file, lines[-1] if lines else self.function_line, cause)
+
+
+def _from_first_frame_in(file: str, error: BaseException) -> BaseException:
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_code.co_filename != file:
+        frames = frames.tb_next
+    return error.with_traceback(frames or error.__traceback__)
 
 
 def _defines(node: ast.stmt, name: str) -> bool:

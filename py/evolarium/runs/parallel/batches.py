@@ -46,17 +46,18 @@ def to_batch(stage: Stage, trials: list[Trial[Any]]) -> bytes:
 
 
 @lru_cache(maxsize=2)
-def _world(name: str, settings: bytes) -> World[Any]:
-    return find_world(name)(catalogue(name).resolve(decode(settings, dict[str, Any])))
+def _world(world: type[World[Any]], settings: bytes) -> World[Any]:
+    return world(catalogue(world.name).resolve(decode(settings, dict[str, Any])))
 
 
 def play_rows(world: World[Any], trials: list[Trial[Any]]) -> bytes:
     return world.play(trials).astype(np.float64).tobytes()
 
 
-def play_batch(content: bytes) -> bytes:
+def play_batch(content: bytes, name: str | None = None) -> bytes:
+    """`name` is for a person's world, which a batch cannot hold."""
     batch: Batch = decode(content, Batch)
-    world = _world(batch.world, batch.settings)
+    world = _world(find_world(name or batch.world), batch.settings)
     return play_rows(world, decode(batch.trials, list[Trial[world.body_type]]))  # type: ignore[name-defined]
 
 

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import contextlib
-import multiprocessing
-import os
 import pickle
 import signal
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -15,21 +14,29 @@ from itertools import chain, islice
 from multiprocessing.connection import Connection
 from typing import Any
 
+import cloudpickle
+
 from ...errors import InputError
 from ...kernel import Doubles
 from ...worlds.world import Trial
+from ..config.catalogue import find_world, note_loaded
 from ..own.world import NotRepeatable
 from ..stage import Stage
 from .batches import chunks, joined, play_batch, play_rows, to_batch
 
 MAX_WORKERS = 64
 MOST_DEATHS = 3
-UNGUARDED = 87
-"""The exit status of a worker that found itself running the whole program again."""
-NO_GUARD = (
-    'Workers need the program to be under `if __name__ == "__main__":`, since each imports its file. '
-    "Going on in one process."
-)
+
+
+def pickled(world: str) -> bytes:
+    """The name of a person's world brings that world along, be it a lambda or a notebook's function."""
+    try:
+        return bytes(cloudpickle.dumps(world))
+    except (pickle.PicklingError, TypeError, ValueError, RuntimeError) as error:
+        raise InputError(
+            f"{world} cannot be sent to workers ({error}). "
+            "Make such things inside the episode, or use one worker"
+        ) from None
 
 
 def _serve(pipe: Connection, work: Callable[[bytes], bytes], pickled_world: bytes) -> None:
@@ -40,7 +47,8 @@ def _serve(pipe: Connection, work: Callable[[bytes], bytes], pickled_world: byte
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     warnings.simplefilter("ignore", NotRepeatable)
     with contextlib.suppress(EOFError, OSError, InputError):
-        pickle.loads(pickled_world)  # The name of a person's world loads that world.
+        world = find_world(pickle.loads(pickled_world))
+        note_loaded(world, world.code)  # Batches and jobs hold only its name.
         while True:
             pipe.send_bytes(work(pipe.recv_bytes()))
 
@@ -54,27 +62,22 @@ def _ignoring_ctrl_c() -> Iterator[None]:
 
             ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
             undo.callback(ctypes.windll.kernel32.SetConsoleCtrlHandler, None, False)
-        else:
+        elif threading.current_thread() is threading.main_thread():
             undo.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
         yield
 
 
 class Worker:
     def __init__(self, world: str, work: Callable[[bytes], bytes] = play_batch) -> None:
-        if getattr(multiprocessing.current_process(), "_inheriting", False):
-            os._exit(UNGUARDED)
         self.world = world
-        # A forked child would inherit wasmtime's threads.
-        context = multiprocessing.get_context("spawn")
+        from loky.backend import get_context  # It is slow to import, and most runs have one process.
+
+        # A forked child would inherit wasmtime's threads, and a spawned one would run the program again.
+        context = get_context("loky")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=[theirs, work, pickle.dumps(world)], daemon=True)
+        self.process = context.Process(target=_serve, args=[theirs, work, pickled(world)], daemon=True)
         with theirs, _ignoring_ctrl_c():
             self.process.start()
-
-    @property
-    def lacks_guard(self) -> bool:
-        """Once it has stopped: whether that was since the program has no `__main__` guard."""
-        return self.process.exitcode == UNGUARDED
 
     def send(self, batch: bytes) -> None:
         with contextlib.suppress(OSError):
@@ -83,7 +86,7 @@ class Worker:
     def receive(self) -> bytes | None:
         """Its answer, or None if it has died."""
         try:
-            return self.pipe.recv_bytes()
+            return bytes(self.pipe.recv_bytes())
         except (EOFError, OSError):
             return None
 
@@ -157,7 +160,4 @@ class Processes:
             worker.stop()
             self.children.remove(worker)
         self._deaths += len(dead)
-        if any(worker.lacks_guard for worker in dead):
-            self._deaths = MOST_DEATHS
-            print(NO_GUARD, file=sys.stderr)
         return rows

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Annotated, Any
 
@@ -16,6 +16,8 @@ from ...evolution.breeder import IDS_A_GENERATION, AnyIndividual
 from ..config.catalogue import find_world
 from ..evolver import Evolver, Snapshot
 from ..history import Generation, Lineage, digest_of
+from ..own.declarations import Interface
+from ..own.without_code import world_without_code
 from ..recipe import Recipe, translated
 from ..run import Cutoff, Parent, Run
 from .codec import pack, unpack
@@ -45,12 +47,17 @@ class Header(Version):
     cutoff: Cutoff | None = msgspec.field(default=None, name="seam")  # As format 1 stores it.
     code: str = ""
     """A hash of the code of a person's own world."""
+    interface: Interface | None = None
+    """Of such a world. Release 0.1.0 did not store it."""
 
 
 def flush(run: Run) -> None:
     """Put in the store all that is only in memory. If that is past a limit, the store is left as it was."""
     name, counts = read_name(run.name), (run.generation, len(run.champions))
-    header = Header(FORMAT, __version__, name, *counts, run.recipe, run.parent, run.cutoff, run.code)
+    interface = getattr(run.stage.world, "interface", None)
+    header = Header(
+        FORMAT, __version__, name, *counts, run.recipe, run.parent, run.cutoff, run.code, interface
+    )
     text = msgspec.json.format(msgspec.json.encode(header, enc_hook=str))
     if len(text) > MAX_HEADER_BYTES:
         raise InputError(f"the run's changes take over {megabytes(MAX_HEADER_BYTES)}, the limit")
@@ -88,12 +95,28 @@ def _require(holds: object, otherwise: str) -> None:
         raise InputError(f"the run is damaged: {otherwise}")
 
 
-def reopen(store: PartStore, world: str | None = None) -> Run:
+def loaded_code(header: Header) -> str:
+    """A built-in world, or the loaded code that the run was saved with."""
+    return find_world(header.recipe.world, header.code).name
+
+
+def no_code(header: Header) -> str:
+    """A person's world without its rules: enough for the run's brains and tables."""
+    if header.interface is None:
+        return loaded_code(header)
+    return world_without_code(header.recipe.world, header.interface, header.code)
+
+
+WorldChoice = str | Callable[[Header], str] | None
+"""The world of a stored run, or a function that makes it. None is `loaded_code`."""
+
+
+def reopen(store: PartStore, world: WorldChoice = None) -> Run:
     """The run that was flushed to this store. It reads no more than it needs to go on."""
     header = read_header(store)
-    if world not in (None, header.recipe.world):
+    world = world if isinstance(world, str) else (world or loaded_code)(header)
+    if world != header.recipe.world:
         raise InputError(f"it is a run of {header.recipe.world[-60:]}, not of {world}")
-    world = world or find_world(header.recipe.world, header.code).name
     named = msgspec.structs.replace(header.recipe, world=world)
     recipe, lost = translated(named, header.release == __version__)
     run = Run(recipe, store)

@@ -27,7 +27,8 @@ from evolarium.experiments.jobs import Result, fingerprint
 from evolarium.experiments.journal import Journal, read_journal
 from evolarium.experiments.plan import Plan
 from evolarium.experiments.space import Dimension
-from evolarium.experiments.terms import Experiment, Terms, has_success_test
+from evolarium.experiments.terms import Experiment, Terms
+from evolarium.runs.config.catalogue import find_world
 
 MOST_ORDERS = 720
 WINNERS, FRESH_SEEDS = 3, 10
@@ -62,7 +63,7 @@ def _compare_question(name: str, path: Path) -> Compare:
         world=baseline.job.world,
         seeds=max(FEWEST_SEEDS, *(result.job.seed - FIRST_SEED + 1 for result in results)),
         generations=baseline.job.budget // baseline.outcome.curve[0].spent,
-        objective="solving" if has_success_test(baseline.job.world) else "champion",
+        objective="solving" if find_world(baseline.job.world).has_success_test() else "champion",
         measure="fitness",
         recipes=[run.name for run in ordered],
     )

@@ -21,8 +21,8 @@ from evolarium.experiments.compare import Comparison, check_arms, check_count, s
 from evolarium.experiments.jobs import Job, Outcome, Result, fingerprint, lab_link
 from evolarium.experiments.journal import Journal, read_journal
 from evolarium.experiments.plan import Plan
-from evolarium.experiments.terms import Experiment, Objective, Terms, has_success_test
-from evolarium.runs.config.catalogue import catalogue, unknown
+from evolarium.experiments.terms import Experiment, Objective, Terms
+from evolarium.runs.config.catalogue import catalogue, find_world, unknown
 from evolarium.worlds.world import WORLDS
 
 SLICE_SECONDS = 0.4
@@ -147,7 +147,7 @@ def outline(question: Compare | Search) -> dict[str, Any]:
         "worlds": {
             name: {
                 "title": world.title,
-                "solvable": has_success_test(name),
+                "solvable": find_world(name).has_success_test(),
                 "measures": ("fitness", *world.measures),
             }
             for name, world in WORLDS.items()

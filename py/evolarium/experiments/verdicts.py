@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from evolarium.experiments.compare import Report
-from evolarium.experiments.inference import Interval
-from evolarium.scores import to_text
+from ..scores import to_text
+from .compare import Report
+from .inference import Interval
 
 if TYPE_CHECKING:
-    from evolarium.experiments.search import Findings
+    from .search import Findings
 
 TRIALS_SHOWN = 10
 NO_WINNER = "No winner: no trial clearly beat the start on fresh seeds."
 
 
-def _print(*things: object) -> None:
+def _print(*things: object, file: IO[str] | None = None) -> None:
     """A recipe's name is the person's own text, so it is not read as markup."""
-    console = Console(markup=False, highlight=False, emoji=False)
+    console = Console(file=file, force_jupyter=False, markup=False, highlight=False, emoji=False)
     for thing in things:
         console.print(thing, soft_wrap=isinstance(thing, str))
 
@@ -38,14 +38,16 @@ def span(interval: Interval | None, sign: str = "") -> str:
     return f"{to_text(interval.mean, sign)} ({to_text(interval.low, sign)} to {to_text(interval.high, sign)})"
 
 
-def print_comparison(report: Report) -> None:
+def print_comparison(report: Report, file: IO[str] | None = None) -> None:
     table, seeds = _table("recipe", report.label, "effect", "verdict"), report.recipes[0].runs
     for one in report.recipes:
         mean = span(one.mean) or to_text(None)
         table.add_row(one.name, mean, span(one.effect, "+"), one.verdict or "baseline")
     terms = report.terms
     method = f"Seeds {seeds[0].seed} to {seeds[-1].seed}, each with a budget of {terms.budget:,} episodes."
-    _print(table, f"{method} Intervals are 95%; those of the effects hold together.", *report.warnings)
+    _print(
+        table, f"{method} Intervals are 95%; those of the effects hold together.", *report.warnings, file=file
+    )
 
 
 def print_search(findings: Findings) -> None:

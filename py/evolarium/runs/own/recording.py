@@ -1,14 +1,14 @@
-"""What an episode is handed: a brain to ask, and a pen to draw with."""
+"""What a replay of a person's episode records: the brain's neurons, and what the pen draws."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from ...brains.codegen import compiled_forward, state_and_weights
+from ...brains.brain import Brain, Description
 from ...brains.network import Network
+from ...brains.spaces import numbers
 from ...errors import InputError
 from ...kernel import Floats
 
@@ -17,42 +17,19 @@ LINE, CIRCLE, BOX = range(3)
 MOST_FRAMES, MOST_SHAPES = 5000, 50_000
 
 
-def _flattened(inputs: Any) -> list[float]:
-    """An observation may be a grid, as an array or as lists of lists."""
-    if not isinstance(inputs, list):
-        inputs = inputs.ravel().tolist() if isinstance(inputs, np.ndarray) else list(inputs)
-    try:
-        return list(map(float, inputs))
-    except TypeError:
-        return [x for item in inputs for x in (_flattened(item) if np.iterable(item) else [float(item)])]
-
-
-class Brain:
-    """Call it with a number for each input, and it gives one from -1 to 1 for each output."""
-
-    def __init__(self, network: Network) -> None:
-        self._inputs, self._forward = network.inputs, compiled_forward(network)
-        self._state, self._weights = state_and_weights(network)
-
-    def __call__(self, inputs: Iterable[float]) -> list[float]:
-        values, wanted = _flattened(inputs), self._inputs
-        if len(values) != wanted:
-            raise InputError(f"the brain takes {wanted} inputs, as in INPUTS, and was given {len(values)}")
-        self._state[:wanted] = values
-        return self._forward(self._state, self._weights)
-
-
 class RecordingBrain(Brain):
     """Each call starts a frame of a replay."""
 
-    def __init__(self, network: Network) -> None:
-        super().__init__(network)
+    def __init__(self, network: Network, description: Description) -> None:
+        super().__init__(network, description)
         self.frames: list[list[float]] = []
+        self._forward, self.__call__ = self._compiled(), self._record
 
-    def __call__(self, inputs: Iterable[float]) -> list[float]:
-        outputs = super().__call__(inputs)
+    def _record(self, inputs: Any) -> list[float]:
+        values = numbers(inputs, self.network.inputs)
+        outputs = self._forward(values)
         if len(self.frames) <= MOST_FRAMES:
-            self.frames.append(self._state.copy())
+            self.frames.append(self.slots(values))
         return outputs
 
     def neurons(self) -> Floats:

@@ -8,11 +8,12 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from evolarium.errors import InputError
-from evolarium.runs.file import load, save
-from evolarium.runs.history import Generation
-from evolarium.runs.run import Run
-from evolarium.runs.storage.limits import MAX_GENERATIONS
+from ..errors import InputError
+from .config.catalogue import file_stem
+from .file import load, save
+from .history import Generation
+from .run import Run
+from .storage.limits import MAX_GENERATIONS
 
 SECONDS_BETWEEN_SAVES = 10.0
 SHARE_AT_RISK = 0.1
@@ -27,7 +28,7 @@ def unused_path(run: Run) -> Iterator[Path]:
 
     An empty file holds it, so that no other command takes it. That goes again if nothing is saved.
     """
-    stem = f"{Path(run.recipe.world).stem}-{run.recipe.seed}"
+    stem = f"{file_stem(run.recipe.world)}-{run.recipe.seed}"
     for copy in itertools.count(1):
         path = Path(f"{stem}.evo" if copy == 1 else f"{stem}-{copy}.evo")
         with contextlib.suppress(FileExistsError):
@@ -41,9 +42,10 @@ def unused_path(run: Run) -> Iterator[Path]:
 
 
 class Destination:
-    def __init__(self, path: Path, run: Run, last_generation: int) -> None:
+    def __init__(self, path: Path, run: Run, last_generation: int, option: str = "--out") -> None:
         """Raises InputError now if the run could not be saved there after the work."""
         self.path, self._run, self._first = path, run, run.generation
+        self._option = option
         self.generation = 0
         """The last one that the file holds."""
         self._held: Sequence[Generation] = []
@@ -96,7 +98,7 @@ class Destination:
 
     def _read_history(self) -> Sequence[Generation]:
         try:
-            held = load(self.path)
+            held = load(self.path, self._run.recipe.world if self._run.code else None)
         except InputError:
             # It may be a sound run, of a world that is not loaded or from a newer release.
             raise self._refusal("something other than this run") from None
@@ -107,7 +109,7 @@ class Destination:
         return held.history
 
     def _refusal(self, contents: str) -> InputError:
-        return InputError(f"{self.path} already holds {contents}; delete it or choose another --out")
+        return InputError(f"{self.path} already holds {contents}; delete it or choose another {self._option}")
 
 
 class Saves:

@@ -1,0 +1,1 @@
+"""What `import evolarium` offers: a thin front on `Run`. docs/reference/library.md is its manual."""

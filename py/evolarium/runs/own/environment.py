@@ -1,0 +1,130 @@
+"""A Gymnasium environment as a world."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import math
+import re
+from typing import Any
+
+import numpy as np
+
+from ...brains.brain import Brain
+from ...brains.spaces import Space
+from ...errors import InputError, optional_module
+from ...kernel import Doubles
+from ...worlds.world import Player
+from ..config.catalogue import GYM_PREFIX
+from ..config.own_name import OwnName
+from .declarations import INPUT_DEPTH, MOST_NAMES, OUTPUT_DEPTH, Declarations, Interface, ports_of
+from .loading import digest, named
+from .script import Script
+from .world import OwnWorld, world_of
+
+MOST_STEPS = 200_000
+UNBOUNDED = 1e30
+"""Many environments give the largest float for a bound that they do not have."""
+
+
+def _leaf(kind: Any, space: Any, offsets: Any, sizes: Any) -> Space:
+    shape = [int(length) for length in space.shape]
+    offsets, sizes = (np.broadcast_to(row, shape).astype(float).ravel().tolist() for row in (offsets, sizes))
+    return Space(
+        kind=kind, shape=shape, dtype=str(space.dtype), offsets=offsets, sizes=sizes, keys=[], parts=[]
+    )
+
+
+def described(space: Any, use: str) -> Space:
+    spaces = optional_module("gymnasium", "gym").spaces
+    if math.prod(getattr(space, "shape", None) or ()) > MOST_NAMES:
+        raise InputError(f"its {use} have shape {space.shape}, and a brain can have {MOST_NAMES} of each")
+    if isinstance(space, spaces.Box):
+        low, high = space.low.astype(np.float64), space.high.astype(np.float64)
+        is_bounded = (low > -UNBOUNDED) & (high < UNBOUNDED)
+        if use == "actions" and not is_bounded.all():
+            raise InputError(
+                "its actions have no finite bounds to scale a brain's outputs to; give the Box some"
+            )
+        low, high = np.where(is_bounded, low, -1.0), np.where(is_bounded, high, 1.0)
+        half = (high - low) / 2
+        return _leaf("box", space, (low + high) / 2, half if use == "actions" else np.where(half, half, 1.0))
+    if isinstance(space, spaces.MultiBinary):
+        return _leaf("binary", space, 0.0, 1.0)
+    if isinstance(space, spaces.Discrete):
+        return _leaf("discrete", space, space.start, space.n)
+    if isinstance(space, spaces.MultiDiscrete):
+        return _leaf("multidiscrete", space, space.start, space.nvec)
+    if isinstance(space, spaces.Tuple | spaces.Dict):
+        is_dict = isinstance(space, spaces.Dict)
+        keys = list(space.spaces) if is_dict else list(range(len(space.spaces)))
+        parts = [described(space.spaces[key], use) for key in keys]
+        kind: Any = "dict" if is_dict else "tuple"
+        return Space(kind=kind, shape=[], dtype="", offsets=[], sizes=[], keys=keys, parts=parts)
+    raise InputError(
+        f"its {use} are a {type(space).__name__} space, which is not supported. Those that are: "
+        "Box, Discrete, MultiDiscrete, MultiBinary, and a Tuple or Dict of them"
+    )
+
+
+def _width(space: Space) -> int:
+    """How many of a brain's inputs or outputs it takes."""
+    is_choice = space["kind"] in ("discrete", "multidiscrete")
+    return int(sum(space["sizes"]) if is_choice else len(space["sizes"])) + sum(map(_width, space["parts"]))
+
+
+def _episode(environment: Any, brain: Brain, seed: int) -> dict[str, float]:
+    observation, _ = environment.reset(seed=seed)
+    total = 0.0
+    for step in range(1, MOST_STEPS + 1):
+        observation, reward, terminated, truncated, _ = environment.step(brain.act(observation))
+        total += float(reward)
+        if terminated or truncated:
+            return {"fitness": total, "steps": step}
+    raise InputError(
+        f"an episode has not ended after {MOST_STEPS:,} steps; "
+        "give the environment a limit, as gymnasium.make(ID, max_episode_steps=500) does"
+    )
+
+
+class EnvironmentWorld(OwnWorld):
+    def result(self, brain: Brain, seed: int, *_: Any) -> Any:
+        self.seed_globals(seed)
+        return self.declared.episode(brain, seed)
+
+    def probe(self, player: Player[None], seed: int) -> tuple[Doubles, bool]:
+        """An environment draws from a generator of its own, so it is taken to have luck."""
+        return super().probe(player, seed)[0], True
+
+
+def _made(id: str) -> Any:
+    gymnasium = optional_module("gymnasium", "gym")
+    try:
+        return gymnasium.make(id)
+    except (gymnasium.error.Error, ImportError, ValueError) as error:
+        raise InputError(f"Gymnasium cannot make {id[:100]!r}: {error}") from None
+
+
+def environment_world(given: Any, name: str = "") -> OwnName:
+    """From `gym:ID` or an environment. Its registered reward threshold, if it has one, is the target."""
+    environment = _made(given[len(GYM_PREFIX) :].strip()) if isinstance(given, str) else given
+    spec, kind = environment.spec, type(environment.unwrapped)
+    name = name or GYM_PREFIX + re.sub(r"[^\w./-]", "_", spec.id if spec else kind.__name__)[:100]
+    try:
+        spaces = (
+            described(environment.observation_space, "observations"),
+            described(environment.action_space, "actions"),
+        )
+        inputs = ports_of("the count of its inputs", _width(spaces[0]), INPUT_DEPTH)
+        outputs = ports_of("the count of its outputs", _width(spaces[1]), OUTPUT_DEPTH)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    threshold = spec.reward_threshold if spec else None
+    settings = {} if threshold is None else {"target.fitness": float(threshold)}
+    interface = Interface(inputs, outputs, ("steps",), spaces=spaces)
+    step = inspect.unwrap(kind.step).__code__
+    script = Script(step.co_filename, "", function_line=step.co_firstlineno)
+    declared = Declarations(interface, settings, functools.partial(_episode, environment), None)
+    code = digest(str(environment), sorted(map(str, spec.kwargs.items())) if spec else [], spaces)
+    world = world_of(script, name, declared, EnvironmentWorld)
+    return named(world, code, functools.partial(environment_world, given, name))
