@@ -1,4 +1,4 @@
-"""neat-python on our XOR task, with the values of its own XOR example."""
+"""neat-python with the values of its own examples, and on our XOR task."""
 
 import configparser
 import tempfile
@@ -27,26 +27,31 @@ def _fixed(name, choice):
     return {f"{name}_default": choice, f"{name}_options": choice, f"{name}_mutate_rate": 0}
 
 
-def _config(population):
+def _config(population, inputs=2, outputs=1, activation="sigmoid", restart=False):
     run = {"pop_size": population, "fitness_criterion": "max", "fitness_threshold": 1e9}
-    genome = {"num_inputs": 2, "num_outputs": 1, "num_hidden": 0, "feed_forward": True}
-    genome |= {"initial_connection": "full", "enabled_default": True, "enabled_mutate_rate": 0.01}
+    genome = {"num_inputs": inputs, "num_outputs": outputs, "num_hidden": 0, "feed_forward": True}
+    genome |= {"initial_connection": "full_direct", "enabled_default": True, "enabled_mutate_rate": 0.01}
     genome |= {"conn_add_prob": 0.5, "conn_delete_prob": 0.5, "node_add_prob": 0.2, "node_delete_prob": 0.2}
     genome |= {"compatibility_disjoint_coefficient": 1.0, "compatibility_weight_coefficient": 0.5}
-    genome |= _fixed("activation", "sigmoid") | _fixed("aggregation", "sum")
+    genome |= _fixed("activation", activation) | _fixed("aggregation", "sum")
     genome |= _number("weight", 0, 1, 0.5, 0.8, 0.1) | _number("bias", 0, 1, 0.5, 0.7, 0.1)
     parser = configparser.ConfigParser()
-    parser["NEAT"] = run | {"reset_on_extinction": False, "no_fitness_termination": False}
+    parser["NEAT"] = run | {"reset_on_extinction": restart, "no_fitness_termination": False}
     parser["DefaultGenome"] = genome | _number("response", 1, 0, 0, 0, 0)
     parser["DefaultSpeciesSet"] = {"compatibility_threshold": 3.0}
     parser["DefaultStagnation"] = {"species_fitness_func": "max", "max_stagnation": 20, "species_elitism": 2}
     parser["DefaultReproduction"] = {"elitism": 2, "survival_threshold": 0.2, "min_species_size": 2}
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "xor.ini")
+        path = Path(folder, "neat.ini")
         with path.open("w") as file:
             parser.write(file)
         parts = (neat.DefaultGenome, neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation)
         return neat.Config(*parts, str(path))
+
+
+def usual_config(inputs, outputs, population=150):
+    """The values that are usual in its examples, with outputs from -1 to 1 like ours."""
+    return _config(population, inputs, outputs, "tanh", restart=True)
 
 
 class TheirRun:

@@ -1,8 +1,9 @@
 import math
 
+import numpy as np
 import pytest
 
-from evolarium.brains.network import Activation, Neuron, assemble, trace
+from evolarium.brains.network import Activation, Neuron, assemble, batch, trace
 from support import same_bits
 
 BIAS = 1
@@ -28,6 +29,8 @@ def test_a_neuron_applies_its_activation_to_its_weighted_sum(activation):
     inputs = [-2, -0.25, 0, 1]
     with same_bits("evolarium.brains.network"):
         got = last_neuron([Neuron(activation, [(0, 2.0), (BIAS, 0.5)])], inputs)
+        network = assemble(1, [Neuron(activation, [(0, 2.0), (BIAS, 0.5)])], [2])
+        assert batch(network, np.array([*inputs, 1], np.float32)[:, None])[:4, 0].tolist() == got
     assert got == pytest.approx([FORMULAS[activation](2 * x + 0.5) for x in inputs], abs=1e-5)
 
 

@@ -140,7 +140,8 @@ def test_the_scale_of_fitness_makes_no_difference_to_who_is_born(own, settings):
 
     def weights(scale):
         fitness = f"float('nan') if miss < -0.5 else (1 + 4 * miss) * 1.9 * {scale!r}"
-        return [one.genome.values.tolist() for one in evolved(own(fitness=fitness), 5, settings).individuals]
+        run = evolved(own(fitness=fitness), 5, {"brain.kind": "layered"} | settings)
+        return [one.genome.values.tolist() for one in run.individuals]
 
     assert weights(2.0**-30) == weights(1.0) == weights(2.0**1021)
     assert math.isfinite(np.sum(weights(2.0**1023)))

@@ -85,7 +85,7 @@ def test_processes_give_the_same_results_even_if_one_is_killed(tmp_path, monkeyp
             super().send(batch)
             if not children:
                 children.append(self)
-                self.process.kill()
+                self.kill()
 
     monkeypatch.setattr(crew, "Worker", Mortal)
     crew.carry_out(together, 2)

@@ -18,7 +18,7 @@ GUESS = "a = random.uniform(-1, 1)\nmiss = abs(brain([a, 1])[0] - a / 2)\n"
 DISQUALIFYING = """\
 INPUTS = ["target x", "target y"]
 OUTPUTS = ["speed x", "speed y"]
-SETTINGS = {"population": 40}
+SETTINGS = {"population": 40, "brain.kind": "layered", "episodes.count": 4, "episodes.unseen": 32}
 
 def episode(brain, random, pen):
     x, y, target_x, target_y = 0.0, 0.0, random.uniform(-1, 1), random.uniform(-1, 1)

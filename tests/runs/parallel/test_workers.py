@@ -38,7 +38,7 @@ def test_a_process_that_dies_is_replaced_and_changes_nothing():
             run.step(lambda trials: processes.play(run.stage, trials))
             children += [worker.process for worker in processes.children]
             if generation == 1:
-                children[0].kill()
+                processes.children[0].kill()
         assert children[-1].is_alive()
     assert (len(set(children)), children[-1].is_alive()) == (2, False)
     assert run.history == small_run("pellets", 4).history

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cache
 
-from ...brains.kind import KINDS
+from ...brains.kind import KINDS, MAX_LINKS
 from ...evolution.strategy import STRATEGIES
 from ...settings import Value, settings_in, typed
+from .declarations import Interface
 
 Values = Mapping[str, Value]
 EPISODES: Values = {"episodes.count": 8, "episodes.unseen": 16}
@@ -42,18 +43,22 @@ def _choice(stated: Values, key: str, default: str) -> str:
     return typed(stated.get(key, default)).strip().lower()
 
 
-def _kind(stated: Values) -> str:
-    """NEAT, unless a setting such as `brain.hidden` or `selection.survival` asks for a layered network."""
+def _kind(stated: Values, interface: Interface) -> str:
+    """NEAT, unless a setting such as `brain.hidden` or `selection.survival` asks for a layered network.
+
+    That also serves a world with too many inputs and outputs to link each to each.
+    """
     neat, layered = _keys("neat", "species"), _keys("layered", "genetic")
     if "brain.kind" in stated or not stated.keys().isdisjoint(neat - layered - _keys("layered", "species")):
         return _choice(stated, "brain.kind", "neat")
     is_neat = _choice(stated, "strategy", "species") == "species" and stated.keys().isdisjoint(layered - neat)
-    return "neat" if is_neat else "layered"
+    fits = (len(interface.inputs) + 1) * len(interface.outputs) <= MAX_LINKS
+    return "neat" if is_neat and fits else "layered"
 
 
-def own_defaults(stated: Values) -> Values:
+def own_defaults(stated: Values, interface: Interface) -> Values:
     """Those that go with what the world's file and the person have chosen."""
-    kind, is_cma = _kind(stated), _choice(stated, "strategy", "") == "cma"
+    kind, is_cma = _kind(stated, interface), _choice(stated, "strategy", "") == "cma"
     return {
         **EPISODES,
         **(NEAT if kind == "neat" else CMA if is_cma else {}),

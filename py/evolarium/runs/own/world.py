@@ -54,7 +54,7 @@ class DeclaredWorld(World[None]):
         own, has_episodes = cls.presets["default"], bool(cls.sections)
         return {
             key: value
-            for key, value in own_defaults({**own, **given}).items()
+            for key, value in own_defaults({**own, **given}, cls.interface).items()
             if key not in own and (has_episodes or not key.startswith(("episodes.", "target.")))
         }
 
@@ -105,7 +105,7 @@ class OwnWorld(DeclaredWorld, RacingWorld):
             return [float(result), *[math.nan] * len(self.measures)]
         names = ("fitness", *self.measures)
         if is_number(result):
-            cause = f"with measures, episode must always return a dict of {', '.join(names)}, not a number"
+            cause = f"with measures, episode must return a dict of {', '.join(names)}, not a number"
             raise self.script.fault("episode", cause)
         scores: Mapping[Any, Any] = result if isinstance(result, Mapping) else {"fitness": result}
         for name in names:

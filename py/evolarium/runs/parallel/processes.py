@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import pickle
 import signal
 import sys
@@ -90,9 +91,14 @@ class Worker:
         except (EOFError, OSError):
             return None
 
+    def kill(self) -> None:
+        """A game's library may have taken SIGTERM for itself. On Windows, any signal ends a process."""
+        if self.process.is_alive():
+            os.kill(self.process.pid, signal.SIGTERM if sys.platform == "win32" else signal.SIGKILL)
+
     def stop(self) -> None:
         self.pipe.close()
-        self.process.kill()
+        self.kill()
         self.process.join()
 
 
@@ -154,7 +160,7 @@ class Processes:
             except BaseException:
                 # A thread would wait for ever on a worker in an endless loop.
                 for worker in self.children:
-                    worker.process.kill()
+                    worker.kill()
                 raise
         for worker in dead:
             worker.stop()
