@@ -13,6 +13,7 @@ ORDER = [
     *(
         "__init__",
         "errors",
+        "records",
         "scores",
         "settings",
         "parts",
@@ -40,12 +41,12 @@ INEXACT = ("exp", "log", "sin", "cos", "tanh", "pow", "power", "dot", "matmul", 
 REDUCTIONS = ("sum", "mean", "prod", "std", "var")
 """Python 3.12 changed how `sum` adds floats, and NumPy's order of adding depends on the processor."""
 EXACT_SUMS = {
+    "brains/network.py": ["map(sum, zip(*map(size_of, networks)"],
     "brains/kinds/layered.py": ["sum(layers.hidden)", "sum(((a + 1) * b for a, b in pairwise("],
     "brains/kinds/modular/blueprint.py": ["sum((cluster.size for"],
     "evolution/speciation.py": ["sum(counts)"],
     "runs/file.py": ["sum((member.file_size for"],
     "runs/score.py": ["(~np.isfinite(scores[:, 0])).sum()"],
-    "runs/statistics.py": ["map(sum, zip(*map(size_of, networks)"],
     "worlds/poles/balance.py": ["(survival(network, STARTS, SHORT_STEPS, False) == SHORT_STEPS).sum()"],
     "worlds/ecosystem/world.py": ["play(arenas, networks, states, self.rules).reshape("],
 }

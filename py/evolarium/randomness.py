@@ -4,7 +4,7 @@ import hashlib
 import random
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -54,6 +54,9 @@ class Random:
     def permutation(self, count: int) -> Ints:
         return self._arrays.permutation(count).astype(np.int32)
 
+    def stream(self) -> "Stream":
+        return Stream(self.below(1 << 32), np.zeros(1, np.int32))
+
 
 def _scramble(bits: int) -> int:
     """Each bit of a 32-bit number affects every other. The multipliers are Chris Wellons's."""
@@ -65,3 +68,27 @@ def _scramble(bits: int) -> int:
 def draw(episode: int, count: int) -> float:
     """For kernels: the `count`-th number in [0, 1) of the episode with this seed, whatever lane plays it."""
     return _scramble(_scramble(episode & 0xFFFFFFFF) + (count + 1) * 0x9E3779B9 & 0xFFFFFFFF) / 4294967296.0
+
+
+class Stream(NamedTuple):
+    """For kernels: the single draws of a `Random`, so that one function can take either."""
+
+    key: int
+    drawn: Ints
+    """(1,) How many so far."""
+
+    def _next(self) -> float:
+        self.drawn[0] += 1
+        return _scramble(self.key + int(self.drawn[0]) * 0x9E3779B9 & 0xFFFFFFFF) / 4294967296.0
+
+    def uniform(self, low: float, high: float) -> float:
+        return low + (high - low) * self._next()
+
+    def chance(self, probability: float) -> bool:
+        return self._next() < probability
+
+    def below(self, limit: int) -> int:
+        return int(self._next() * limit)
+
+
+Luck = Random | Stream

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -81,6 +81,25 @@ class Kind(Part, ABC, Generic[G]):
 
     @abstractmethod
     def express(self, genome: G, ports: Ports) -> Network: ...
+
+    def express_all(self, genomes: Sequence[G], ports: Iterable[Ports], whole: bool) -> Sequence[Network]:
+        """Unless they are to be `whole`, as for drawing, it may leave out neurons that reach no output."""
+        return list(map(self.express, genomes, ports))
+
+
+class BatchKind(Kind[G]):
+    """A kind that can also breed a whole generation at once, which is quicker."""
+
+    @abstractmethod
+    def children(
+        self,
+        parents: Sequence[G],
+        mates: Sequence[G | None],
+        ties: Sequence[bool],
+        mutation_scale: float,
+        rng: Random,
+    ) -> list[G]:
+        """For each parent, `cross` with its mate, if it has one, and then `mutate`."""
 
 
 KINDS: Registry[Kind[Any]] = Registry("evolarium.brains.kinds")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from ..kernel import (
     Ints,
     LaneArray,
     Lanes,
+    Packed,
     clamp,
     exp,
     flush,
@@ -22,6 +23,7 @@ from ..kernel import (
     logistic,
     sin,
     tanh,
+    view,
     where,
     zeros,
 )
@@ -70,6 +72,55 @@ class Network(NamedTuple):
     """(2 * plastic links,) The slot that each reads, then the slot that it feeds; in order of the latter."""
     plastic_rates: Floats = np.empty(0, np.float32)
     """(plastic links,) How fast each learns, from -1 to 1."""
+
+
+def size_of(network: Network) -> tuple[int, int, int]:
+    """Its neurons, links and outputs."""
+    return len(network.activations), len(network.sources) + len(network.plastic_rates), len(network.outputs)
+
+
+ROW = 15
+"""A Network's count of inputs, and then the start and the length of each of its seven arrays."""
+
+
+def lay_out(words: Ints, start: int, row: Ints, size: tuple[int, int, int, int]) -> tuple[Network, int]:
+    """In a kernel: a blank one of `Networks`, of so many inputs, neurons, links and outputs; and its end."""
+    row[0], neurons, links, outputs = size
+    row[2], row[4], row[6], row[8], row[10] = neurons, neurons + 1, links, links, outputs
+    for field in range(1, ROW, 2):
+        row[field], start = start, start + row[field + 1]
+    return _network_at(words, row), start
+
+
+def _network_at(words: Ints, row: Any) -> Network:
+    return Network(
+        row[0],
+        words[row[1] : row[3]],
+        words[row[3] : row[5]],
+        words[row[5] : row[7]],
+        view(words[row[7] : row[9]], Floats),
+        words[row[9] : row[11]],
+        words[row[11] : row[13]],
+        view(words[row[13] : row[13]], Floats),
+    )
+
+
+class Networks(Packed[Network]):
+    """Those that a kernel has written. They have no plastic links, and may lack neurons that do no work."""
+
+    def __init__(self, words: Ints, rows: Ints, whole_size: tuple[int, int, int]) -> None:
+        super().__init__(words, rows.reshape(-1, ROW))
+        self.whole_size = whole_size
+
+    def make(self, n: int) -> Network:
+        return _network_at(self.words, self.rows[n].tolist())
+
+
+def total_size(networks: Sequence[Network]) -> tuple[int, ...]:
+    """`size_of`, summed. Neurons that were left out count too."""
+    if isinstance(networks, Networks):
+        return networks.whole_size
+    return tuple(map(sum, zip(*map(size_of, networks), strict=True)))
 
 
 class Neuron(NamedTuple):

@@ -94,3 +94,5 @@ def _cube_root(x: Floats) -> Floats:
 
 
 CROSSOVERS = {"uniform": uniform, "interpolation": interpolation, "point": point, "sbx": sbx}
+GENE_BY_GENE = (uniform, sbx)
+"""These draw for each gene alone, so one call serves many children."""

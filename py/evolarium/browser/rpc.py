@@ -109,8 +109,8 @@ def _plain(value: Any, buffers: list[bytes]) -> object:
 def _fields(value: Any) -> Mapping[Any, object]:
     if isinstance(value, Mapping):
         return value
-    if isinstance(value, tuple):
-        return dict(zip(value._fields, value, strict=True))  # type: ignore[attr-defined]
+    if hasattr(value, "_asdict"):
+        return dict(value._asdict())
     if isinstance(value, msgspec.Struct):
         # With its tag and its public names, a struct can come back from the page as an argument.
         config = value.__struct_config__

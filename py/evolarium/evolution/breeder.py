@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import count, repeat
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from ..brains.kind import Kind, Ports
+from ..brains.kind import BatchKind, Kind, Ports
 from ..kernel import Doubles
 from ..randomness import Random
+from ..records import records
 
 IDS_A_GENERATION = 100_000
+OPERATORS = ("child", "cross", "mutate")
 G = TypeVar("G")
 B = TypeVar("B")
 
@@ -28,6 +31,8 @@ class Individual(NamedTuple, Generic[G, B]):
 
 
 AnyIndividual = Individual[Any, Any]
+Pairing = tuple[AnyIndividual, AnyIndividual | None, bool]
+"""A parent; a mate that is no fitter, if there is one; and whether the two are equally fit."""
 
 
 class Anatomy(Protocol):
@@ -41,7 +46,11 @@ class Anatomy(Protocol):
 
 
 class Breeder:
-    """Makes the individuals born in one generation."""
+    """Makes the individuals born in one generation.
+
+    A subclass may replace `cross`, `mutate` or `distances`. With either of the first two, children are
+    bred one at a time.
+    """
 
     def __init__(self, anatomy: Anatomy, kind: Kind[Any], generation: int) -> None:
         self.anatomy = anatomy
@@ -65,13 +74,41 @@ class Breeder:
         tie: bool = False,
     ) -> AnyIndividual:
         """A mutated copy of the parent, crossed first with a mate that is no fitter, if there is one."""
-        genome, body = parent.genome, parent.body
-        if mate is not None:
-            genome = self.kind.cross(genome, mate.genome, tie, rng)
-            body = self.anatomy.cross_bodies(body, mate.body, rng)
-        body = self.anatomy.mutate_body(body, mutation_scale, rng)
-        genome = self.kind.mutate(self.kind.adapt(genome, self.anatomy.ports(body), rng), mutation_scale, rng)
+        genome = self.cross(parent.genome, mate.genome, tie, rng) if mate else parent.genome
+        body = self._body(parent, mate, mutation_scale, rng)
+        genome = self.mutate(self.kind.adapt(genome, self.anatomy.ports(body), rng), mutation_scale, rng)
         return self.adopt(genome, body, (parent.id,) if mate is None else (parent.id, mate.id))
+
+    def children(
+        self, pairings: Iterable[Pairing], mutation_scale: float, rng: Random
+    ) -> list[AnyIndividual]:
+        """The `child` of each pairing: all at once, if the kind can do that."""
+        replaced = any(getattr(type(self), name) is not getattr(Breeder, name) for name in OPERATORS)
+        if replaced or not isinstance(self.kind, BatchKind):
+            return [self.child(parent, mate, mutation_scale, rng, tie) for parent, mate, tie in pairings]
+        if not (pairings := list(pairings)):
+            return []
+        parents, mates, ties = zip(*pairings, strict=True)
+        _, _, genomes, bodies = zip(*parents, strict=True)
+        if bodies[0] is not None:
+            bodies = tuple(self._body(parent, mate, mutation_scale, rng) for parent, mate, _ in pairings)
+            genomes = tuple(map(self.kind.adapt, genomes, map(self.anatomy.ports, bodies), repeat(rng)))
+        born = self.kind.children(
+            genomes, [mate and mate.genome for mate in mates], ties, mutation_scale, rng
+        )
+        lines = [(parent.id, mate.id) if mate else (parent.id,) for parent, mate, _ in pairings]
+        first, self._last_id = self._last_id + 1, self._last_id + len(born)
+        return records(Individual, count(first), lines, born, bodies)
+
+    def _body(self, parent: AnyIndividual, mate: AnyIndividual | None, scale: float, rng: Random) -> Any:
+        body = self.anatomy.cross_bodies(parent.body, mate.body, rng) if mate else parent.body
+        return self.anatomy.mutate_body(body, scale, rng)
+
+    def cross(self, fitter: Any, other: Any, tie: bool, rng: Random) -> Any:
+        return self.kind.cross(fitter, other, tie, rng)
+
+    def mutate(self, genome: Any, mutation_scale: float, rng: Random) -> Any:
+        return self.kind.mutate(genome, mutation_scale, rng)
 
     def distances(self, rows: Sequence[AnyIndividual], columns: Sequence[AnyIndividual]) -> Doubles:
         return self.kind.distances([row.genome for row in rows], [column.genome for column in columns])

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 import msgspec
 
-from ..randomness import Random
 from ..settings import About, Section, when
-from .breeder import AnyIndividual, Breeder
+from .breeder import Pairing
 from .strategy import ScoredGeneration
 
 LEAST_SCALE = 0.1
@@ -54,12 +54,13 @@ class MutationScale(msgspec.Struct):
         return self.decayed * (schedule.boost if self._boosted(schedule) else 1.0)
 
 
-def breed(
-    scored: ScoredGeneration, a: int, b: int | None, breeder: Breeder, mutation_scale: float, rng: Random
-) -> AnyIndividual:
-    """The child of the individuals at these places in the generation, whichever is the fitter."""
-    if b is None or b == a:
-        return breeder.child(scored.individuals[a], None, mutation_scale, rng)
-    fitter, other = (a, b) if scored.fitness[a] >= scored.fitness[b] else (b, a)
-    tie = bool(scored.fitness[a] == scored.fitness[b])
-    return breeder.child(scored.individuals[fitter], scored.individuals[other], mutation_scale, rng, tie)
+def pairings(scored: ScoredGeneration, couples: Iterable[tuple[int, int | None]]) -> Iterator[Pairing]:
+    """The individuals at these places in the generation, the fitter of two first."""
+    individuals, fitness = scored.individuals, scored.fitness.tolist()
+    for a, b in couples:
+        if b is None or b == a:
+            yield individuals[a], None, False
+        elif fitness[a] >= fitness[b]:
+            yield individuals[a], individuals[b], fitness[a] == fitness[b]
+        else:
+            yield individuals[b], individuals[a], False

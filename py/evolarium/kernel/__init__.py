@@ -1,10 +1,12 @@
 """Compiles a small subset of Python to WebAssembly SIMD, and runs it. See docs/how-to/write-a-kernel.md."""
 
+from .boundary import Packed
 from .kernel import Kernel, kernel
 from .maths import cos, exp, flush, log, logistic, sin, tanh
 from .types import KernelError
 from .values import (
     LANES,
+    Bytes,
     Doubles,
     Floats,
     Ints,
@@ -18,6 +20,7 @@ from .values import (
     maximum,
     minimum,
     sqrt,
+    view,
     where,
     zeros,
 )
@@ -25,6 +28,7 @@ from .vector import Vec3, Vectors
 
 __all__ = [
     "LANES",
+    "Bytes",
     "Doubles",
     "Floats",
     "Ints",
@@ -34,6 +38,7 @@ __all__ = [
     "Lanes",
     "Mask",
     "Number",
+    "Packed",
     "Vec3",
     "Vectors",
     "any",
@@ -50,6 +55,7 @@ __all__ = [
     "sin",
     "sqrt",
     "tanh",
+    "view",
     "where",
     "zeros",
 ]

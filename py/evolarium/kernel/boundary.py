@@ -6,13 +6,20 @@ import math
 import struct
 from collections.abc import Callable, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 
+from ..records import Lazy
 from .compiler import SLOTS
 from .types import BOOL, FLOAT, FOUR, INT, TEXT, ArrayType, RecordType, Type, text_code
-from .values import LANES, Array, Lanes
+from .values import LANES, Array, Ints, Lanes
+from .wasm import I32
+
+T = TypeVar("T")
+_SECTIONS: dict[type, tuple[Any, bytes]] = {}
+"""The last of each class of frozen Struct, with its slots: a run passes the same settings at every call."""
 
 
 def _joined(kind: ArrayType, arrays: Sequence[Any]) -> np.ndarray[Any, Any]:
@@ -28,34 +35,67 @@ def _one_nan(array: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
     return array
 
 
+class Packed(Lazy[T]):
+    """A list of records of ints, `Ints` and `Floats` that a kernel wrote, and that another takes as it is.
+
+    A record has a row, with its ints and, for each array, where that starts in the words and its length.
+    """
+
+    def __init__(self, words: Ints, rows: Ints) -> None:
+        self.words, self.rows = words, rows
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
 class Image:
     """A kernel's memory as it starts. A list goes in a field at a time, in few NumPy calls."""
 
     def __init__(self, parameters: RecordType, returns: Type, arguments: tuple[Any, ...]) -> None:
         self.data = bytearray(SLOTS + max(parameters.size, returns.size))
         self.data[SLOTS : SLOTS + parameters.size] = self.slots(parameters, arguments)
-        self.append(np.empty(0))
+        self.data += bytes(-len(self.data) % 16)
 
     def slots(self, kind: Type, value: Any) -> bytes:
         """One value's row of `table`, which is quicker to make without NumPy."""
-        if isinstance(kind, RecordType):
-            fields = zip(kind.fields, kind.split(value), strict=True)
-            return b"".join([self.slots(field, part) for (_, field), part in fields])
         if isinstance(kind, ArrayType):
-            return struct.pack("<2q", self.append(self.elements(kind, [value])), len(value))
-        if kind == FOUR:
+            ready = (
+                type(value) is np.ndarray and value.dtype.type is kind.dtype and value.shape[1:] == kind.shape
+            )
+            return struct.pack(
+                "<2q", self.append(value if ready else self.elements(kind, [value])), len(value)
+            )
+        if isinstance(kind, RecordType):
+            last, slots = _SECTIONS.get(kind.python, (None, b""))
+            if value is not last:
+                fields = zip(kind.fields, kind.split(value), strict=True)
+                slots = b"".join([self.slots(field, part) for (_, field), part in fields])
+                if (
+                    isinstance(value, msgspec.Struct)
+                    and value.__struct_config__.frozen
+                    and not kind.holds_arrays
+                ):
+                    _SECTIONS[kind.python] = value, slots
+            return slots
+        if kind.name == FOUR.name:
             return bytes(value.data.tobytes())
-        if kind == FLOAT:
+        if kind.name == FLOAT.name:
             return struct.pack("<d", value)
-        return struct.pack("<q", text_code(value) if kind == TEXT else int(value))
+        return struct.pack("<q", text_code(value) if kind.name == TEXT.name else int(value))
 
     def elements(self, kind: ArrayType, arrays: Sequence[Any]) -> np.ndarray[Any, Any]:
-        return _joined(kind, arrays) if kind.dtype else self.table(kind.element, list(chain(*arrays)))
+        if kind.dtype:
+            return _joined(kind, arrays)
+        if len(arrays) == 1 and isinstance(packed := arrays[0], Packed):
+            start, rows = self.append(packed.words), packed.rows.astype(np.int64)
+            is_address = np.array([leaf == I32 for leaf in kind.element.leaves], np.int64)
+            return rows * (1 + 3 * is_address) + start * is_address  # type: ignore[no-any-return]
+        return self.table(kind.element, list(chain(*arrays)))
 
     def append(self, array: np.ndarray[Any, Any]) -> int:
         self.data += bytes(-len(self.data) % 16)
         start = len(self.data)
-        self.data += array.tobytes()
+        self.data += array.data if array.flags.c_contiguous else array.tobytes()
         return start
 
     def table(self, kind: Type, values: Sequence[Any]) -> np.ndarray[Any, Any]:
@@ -79,7 +119,7 @@ class Image:
         return np.array(numbers, np.float64 if kind == FLOAT else np.int64).view(np.int64)[:, None]
 
 
-def read_result(kind: Type, memory: bytes, at: int = SLOTS) -> Any:
+def read_result(kind: Type, memory: bytes | memoryview, at: int = SLOTS) -> Any:
     if isinstance(kind, RecordType):
         fields = []
         for _, field in kind.fields:
@@ -88,8 +128,7 @@ def read_result(kind: Type, memory: bytes, at: int = SLOTS) -> Any:
         return kind.build(fields)
     if isinstance(kind, ArrayType):
         start, length = struct.unpack_from("<i4xq", memory, at)
-        items = np.frombuffer(memoryview(memory)[start : start + length * kind.stride], kind.dtype)
-        return _one_nan(items.reshape(length, *kind.shape))
+        return _one_nan(np.ndarray((length, *kind.shape), kind.dtype, memory, start if length else 0))
     if kind == FOUR:
         return Lanes.of(_one_nan(np.frombuffer(memory, np.float32, LANES, at)))
     return plain_result(kind, struct.unpack_from({BOOL: "?", INT: "<q", FLOAT: "<d"}[kind], memory, at)[0])

@@ -199,6 +199,8 @@ class Emitter:
         return self.result(ADDRESS, start, offset, OP["i32.add"]).code
 
     def read(self, kind: ArrayType, address: bytes) -> Value:
+        if kind.stride == 1:
+            return self.result(INT, address, access("i64.load8_u"))
         if kind.stride != 4:
             return self.load(kind.element, address)
         if kind.element == INT:
@@ -210,7 +212,9 @@ class Emitter:
         if kind.dtype is None:
             raise Refusal("a list cannot be changed")
         value = self.widen(value, kind.element)
-        if kind.stride != 4:
+        if kind.stride == 1:
+            self.code += address + value.code + access("i64.store8")
+        elif kind.stride != 4:
             self.store(address, value)
         elif kind.element == INT:
             self.code += address + value.code + access("i64.store32")

@@ -1,6 +1,6 @@
 """Runs a compiled module: in the browser's own WebAssembly under Pyodide, and in wasmtime elsewhere.
 
-A host is a function from a kernel's memory before to its memory after.
+A host is a function from a kernel's memory before to its memory after, which lasts until the next call.
 """
 
 import atexit
@@ -12,7 +12,7 @@ from typing import Any
 
 from .wasm import PAGE_BYTES
 
-Host = Callable[[bytearray], bytes]
+Host = Callable[[bytearray], bytes | memoryview]
 GROWTH_BYTES = 1 << 24
 
 
@@ -20,8 +20,8 @@ class Trap(Exception):
     """Compiled code stopped: it divided an int by zero, left its memory, or asked for too much."""
 
 
-def _pages_lacking(image: bytearray, size: int) -> int:
-    return max(0, -((size - len(image)) // PAGE_BYTES))
+def _pages_lacking(needed: int, size: int) -> int:
+    return max(0, -((size - needed) // PAGE_BYTES))
 
 
 def _browser(binary: bytes) -> Host:
@@ -30,7 +30,7 @@ def _browser(binary: bytes) -> Host:
     memory, run, view = exports.memory, exports.run, js.Uint8Array.new
 
     def host(image: bytearray) -> bytes:
-        if lacking := _pages_lacking(image, memory.buffer.byteLength):
+        if lacking := _pages_lacking(len(image), memory.buffer.byteLength):
             memory.grow(lacking)
         view(memory.buffer, 0, len(image)).assign(image)
         try:
@@ -43,6 +43,7 @@ def _browser(binary: bytes) -> Host:
     return host
 
 
+@cache
 def _addresses_are_limited() -> bool:
     """As by `ulimit -v`, which shared machines often set."""
     if sys.platform == "win32":
@@ -71,15 +72,26 @@ def _wasmtime(binary: bytes) -> Host:
     exports = wasmtime.Instance(store, wasmtime.Module(_engine(), binary), []).exports(store)
     memory, run = exports["memory"], exports["run"]
 
-    def host(image: bytearray) -> bytes:
-        if lacking := _pages_lacking(image, memory.data_len(store)):
+    content = memoryview(b"")
+
+    def reach(size: int) -> None:
+        """Renew the view of the memory. Where addresses are limited, any call may have moved it."""
+        nonlocal content
+        if lacking := _pages_lacking(size, memory.data_len(store)):
             memory.grow(store, lacking)
-        memoryview(memory.get_buffer_ptr(store)).cast("B")[: len(image)] = image
+        content = memoryview(memory.get_buffer_ptr(store)).cast("B")
+
+    def host(image: bytearray) -> memoryview:
+        if len(image) > len(content) or _addresses_are_limited():
+            reach(len(image))
+        content[: len(image)] = image
         try:
             top = run(store, len(image))
         except wasmtime.Trap as error:
             raise Trap(error.trap_code.name.lower().replace("_", " ")) from None
-        return bytes(memoryview(memory.get_buffer_ptr(store))[:top])
+        if top > len(content) or _addresses_are_limited():
+            reach(top)
+        return content[:top]
 
     return host
 

@@ -59,10 +59,18 @@ def _zeros(out: Emitter, kind: Value, length: Value) -> Value:
     return out.allocate(array, length)
 
 
+def _view(out: Emitter, array: Value, kind: Value) -> Value:
+    old, new = array.type, type_of(kind.constant)
+    if not (isinstance(old, ArrayType) and isinstance(new, ArrayType) and old.stride == 4 >= new.stride):
+        raise Refusal("view takes Ints or Floats, and one of those kinds or Bytes")
+    return Value(new, (array.leaves[0], out.binary("mul", _len(out, array), constant(4 // new.stride)).code))
+
+
 PRIMITIVES: dict[Any, Callable[..., Value]] = {
     abs: _abs,
     int: _int,
     float: lambda out, x: out.widen(_int(out, x) if x.type == BOOL else x, FLOAT),
+    round: lambda out, x: _int(out, out.real("nearest", expect(x, FLOAT))),
     len: _len,
     values.Lanes: _lanes,
     values.sqrt: lambda out, x: out.real("sqrt", x),
@@ -72,5 +80,6 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     values.clamp: lambda out, x, low, high: _minimum(out, _maximum(out, x, low), high),
     values.where: Emitter.where,
     values.any: lambda out, mask: out.result(BOOL, expect(mask, MASK).code, OP["v128.any_true"]),
+    values.view: _view,
     values.zeros: _zeros,
 }

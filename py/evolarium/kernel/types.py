@@ -42,7 +42,7 @@ class Type:
         """Where each leaf's slot starts, in bytes; last comes the size of the whole."""
         return [0, *accumulate(16 if leaf == V128 else 8 for leaf in self.leaves)]
 
-    @property
+    @cached_property
     def size(self) -> int:
         return self.offsets[-1]
 
@@ -59,12 +59,14 @@ class ArrayType(Type):
     python: type
     dtype: type | None
 
-    @property
+    @cached_property
     def stride(self) -> int:
+        if self.dtype is np.uint8:
+            return 1
         narrow = self.element in (INT, FLOAT) and self.dtype in (np.int32, np.float32)
         return 4 if narrow else self.element.size
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, ...]:
         return element_shape(self.python)
 

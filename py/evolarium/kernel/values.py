@@ -94,6 +94,7 @@ T = TypeVar("T")
 
 # Outside a kernel each of these is a NumPy array. The annotation says what reading an element gives inside.
 Ints = Annotated[np.ndarray[Any, np.dtype[np.int32]], int, np.int32]
+Bytes = Annotated[np.ndarray[Any, np.dtype[np.uint8]], int, np.uint8]
 Floats = Annotated[np.ndarray[Any, np.dtype[np.float32]], float, np.float32]
 Doubles = Annotated[np.ndarray[Any, np.dtype[np.float64]], float, np.float64]
 if TYPE_CHECKING:
@@ -138,6 +139,7 @@ class Array:
     def __init__(self, data: Any, element: type) -> None:
         self.data = data
         self.element = element
+        self._of_numbers = element is int or element is float
 
     def __len__(self) -> int:
         return len(self.data)
@@ -146,6 +148,8 @@ class Array:
         return (self[index] for index in range(len(self)))
 
     def __getitem__(self, index: Any) -> Any:
+        if self._of_numbers and type(index) is int and index >= 0:
+            return self.data.item(index)
         if isinstance(index, slice):
             stop = _inside(len(self) if index.stop is None else index.stop, len(self) + 1)
             return Array(self.data[_inside(index.start or 0, stop + 1) : stop], self.element)
@@ -156,9 +160,7 @@ class Array:
             return item
         if self.element is Lanes:
             return Lanes.of(item.copy())
-        if item.ndim:
-            return self.element(*map(Lanes.of, item.copy()))
-        return item.item()
+        return self.element(*map(Lanes.of, item.copy())) if item.ndim else item.item()
 
     def __setitem__(self, index: Any, value: Any) -> None:
         if isinstance(index, tuple):
@@ -173,6 +175,12 @@ def zeros(kind: type[T], length: int) -> T:
     """A new array of a kind such as `Ints` or `Vectors`. One made in a loop lasts for that turn of it."""
     _, element, dtype = get_args(kind)
     return Array(np.zeros((length, *element_shape(element)), dtype), element)  # type: ignore[return-value]
+
+
+def view(array: Any, kind: type[T]) -> T:
+    """The memory of some `Ints` or `Floats` as either of those, or as `Bytes`."""
+    element, dtype = kind.__metadata__  # type: ignore[attr-defined]
+    return Array(array.data.view(dtype), element) if isinstance(array, Array) else array.view(dtype)  # type: ignore[return-value, no-any-return]
 
 
 def sqrt(x: Number) -> Number:

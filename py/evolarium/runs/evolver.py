@@ -44,7 +44,12 @@ class State(NamedTuple):
     scored: ScoredGeneration | None
     players: list[Player[Any]] | None
     archive: Doubles | None
-    memories: tuple[msgspec.Raw, msgspec.Raw, msgspec.Raw]
+    memories: tuple[Any, Any, Any]
+
+
+def _copy(memory: Any) -> Any:
+    """Something that encodes as the memory does now. One that grows large has a quicker way of its own."""
+    return memory.copy() if hasattr(memory, "copy") else msgspec.Raw(encode(memory))
 
 
 class Snapshot(msgspec.Struct):
@@ -77,6 +82,7 @@ class Evolver:
         self.strategy = STRATEGIES[settings["strategy"]](settings, memories.strategy)
         self.strategy.archive = archive
         self._players: list[Player[Any]] | None = None
+        self._whole_players: list[Player[Any]] | None = None
 
     @property
     def memories(self) -> Memories:
@@ -100,8 +106,15 @@ class Evolver:
     def players(self) -> list[Player[Any]]:
         """The last generation's, expressed when they are first needed."""
         if self._players is None:
-            self._players = [self.stage.player(one) for one in self.individuals]
+            self._players = self.stage.players(self.individuals)
         return self._players
+
+    @property
+    def whole_players(self) -> list[Player[Any]]:
+        """The same for showing: with the neurons that reach no output."""
+        if self._whole_players is None:
+            self._whole_players = self.stage.players(self.individuals, whole=True)
+        return self._whole_players
 
     @property
     def digest(self) -> str:
@@ -126,8 +139,7 @@ class Evolver:
             if self.scored:
                 world.remember(self.players, self.scores, self._random("remember", generation))
             individuals = self._breed(generation)
-            previous = {one.id: player for one, player in zip(self.individuals, self.players, strict=True)}
-            players = [previous.get(one.id) or self.stage.player(one) for one in individuals]
+            players = self.stage.players(individuals)
             self._asked = Asked(individuals, players, world.plan(players, self._random("plan", generation)))
         return self._asked
 
@@ -152,7 +164,7 @@ class Evolver:
         new = ScoredGeneration(individuals, ranked_last_if_invalid(scores[:, 0]), one_species, scores)
         breeder = Breeder(self.stage.world, self.stage.kind, generation)
         species = self.strategy.tell(new, self.scored, breeder, self._random("tell", generation))
-        self.scored = new._replace(species=species)
+        self.scored, self._whole_players = new._replace(species=species), None
         self.generation, self._players, self._asked = generation, self._asked.players, None
         return self.scored
 
@@ -164,7 +176,7 @@ class Evolver:
 
     def last_trials(self) -> list[Trial[Any]]:
         self._check_whole()
-        return self.stage.world.plan(self.players, self._random("plan", self.generation))
+        return self.stage.world.plan(self.whole_players, self._random("plan", self.generation))
 
     def trials_of(self, place: int) -> list[Trial[Any]]:
         """The trials that scored the individual at this place in the last generation."""
@@ -172,12 +184,12 @@ class Evolver:
 
     def _state(self) -> State:
         self._check_whole()
-        world, kind, strategy = (msgspec.Raw(encode(memory)) for memory in self.memories)
+        world, kind, strategy = map(_copy, self.memories)
         memories = world, kind, strategy
         return State(self.generation, self.scored, self._players, self.strategy.archive, memories)
 
     def _set_state(self, state: State) -> None:
-        stored = zip(state.memories, map(type, self.memories), strict=True)
+        stored = zip(map(encode, state.memories), map(type, self.memories), strict=True)
         memories = Memories(*(read(raw, kind, "a stored population") for raw, kind in stored))
         self._set_stage(state.generation, memories, state.archive)
         self.generation, self.scored, self._players = state.generation, state.scored, state.players
@@ -192,7 +204,10 @@ class Evolver:
         if scored is None:
             raise RuntimeError("there is no generation yet")
         lineage, genes = [(one.id, one.parents) for one in self.individuals], genes_of(self.individuals)
-        return Snapshot(generation, lineage, genes, scored.scores, scored.species, memories, archive)
+        world, kind, strategy = (msgspec.Raw(encode(memory)) for memory in memories)
+        return Snapshot(
+            generation, lineage, genes, scored.scores, scored.species, (world, kind, strategy), archive
+        )
 
     def restore(self, snapshot: Snapshot) -> None:
         size, genes_type = len(snapshot.lineage), self.stage.genes_type

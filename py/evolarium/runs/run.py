@@ -18,7 +18,7 @@ from ..evolution.breeder import AnyIndividual
 from ..evolution.strategy import ScoredGeneration
 from ..kernel import Doubles, Ints
 from ..settings import Settings
-from ..worlds.world import CHAMPIONSHIP, Play, Replay, Trial, episode_seeds
+from ..worlds.world import CHAMPIONSHIP, Play, Replay, Trial, episode_seeds, networks_of
 from . import championship
 from .config.catalogue import lacking_code
 from .evolver import Evolver, State
@@ -261,7 +261,7 @@ class Run(Evolver):
             invalid=len(individuals) - len(valid),
             digest=self.digest,
             diversity=diversity(individuals, self.stage.kind, self._random("diversity", self.generation)),
-            **mean_sizes([player.network for player in self.players]),
+            **mean_sizes(networks_of(self.players)),
             fittest=individuals[int(scored.fitness.argmax())].id,
             eldest=min(one.id for one in individuals),
             shares=shares(scored.species),

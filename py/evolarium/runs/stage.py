@@ -15,14 +15,16 @@ from ..kernel import Doubles, Ints
 from ..randomness import Random
 from ..scores import HEADROOM
 from ..settings import Settings
-from ..worlds.world import Play, Player, Replay, Trial
+from ..worlds.world import Play, Player, Players, Replay, Solos, Trial
 from .config.catalogue import catalogue, find_world
 from .storage.codec import read
 from .storage.untrusted import as_input_error
 
 
-def scores_by_player(trials: list[Trial[Any]], rows: Doubles, players: int) -> Doubles:
+def scores_by_player(trials: Sequence[Trial[Any]], rows: Doubles, players: int) -> Doubles:
     """Each player's mean over the trials that scored it: shape (players, 1 + measures)."""
+    if isinstance(trials, Solos):
+        return (rows * HEADROOM + 0.0) / HEADROOM  # The same bits as a sum of one.
     places = np.array([place for trial in trials for place in trial.scored], np.int32)
     totals = np.zeros((players, rows.shape[1]), np.float64)
     with np.errstate(invalid="ignore"):
@@ -100,9 +102,17 @@ class Stage:
         _, _, genome, body = individual
         return Player(self.kind.express(genome, self.world.ports(body)), body)
 
+    def players(self, individuals: Sequence[AnyIndividual], whole: bool = False) -> list[Player[Any]]:
+        """To be scored. For a replay they must be `whole`, with the neurons that reach no output."""
+        if not individuals:
+            return []
+        _, _, genomes, bodies = zip(*individuals, strict=True)
+        networks = self.kind.express_all(genomes, map(self.world.ports, bodies), whole)
+        return Players(networks, bodies).as_list()
+
     def examine(self, individuals: Sequence[AnyIndividual], seeds: Ints, play: Play | None = None) -> Doubles:
         """Scores against the world's fixed standard: shape (individuals, 1 + measures)."""
-        trials = self.world.examine([self.player(one) for one in individuals], seeds)
+        trials = self.world.examine(self.players(individuals), seeds)
         return scores_by_player(trials, (play or self.world.play)(trials), len(individuals))
 
     def replay(self, individual: AnyIndividual, seeds: Ints, episode: int = 0) -> Replay:

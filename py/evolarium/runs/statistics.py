@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ..brains.kind import Kind
-from ..brains.network import Network
+from ..brains.network import Network, total_size
 from ..evolution.breeder import AnyIndividual
 from ..kernel import Doubles, Ints
 from ..randomness import Random
@@ -44,14 +45,8 @@ def diversity(individuals: list[AnyIndividual], kind: Kind[Any], rng: Random) ->
     return float(column_means(kind.distances(sample[::2], sample[1::2]).reshape(-1, 1))[0])
 
 
-def size_of(network: Network) -> tuple[int, int, int]:
-    """In the order of SIZES."""
-    return len(network.activations), len(network.sources) + len(network.plastic_rates), len(network.outputs)
-
-
-def mean_sizes(networks: list[Network]) -> dict[str, float]:
-    totals = map(sum, zip(*map(size_of, networks), strict=True))
-    return {name: total / len(networks) for name, total in zip(SIZES, totals, strict=True)}
+def mean_sizes(networks: Sequence[Network]) -> dict[str, float]:
+    return {name: total / len(networks) for name, total in zip(SIZES, total_size(networks), strict=True)}
 
 
 def shares(species: Ints) -> dict[int, int]:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
-from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import repeat
+from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ..brains.network import Network
 from ..kernel import LANES, Doubles, Ints
 from ..parts import Part, Registry
 from ..randomness import Random
+from ..records import Lazy, records
 from ..settings import About, Range, Section, Settings, Value
 
 B = TypeVar("B")
@@ -71,6 +73,46 @@ class Trial(NamedTuple, Generic[B]):
 
 Play = Callable[[list[Trial[Any]]], Doubles]
 """A world's `play`, or something that shares its work among workers."""
+
+
+class Players(Lazy[Player[B]]):
+    def __init__(self, networks: Sequence[Network], bodies: Sequence[B]) -> None:
+        self.networks, self.bodies = networks, bodies
+
+    def __len__(self) -> int:
+        return len(self.bodies)
+
+    def make(self, n: int) -> Player[B]:
+        return Player(self.networks[n], self.bodies[n])
+
+    def make_all(self) -> list[Player[B]]:
+        return records(Player, self.networks, self.bodies)
+
+
+class Solos(Lazy[Trial[B]]):
+    """A trial for each player, alone in the same episodes."""
+
+    def __init__(self, players: list[Player[B]], seeds: Ints) -> None:
+        self.players, self.seeds = players, seeds
+
+    def __len__(self) -> int:
+        return len(self.players)
+
+    def make(self, n: int) -> Trial[B]:
+        return Trial([self.players[n]], self.seeds, (n,))
+
+    def make_all(self) -> list[Trial[B]]:
+        return records(Trial, [[one] for one in self.players], repeat(self.seeds), zip(range(len(self))))
+
+
+def networks_of(players: Sequence[Player[Any]]) -> Sequence[Network]:
+    return players.networks if isinstance(players, Players) else [player.network for player in players]
+
+
+def first_networks(trials: Sequence[Trial[Any]]) -> list[Network]:
+    """Of each trial's first player, for a kernel. Those that a kernel wrote stay as they are."""
+    players = trials.players if isinstance(trials, Solos) else [trial.players[0] for trial in trials]
+    return cast(list[Network], networks_of(players))
 
 
 class Replay(NamedTuple):
@@ -157,7 +199,7 @@ class World(Part, ABC, Generic[B]):
 
     def examine(self, players: list[Player[B]], seeds: Ints) -> list[Trial[B]]:
         """Trials that score each player against a fixed standard, for the champion and for `score`."""
-        return [Trial([player], seeds, (place,)) for place, player in enumerate(players)]
+        return Solos(players, seeds).as_list()
 
     @property
     def has_new_standard(self) -> bool:

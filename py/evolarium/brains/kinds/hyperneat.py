@@ -7,7 +7,7 @@ knows nothing of how many ports there are, so one genome fits every body.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any
 
 import numpy as np
@@ -18,8 +18,9 @@ from ...settings import About, Range, Section, Settings
 from ..kind import Port, Ports
 from ..network import Activation, Network, forward, initial_state
 from .neat import Neat
-from .neat.expression import express
-from .neat.genome import BIAS, Genome, Neuron
+from .neat.batch import draft_at
+from .neat.expression import express_all
+from .neat.genome import BIAS, Genome, from_packed
 from .neat.settings import Structure
 
 Position = tuple[float, float, float]
@@ -95,9 +96,16 @@ def paint(pattern: Network, places: Floats, inputs: int, substrate: Substrate) -
     return first_link, sources[:links], weights[:links]
 
 
-def _shaped(neuron: Neuron) -> Neuron:
+def _shaped(child: Genome) -> Genome:
     """A hidden neuron's function follows from its number, so it is the same in every genome that has it."""
-    return Neuron(neuron.node, int(SHAPES[(neuron.node - BIAS) % len(SHAPES)]))
+    words = np.frombuffer(child.packed, np.int32).copy()
+    draft = draft_at(words, 0)
+    hidden = (draft.nodes > BIAS).nonzero()[0]
+    shapes = np.take(SHAPES, (draft.nodes[hidden] - BIAS) % len(SHAPES))
+    if (draft.activations[hidden] == shapes).all():
+        return child
+    draft.activations[hidden] = shapes
+    return from_packed(words.tobytes())
 
 
 class HyperNeat(Neat):
@@ -126,20 +134,33 @@ class HyperNeat(Neat):
         return super().adapt(genome, self.pattern_ports, rng)
 
     def mutate(self, genome: Genome, mutation_scale: float, rng: Random) -> Genome:
-        child = super().mutate(genome, mutation_scale, rng)
-        if len(child.neurons) == len(genome.neurons):
-            return child
-        return child._replace(neurons=tuple(n if n in genome.neurons else _shaped(n) for n in child.neurons))
+        return _shaped(super().mutate(genome, mutation_scale, rng))
+
+    def children(
+        self,
+        parents: Sequence[Genome],
+        mates: Sequence[Genome | None],
+        ties: Sequence[bool],
+        mutation_scale: float,
+        rng: Random,
+    ) -> list[Genome]:
+        return list(map(_shaped, super().children(parents, mates, ties, mutation_scale, rng)))
 
     def express(self, genome: Genome, ports: Ports) -> Network:
-        if genome[:2] != self.pattern_ports[:2]:
+        return self.express_all([genome], [ports], whole=True)[0]
+
+    def express_all(self, genomes: Sequence[Genome], ports: Iterable[Ports], whole: bool) -> list[Network]:
+        if any(genome.fields[:2] != self.pattern_ports[:2] for genome in genomes):
             raise ValueError("the pattern has the wrong inputs or outputs")
+        return list(map(self._painted, express_all(genomes), ports))
+
+    def _painted(self, pattern: Network, ports: Ports) -> Network:
         inputs, hidden, outputs = len(ports.inputs), len(self._hidden), len(ports.outputs)
         ends = [port.position for port in ports.describe()]
         places = np.array([*ends[:inputs], ORIGIN, *self._hidden, *ends[inputs:]], np.float32)
         return Network(
             inputs,
             np.array([Activation.TANH] * hidden + [ports.activation] * outputs, np.int32),
-            *paint(express(genome), places.ravel(), inputs, self.substrate),
+            *paint(pattern, places.ravel(), inputs, self.substrate),
             np.arange(len(places) - outputs, len(places), dtype=np.int32),
         )

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from evolarium.brains.network import size_of
 from evolarium.browser.engine.open_run import OPEN_RUNS, find
 from evolarium.browser.rpc import exposed
 from evolarium.errors import InputError
@@ -15,7 +16,7 @@ from evolarium.runs.history import Champion, place_of
 from evolarium.runs.run import Run
 from evolarium.runs.specimen import Specimen
 from evolarium.runs.stage import Stage
-from evolarium.runs.statistics import SIZES, ranked_last_if_invalid, size_of
+from evolarium.runs.statistics import SIZES, ranked_last_if_invalid
 from evolarium.worlds.world import SCORING, Replay, episode_seeds
 
 MOST_RACERS = 16
@@ -51,7 +52,7 @@ def population(run: int, generation: int) -> dict[str, Any]:
         _member(one, generation)
         | dict(zip(SIZES, size_of(player.network), strict=True))
         | {"species": species[place], "scores": dict(zip(names, scores[place], strict=True))}
-        for place, (one, player) in enumerate(zip(then.individuals, then.players, strict=True))
+        for place, (one, player) in enumerate(zip(then.individuals, then.whole_players, strict=True))
     ]
     return {"generation": generation, "members": [members[place] for place in ranking(then.scored.fitness)]}
 

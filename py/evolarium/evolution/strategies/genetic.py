@@ -10,7 +10,7 @@ from ...parts import section
 from ...randomness import Random
 from ...settings import About, Range, Section, Settings, when
 from ..breeder import AnyIndividual, Breeder
-from ..breeding import Mating, MutationScale, Schedule, breed
+from ..breeding import Mating, MutationScale, Schedule, pairings
 from ..selection import METHODS, elites_range, ranking, survivor_count
 from ..sharing import share
 from ..strategy import MAX_POPULATION, Population, ScoredGeneration, Strategy
@@ -63,13 +63,15 @@ class Genetic(Strategy):
         # Elites go by plain fitness, so that sharing never loses the best.
         # Just after the population has grown, there may be fewer survivors than elites.
         elites = ranking(last.fitness)[: min(self.selection.elites, len(survivors), self.size - 1)]
-        individuals = [last.individuals[place] for place in elites]
-        pick, mutation_scale = METHODS[self.selection.method], self.memory.now(self.schedule)
-        while len(individuals) < self.size:
+        couples = self._couples(survivors, self.size - len(elites), rng)
+        children = breeder.children(pairings(last, couples), self.memory.now(self.schedule), rng)
+        return [last.individuals[place] for place in elites] + children
+
+    def _couples(self, survivors: list[int], count: int, rng: Random) -> Iterator[tuple[int, int | None]]:
+        pick = METHODS[self.selection.method]
+        for _ in range(count):
             parent = survivors[pick(len(survivors), rng)]
-            mate = survivors[pick(len(survivors), rng)] if rng.chance(self.mating.rate) else None
-            individuals.append(breed(last, parent, mate, breeder, mutation_scale, rng))
-        return individuals
+            yield parent, survivors[pick(len(survivors), rng)] if rng.chance(self.mating.rate) else None
 
     def tell(
         self, new: ScoredGeneration, last: ScoredGeneration | None, breeder: Breeder, rng: Random

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -14,7 +15,7 @@ from ...parts import section
 from ...randomness import Random
 from ...settings import About, Range, Section, Settings, when
 from ..breeder import AnyIndividual, Breeder
-from ..breeding import Mating, MutationScale, Schedule, breed
+from ..breeding import Mating, MutationScale, Schedule, pairings
 from ..selection import METHODS, elites_range
 from ..speciation import (
     Species,
@@ -122,15 +123,19 @@ class Speciated(Strategy):
         memory.species, groups = [memory.species[n] for n in going_on], [groups[n] for n in going_on]
         parents = [prune(members, last.fitness, niches.survival) for members in groups]
 
-        individuals: list[AnyIndividual] = []
+        elites, counts = [], []
         best, quotas = int(last.fitness.argmax()), self.places(groups, last.fitness)
         for members, survivors, places in zip(groups, parents, quotas, strict=True):
             # A species always has room for a child, unless its one place is needed for the fittest of all.
             room = min(len(survivors), places - 1) if len(members) > niches.small else 0
-            elites = survivors[: min(niches.elites, max(room, int(best in members)))]
-            individuals += [last.individuals[place] for place in elites]
-            for _ in range(places - len(elites)):
-                individuals.append(self._child(last, survivors, parents, breeder, rng))
+            elites.append(survivors[: min(niches.elites, max(room, int(best in members)))])
+            counts.append(places - len(elites[-1]))
+
+        couples, scale = self._couples(parents, counts, rng), memory.mutation_scale.now(self.schedule)
+        children = iter(breeder.children(pairings(last, couples), scale, rng))
+        individuals: list[AnyIndividual] = []
+        for kept, count in zip(elites, counts, strict=True):
+            individuals += [*(last.individuals[place] for place in kept), *islice(children, count)]
         return individuals
 
     def places(self, groups: list[list[int]], fitness: Doubles) -> list[int]:
@@ -144,20 +149,18 @@ class Speciated(Strategy):
                 places[home] = 1
         return places
 
-    def _child(
-        self,
-        last: ScoredGeneration,
-        survivors: list[int],
-        parents: list[list[int]],
-        breeder: Breeder,
-        rng: Random,
-    ) -> AnyIndividual:
-        pick = METHODS[self.niches.selection]
-        parent, mate = survivors[pick(len(survivors), rng)], None
-        if rng.chance(self.mating.rate):
-            mates = rng.pick(parents) if rng.chance(self.niches.interbreeding) else survivors
-            mate = mates[pick(len(mates), rng)]
-        return breed(last, parent, mate, breeder, self.memory.mutation_scale.now(self.schedule), rng)
+    def _couples(
+        self, parents: list[list[int]], counts: list[int], rng: Random
+    ) -> Iterator[tuple[int, int | None]]:
+        """The places of a parent and of its mate, for so many children of each species."""
+        pick, rate = METHODS[self.niches.selection], self.mating.rate
+        for survivors, count in zip(parents, counts, strict=True):
+            for _ in range(count):
+                parent, mate = survivors[pick(len(survivors), rng)], None
+                if rng.chance(rate):
+                    mates = rng.pick(parents) if rng.chance(self.niches.interbreeding) else survivors
+                    mate = mates[pick(len(mates), rng)]
+                yield parent, mate
 
     def tell(
         self, new: ScoredGeneration, last: ScoredGeneration | None, breeder: Breeder, rng: Random

@@ -28,7 +28,11 @@ LISTED_SHARE = 0.75
 FIRST_RELEASE = "0.1.0"
 FIRST_RELEASE_DEFAULTS: Mapping[str, Mapping[str, Value]] = {"xor": {"crossover.rate": 0.1}}
 """By world, those that have changed since. Its links leave them out, and its listings have them."""
-BEFORE_THEY_WERE_SETTINGS: Mapping[str, Value] = {"oscillator.amplitude": 0.5, "species.merge": False}
+BEFORE_THEY_WERE_SETTINGS: Mapping[str, Value] = {
+    "oscillator.amplitude": 0.5,
+    "species.merge": False,
+    "neat.remove_link": 0.0,
+}
 """What held in the first release, for the newer settings whose defaults differ from it."""
 OWN_ENDING, FUNCTION_ENDING, GYM_PREFIX, POPULATION = ".py", "()", "gym:", "Population"
 """What marks the name of a person's file, function, environment, or game with its own loop."""

@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from ...errors import InputError
+from ...records import Lazy
 from .limits import MAX_PART_BYTES, megabytes
 
 FASTEST = 1
@@ -19,11 +20,15 @@ def _name(dtype: np.dtype[Any]) -> str:
     return dtype.str
 
 
-def _storable(value: Any) -> tuple[str, tuple[int, ...], bytes] | str:
+def _storable(value: Any) -> Any:
+    if hasattr(value, "record_type"):  # It is stored as its `fields`, and may have those encoded already.
+        return msgspec.Raw(value.encoded) if value.encoded else value.fields
     if isinstance(value, np.ndarray):
         return _name(value.dtype), value.shape, value.tobytes()
     if isinstance(value, str):  # The name of a person's world.
         return str(value)
+    if isinstance(value, Lazy):
+        return value.items
     raise NotImplementedError(f"cannot store a {type(value).__name__}")
 
 
@@ -33,7 +38,9 @@ def _dtype(array_type: Any) -> np.dtype[Any]:
     return dtype
 
 
-def _to_array(wanted: Any, stored: Any) -> np.ndarray[Any, Any]:
+def _revived(wanted: Any, stored: Any) -> Any:
+    if hasattr(wanted, "record_type"):
+        return wanted(*msgspec.convert(stored, wanted.record_type, dec_hook=_revived))
     dtype = _dtype(wanted)
     if not isinstance(stored, list) or len(stored) != 3 or stored[0] != _name(dtype):
         raise ValueError(f"expected an array of {dtype}")
@@ -45,7 +52,7 @@ encode = msgspec.msgpack.Encoder(enc_hook=_storable).encode
 
 @cache
 def _decoder(kind: Any) -> msgspec.msgpack.Decoder[Any]:
-    return msgspec.msgpack.Decoder(kind, dec_hook=_to_array)
+    return msgspec.msgpack.Decoder(kind, dec_hook=_revived)
 
 
 def decode(content: bytes | msgspec.Raw, kind: Any) -> Any:
@@ -82,7 +89,9 @@ def unpack(content: bytes, kind: Any, what: str, limit: int = MAX_PART_BYTES) ->
     return read(inflated, kind, what)
 
 
-def _from_list(wanted: Any, given: Any) -> np.ndarray[Any, Any]:
+def _from_list(wanted: Any, given: Any) -> Any:
+    if hasattr(wanted, "record_type"):
+        return wanted(*_converted(given, wanted.record_type))
     dtype = _dtype(wanted)
     item: Any = {"f": float, "b": bool | int}.get(dtype.kind, int)
     # A page has an array of flags as bytes.
@@ -94,9 +103,13 @@ def _from_list(wanted: Any, given: Any) -> np.ndarray[Any, Any]:
 def from_plain(given: object, kind: Any, what: str) -> Any:
     """A record from objects and flat lists, as JSON has them."""
     try:
-        return msgspec.convert(_in_order(given, msgspec.inspect.type_info(kind)), kind, dec_hook=_from_list)
+        return _converted(given, kind)
     except (ValueError, OverflowError, RecursionError) as error:
         raise InputError(f"{what} is not valid: {str(error)[:200]}") from None
+
+
+def _converted(given: object, kind: Any) -> Any:
+    return msgspec.convert(_in_order(given, msgspec.inspect.type_info(kind)), kind, dec_hook=_from_list)
 
 
 def _in_order(given: Any, shape: msgspec.inspect.Type) -> object:

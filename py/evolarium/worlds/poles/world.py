@@ -10,10 +10,10 @@ import numpy as np
 
 from ...brains.fixed import FixedKind
 from ...brains.kind import KINDS, Port, Ports
-from ...brains.network import Activation, Network
+from ...brains.network import Activation
 from ...kernel import Doubles
 from ...settings import Settings, Value
-from ..world import Player, Replay, Trial, World, fittest
+from ..world import Player, Replay, Trial, World, first_networks, fittest
 from .balance import COLUMNS, FRAME_COLUMNS, SOLVING_STEPS, play, record, solves_without_velocities
 from .physics import LEAN, LONG_HALF_LENGTH, SHORT_HALF_LENGTH, STEP_SECONDS, STEPS_A_DECISION, TRACK, State
 from .settings import PRESETS, WITHOUT_VELOCITIES, Task
@@ -49,7 +49,7 @@ class Poles(World[None]):
         senses = tuple(range(0, len(SENSES), 1 if task.velocities else 2))
         described = [*(SENSES[sense] for sense in senses), PUSH]
         self._ports = Ports(senses, (0,), Activation.STEEP_LOGISTIC, PERIOD, described.copy)
-        self._tested: tuple[Network, bool] | None = None
+        self._tested: tuple[list[bytes], bool] | None = None
 
     @classmethod
     def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:
@@ -64,8 +64,7 @@ class Poles(World[None]):
         return self._ports
 
     def play(self, trials: list[Trial[None]]) -> Doubles:
-        networks = [trial.players[0].network for trial in trials]
-        return play(networks, self.start, self.velocities).reshape(-1, COLUMNS)
+        return play(first_networks(trials), self.start, self.velocities).reshape(-1, COLUMNS)
 
     def solver(self, players: list[Player[None]], scores: Doubles) -> int | None:
         """Only the generation's fittest takes the test."""
@@ -75,8 +74,9 @@ class Poles(World[None]):
             return best if scores[best, 1] >= SOLVING_STEPS else None
         network = players[best].network
         # The test is long, and an elite may be the fittest for many generations.
-        if self._tested is None or self._tested[0] is not network:
-            self._tested = network, solves_without_velocities(network, self.start)
+        content = [array.tobytes() for array in network[1:]]
+        if self._tested is None or self._tested[0] != content:
+            self._tested = content, solves_without_velocities(network, self.start)
         return best if self._tested[1] else None
 
     def replay(self, trial: Trial[None], episode: int = 0) -> Replay:

@@ -37,6 +37,7 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "neat.disable": 0.001,
         "neat.split": 0.01,
         "neat.new_link": 0.02,
+        "neat.remove_link": 0.0,
         "mutation.weight_rate": 0.0,
         "mutation.replace_rate": 0.05,
         "crossover.rate": 1.0,

@@ -73,6 +73,7 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "neat.activation": "relu",
         "neat.enable": 0.0,
         "neat.disable": 0.0,
+        "neat.remove_link": 0.0,
         "neat.split": 0.02,
         "neat.new_link": 0.3,
         "neat.max_hidden": 8,

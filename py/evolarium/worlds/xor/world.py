@@ -10,7 +10,7 @@ from ...brains.kind import Port, Ports
 from ...brains.network import Activation, Network, forward, initial_state
 from ...kernel import LANES, Doubles, LaneArray, Lanes, kernel, zeros
 from ...settings import Value
-from ..world import Player, Replay, Trial, World, fittest
+from ..world import Player, Replay, Trial, World, first_networks, fittest
 
 MEASURES = ("correct", "error")
 COLUMNS = 1 + len(MEASURES)
@@ -46,6 +46,7 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "neat.split": 0.03,
         "neat.enable": 0.0,
         "neat.disable": 0.0,
+        "neat.remove_link": 0.0,
         "mutation.weight_size": 1.44,
         "mutation.replace_rate": 0.1,
         "crossover.rate": 0.75,
@@ -110,7 +111,7 @@ class Xor(World[None]):
         return PORTS
 
     def play(self, trials: list[Trial[None]]) -> Doubles:
-        return play([trial.players[0].network for trial in trials]).reshape(-1, COLUMNS)
+        return play(first_networks(trials)).reshape(-1, COLUMNS)
 
     def solver(self, players: list[Player[None]], scores: Doubles) -> int | None:
         """The fittest of those that get all four cases right."""

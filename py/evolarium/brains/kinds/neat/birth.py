@@ -3,49 +3,85 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
 
 from ....errors import InputError
+from ....kernel import Floats, Ints, maximum
 from ....randomness import Random
 from ...kind import Ports
-from .genome import BIAS, Gene, Genome, Neuron, downstream, output_node, pack, select, unlinked, with_genes
+from .genome import (
+    BIAS,
+    Gene,
+    Genome,
+    Ids,
+    Neuron,
+    output_node,
+    pack,
+    select,
+    unlinked,
+    with_genes,
+    with_values,
+)
 from .innovations import Innovations
 from .settings import Structure
 
+Link = tuple[int, int]
 
-def create(ports: Ports, structure: Structure, table: Innovations, rng: Random) -> Genome:
-    """NEAT starts small: there are no hidden neurons."""
-    genome = unlinked(ports.inputs, ports.outputs, ports.activation)
-    return _wire(genome, ports.outputs, structure, table, rng)
+
+class Founders:
+    """NEAT starts small: there are no hidden neurons. Those that are wired alike share their structure."""
+
+    def __init__(self, structure: Structure, table: Innovations) -> None:
+        self.structure, self.table = structure, table
+        self._wired = lru_cache(maxsize=1)(self._wire)
+
+    def _wire(self, ports: tuple[Ids, Ids, int], links: tuple[Link, ...]) -> tuple[Genome, Ints]:
+        """The genome, and for each of its genes the place in `links`."""
+        genes = [(self.table.link(*ends), *ends, 0.0, True) for ends in links]
+        order = np.array([gene[0] for gene in genes], np.int32).argsort(kind="stable")
+        return pack(*unlinked(*ports).fields[:3], genes), order.astype(np.int32)
+
+    def create(self, ports: Ports, rng: Random) -> Genome:
+        links = _first_links(ports.inputs, ports.outputs, self.structure.max_links, self.structure, rng)
+        genome, order = self._wired(ports[:3], tuple(links))
+        return with_values(genome, _first_weights(len(links), self.structure, rng)[order], genome.enabled)
 
 
 def links_at_birth(inputs: int, outputs: int, structure: Structure) -> int:
-    sources = inputs + (structure.bias == "node")
-    return outputs * (_read_count(sources, structure) + (structure.bias == "neuron"))
+    sources = inputs + int(structure.bias == "node")
+    return outputs * (_read_count(sources, structure) + int(structure.bias == "neuron"))
 
 
 def _read_count(sources: int, structure: Structure) -> int:
     """How many of these an output reads at birth."""
-    counts = {"none": 0, "sparse": max(1, round(structure.density * sources)), "full": sources}
-    return counts[structure.wiring]
+    if structure.wiring == "sparse":
+        return maximum(1, round(structure.density * sources))
+    return sources if structure.wiring == "full" else 0
 
 
 def adapt(genome: Genome, ports: Ports, structure: Structure, table: Innovations, rng: Random) -> Genome:
     """A new output is wired as at birth, and a new input waits for a mutation to link it."""
-    if genome[:2] == ports[:2]:
+    if genome.fields[:2] == ports[:2]:
         return genome
     known = {neuron.node for neuron in genome.neurons}
     new = [port for port in ports.outputs if output_node(port) not in known]
     neurons = (*genome.neurons, *(Neuron(output_node(port), int(ports.activation)) for port in new))
     genome = genome._replace(inputs=ports.inputs, outputs=ports.outputs, neurons=neurons)
-    return _wire(_without_lost(genome, structure), new, structure, table, rng)
+    genome = _without_lost(genome, structure)
+    links = _first_links(ports.inputs, new, structure.max_links - genome.size, structure, rng)
+    weights = _first_weights(len(links), structure, rng).tolist()
+    genes = [Gene(table.link(*ends), *ends, weight) for ends, weight in zip(links, weights, strict=True)]
+    return with_genes(genome, genes)
 
 
 def admit(genome: Genome, table: Innovations) -> Genome:
     """A genome from another run, with this run's innovation numbers."""
-    if len({len(column) for column in genome[3:]}) > 1 or len(set(genome.links())) < genome.size:
+    if len({len(column) for column in genome.fields[3:]}) > 1 or len(set(genome.links())) < genome.size:
         raise InputError("a NEAT genome must have each link once, with a number, a weight and a switch")
     genes = [gene._replace(innovation=table.link(gene.source, gene.target)) for gene in genome.genes()]
-    return pack(*genome[:3], genes)
+    return pack(*genome.fields[:3], genes)
 
 
 def _without_lost(genome: Genome, structure: Structure) -> Genome:
@@ -53,28 +89,29 @@ def _without_lost(genome: Genome, structure: Structure) -> Genome:
     outputs = {output_node(port) for port in genome.outputs}
     lost = [neuron.node for neuron in genome.neurons if neuron.node < 0 and neuron.node not in outputs]
     room = structure.max_hidden - genome.hidden_count + len(lost)
-    kept = [node for node in lost if len(downstream(genome, node)) > 1][:room]
+    kept = [node for node in lost if any(a == node != b for a, b in genome.links())][:room]
     neurons = tuple(neuron for neuron in genome.neurons if neuron.node in kept or neuron.node not in lost)
     genome = genome._replace(neurons=neurons)
     nodes = set(genome.nodes)
     return select(genome, [source in nodes and target in nodes for source, target in genome.links()])
 
 
-def _wire(
-    genome: Genome, outputs: Sequence[int], structure: Structure, table: Innovations, rng: Random
-) -> Genome:
-    links = [(source, output_node(port)) for port in outputs for source in _sources(genome, structure, rng)]
-    room = structure.max_links - genome.size
+def _first_links(
+    inputs: Ids, outputs: Sequence[int], room: int, structure: Structure, rng: Random
+) -> list[Link]:
+    links = [(source, output_node(port)) for port in outputs for source in _sources(inputs, structure, rng)]
     if len(links) > room:
-        links = [links[place] for place in sorted(rng.permutation(len(links))[:room].tolist())]
-    weights = ((2 * rng.uniforms(len(links)) - 1) * structure.spread).tolist()
-    genes = [Gene(table.link(*ends), *ends, weight) for ends, weight in zip(links, weights, strict=True)]
-    return with_genes(genome, genes)
+        return [links[place] for place in sorted(rng.permutation(len(links))[:room].tolist())]
+    return links
 
 
-def _sources(genome: Genome, structure: Structure, rng: Random) -> list[int]:
+def _first_weights(count: int, structure: Structure, rng: Random) -> Floats:
+    return (2 * rng.uniforms(count) - 1) * structure.spread
+
+
+def _sources(inputs: Ids, structure: Structure, rng: Random) -> list[int]:
     """What one output reads at birth."""
-    sources = [*genome.inputs, BIAS] if structure.bias == "node" else [*genome.inputs]
+    sources = [*inputs, BIAS] if structure.bias == "node" else [*inputs]
     if structure.wiring != "full":
         count = _read_count(len(sources), structure)
         sources = [sources[place] for place in sorted(rng.permutation(len(sources))[:count].tolist())]

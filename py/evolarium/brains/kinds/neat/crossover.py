@@ -2,16 +2,95 @@
 
 from __future__ import annotations
 
-from itertools import compress
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from ....kernel import Ints
-from ....randomness import Random
-from ...weights import CROSSOVERS, within_limit
-from .genome import BIAS, Flags, Genome, with_link, with_neuron, with_values
+from ....kernel import Floats, Ints, zeros
+from ....randomness import Luck, Random
+from ...weights import CROSSOVERS, GENE_BY_GENE, within_limit
+from .draft import HIDDEN, NONE, Draft, insert_neuron, link, place_of
+from .genome import BIAS, Flags, Genome, draft_of, genome_of
 from .settings import Rules, Structure
+
+
+def cross(fitter: Genome, other: Genome, tie: bool, rules: Rules, rng: Random) -> Genome:
+    """Matching genes come from either parent, and the rest from the fitter; on a tie, from both."""
+    room = other.size + len(other.neurons)
+    child, theirs = draft_of(fitter, room), np.zeros(fitter.size + room, np.float32)
+    inherit(child, draft_of(other), tie, theirs, rules.structure, rules.inheritance.stay_off, rng)
+    ours = np.array(child.weights[: child.size], np.float32)
+    weights = mix(ours, theirs[: child.size], [(0, child.size)], rules, rng)
+    return genome_of(child._replace(weights=weights))
+
+
+def inherit(
+    child: Draft, other: Draft, tie: bool, theirs: Floats, structure: Structure, stay_off: float, rng: Luck
+) -> None:
+    """The child starts as a copy of the fitter parent. `theirs` gets the weights to mix with its own."""
+    if tie:
+        add_unmatched(child, other, structure)
+    partners = zeros(Ints, child.size)
+    match(child.innovations[: child.size], other.innovations[: other.size], partners)
+    for gene in range(len(partners)):
+        partner = partners[gene]
+        theirs[gene] = child.weights[gene] if partner == NONE else other.weights[partner]
+        if child.enabled[gene] == 0 or (partner != NONE and other.enabled[partner] == 0):
+            child.enabled[gene] = int(not rng.chance(stay_off))
+
+
+def match(ours: Ints, theirs: Ints, partners: Ints) -> None:
+    """For each of our innovation numbers, note where they have it, or NONE. Both are in order."""
+    there = 0
+    for gene in range(len(ours)):
+        while there < len(theirs) and theirs[there] < ours[gene]:
+            there += 1
+        partners[gene] = there if there < len(theirs) and theirs[there] == ours[gene] else NONE
+
+
+def mix(ours: Floats, theirs: Floats, spans: Iterable[tuple[int, int]], rules: Rules, rng: Random) -> Floats:
+    """The parents' weights for some children lie end to end. `spans` says where those with two parents are."""
+    method = CROSSOVERS[rules.mixing.method]
+    if method in GENE_BY_GENE:
+        return within_limit(method(ours, theirs, rng))
+    mixed = ours.copy()
+    for first, last in spans:
+        mixed[first:last] = method(ours[first:last], theirs[first:last], rng)
+    return within_limit(mixed)
+
+
+def add_unmatched(child: Draft, other: Draft, structure: Structure) -> None:
+    """Add the other's own genes, but for any that would close a loop, pass a cap or need a missing port."""
+    partners = zeros(Ints, other.size)
+    match(other.innovations[: other.size], child.innovations[: child.size], partners)
+    for gene in range(other.size):
+        if partners[gene] == NONE and child.size < structure.max_links:
+            source, target = other.sources[gene], other.targets[gene]
+            if _add_ends(child, other, source, target, structure.max_hidden):
+                ends = place_of(child, other.nodes[source]), place_of(child, other.nodes[target])
+                weight, on = other.weights[gene], other.enabled[gene]
+                link(child, other.innovations[gene], ends, weight, on, structure.recurrent)
+
+
+def _add_ends(child: Draft, other: Draft, source: int, target: int, max_hidden: int) -> bool:
+    """Give the child whichever it lacks of two of the other's nodes; or, if it cannot have both, neither."""
+    lacking, count = zeros(Ints, 2), 0
+    for end in range(1 if source == target else 2):
+        place = target if end == 0 else source
+        if place_of(child, other.nodes[place]) == NONE:
+            lacking[count] = place
+            count += 1
+            if other.nodes[place] < BIAS or child.hidden_count + count > max_hidden:
+                return False
+    for place in lacking[:count]:
+        # The neuron keeps its turn: it goes before the next of the other's nodes that the child has.
+        turn, following = NONE, place
+        while turn == NONE:
+            following += 1
+            turn = place_of(child, other.nodes[following])
+        insert_neuron(child, turn, other.nodes[place], other.activations[place], HIDDEN)
+    return True
 
 
 class Alignment(NamedTuple):
@@ -30,45 +109,7 @@ class Alignment(NamedTuple):
 
 
 def align(genome: Genome, other: Genome) -> Alignment:
-    places = other.innovations.searchsorted(genome.innovations).astype(np.int32)
-    excess = places == other.size
-    matching = other.innovations.take(places, mode="clip") == genome.innovations if other.size else ~excess
-    return Alignment(matching, excess, places[matching])
-
-
-def cross(fitter: Genome, other: Genome, tie: bool, rules: Rules, rng: Random) -> Genome:
-    """Matching genes come from either parent, and the rest from the fitter; on a tie, from both."""
-    child = _with_unmatched(fitter, other, rules.structure) if tie else fitter
-    matching, _, partners = align(child, other)
-
-    weights, mix = child.weights.copy(), CROSSOVERS[rules.mixing.method]
-    weights[matching] = within_limit(mix(weights[matching], other.weights[partners], rng))
-
-    on_in_both = child.enabled.copy()
-    on_in_both[matching] &= other.enabled[partners]
-    enabled = on_in_both | (rng.uniforms(child.size) >= rules.inheritance.stay_off)
-    return with_values(child, weights, enabled)
-
-
-def _with_unmatched(child: Genome, other: Genome, structure: Structure) -> Genome:
-    """Add the other's own genes, but for any that would close a loop, pass a cap or need a missing port."""
-    unmatched = ~align(other, child).matching
-    if not unmatched.any():
-        return child
-    for gene in compress(other.genes(), unmatched):
-        host, nodes = child, child.nodes
-        missing = [node for node in dict.fromkeys((gene.target, gene.source)) if node not in nodes]
-        if child.size >= structure.max_links or any(node < BIAS for node in missing):
-            continue
-        for node in missing:
-            host = _with_neuron_of(other, node, host)
-        if not missing or host.hidden_count <= structure.max_hidden:
-            child = with_link(host, gene, structure.recurrent) or child
-    return child
-
-
-def _with_neuron_of(other: Genome, node: int, child: Genome) -> Genome:
-    """The neuron keeps its turn: it goes before the next of the other's neurons that the child has."""
-    order, had = [neuron.node for neuron in other.neurons], child.nodes
-    place = order.index(node)
-    return with_neuron(child, other.neurons[place], next((n for n in order[place:] if n in had), None))
+    partners = np.empty(genome.size, np.int32)
+    match(genome.innovations.tolist(), other.innovations.tolist(), partners)
+    matching = partners != NONE
+    return Alignment(matching, genome.innovations > other.innovations.max(initial=0), partners[matching])

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ....kernel import Doubles, Floats, Ints, kernel, maximum, zeros
-from .genome import Genome
+from .batch import Batch, draft_at, starts_of
+from .draft import keep_genes
+from .genome import Genome, batch_of
 from .settings import Coefficients
 
 
@@ -81,16 +83,26 @@ def distance(a: Strand, b: Strand, c: Coefficients) -> float:
     return terms(compare(a, b, c), c).total
 
 
+def _strand_at(words: Ints, start: int) -> Strand:
+    draft = draft_at(words, start)
+    return Strand(draft.innovations[: draft.size], draft.weights[: draft.size], draft.outputs)
+
+
 @kernel
-def _table(rows: list[Strand], columns: list[Strand], c: Coefficients) -> Doubles:
-    table = zeros(Doubles, len(rows) * len(columns))
-    for row in range(len(rows)):
-        for column in range(len(columns)):
-            table[row * len(columns) + column] = distance(rows[row], columns[column], c)
+def _table(batch: Batch, rows: int, c: Coefficients) -> Doubles:
+    """From each of the first so many genomes to each of the others."""
+    starts, columns = starts_of(batch), batch.genomes - rows
+    for start in starts[: 0 if c.count_disabled else batch.genomes]:
+        draft = draft_at(batch.words, start)
+        keep_genes(draft, draft.enabled)
+    table = zeros(Doubles, rows * columns)
+    for row in range(rows):
+        one = _strand_at(batch.words, starts[row])
+        for column in range(columns):
+            table[row * columns + column] = distance(one, _strand_at(batch.words, starts[rows + column]), c)
     return table
 
 
 def distances(rows: Sequence[Genome], columns: Sequence[Genome], c: Coefficients) -> Doubles:
     """Between each pair, compiled: shape (rows, columns)."""
-    table = _table([strand(one, c) for one in rows], [strand(one, c) for one in columns], c)
-    return table.reshape(len(rows), len(columns))
+    return _table(batch_of([*rows, *columns]), len(rows), c).reshape(len(rows), len(columns))

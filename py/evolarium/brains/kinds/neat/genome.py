@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
+from functools import cached_property
+from itertools import chain, compress
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +13,8 @@ import numpy as np
 from ....errors import InputError
 from ....kernel import Floats, Ints
 from ...kind import MAX_PORT_ID
+from .batch import Batch, draft_at
+from .draft import GENES, HIDDEN, NODE_ROOM, NODES, NONE, SOURCE, Draft, link, place_of
 
 Flags = np.ndarray[Any, np.dtype[np.bool_]]
 Ids = tuple[int, ...]
@@ -44,8 +48,8 @@ class Gene(NamedTuple):
     enabled: bool = True
 
 
-class Genome(NamedTuple):
-    """The genes are kept by column, in order of innovation number. Arrays hold what breeding computes on."""
+class Fields(NamedTuple):
+    """A genome as it is stored and shown. The genes are kept by column, in order of innovation number."""
 
     inputs: Ids
     outputs: Ids
@@ -58,10 +62,84 @@ class Genome(NamedTuple):
     weights: Floats
     enabled: Flags
 
+
+def _field(name: str) -> Any:
+    return property(attrgetter(f"fields.{name}"))
+
+
+class Genome:
+    """It has two forms, and works out either from the other when it is first needed.
+
+    People and files use its `fields`, which are also its attributes. Kernels take and give it `packed`.
+    """
+
+    record_type = Fields
+    encoded: bytes | None = None
+    """The MessagePack of its fields, if the kernel that bred it wrote that."""
+    inputs: Ids = _field("inputs")
+    outputs: Ids = _field("outputs")
+    neurons: tuple[Neuron, ...] = _field("neurons")
+    innovations: Ints = _field("innovations")
+    sources: Ids = _field("sources")
+    targets: Ids = _field("targets")
+    weights: Floats = _field("weights")
+    enabled: Flags = _field("enabled")
+
+    def __init__(self, *fields: Any, **named: Any) -> None:
+        self.fields = Fields(*fields, **named)
+
+    @cached_property
+    def fields(self) -> Fields:
+        draft = draft_at(np.frombuffer(self.packed, np.int32), 0)
+        nodes, first = draft.nodes.tolist(), draft.inputs
+        outputs = sorted(pair for pair in zip(draft.roles.tolist(), nodes, strict=True) if pair[0] >= 0)
+        return Fields(
+            tuple(nodes[:first]),
+            tuple(output_node(node) for _, node in outputs),
+            tuple(map(Neuron, nodes[first:-1], draft.activations[first:].tolist())),
+            draft.innovations,
+            tuple(draft.nodes[draft.sources].tolist()),
+            tuple(draft.nodes[draft.targets].tolist()),
+            draft.weights,
+            draft.enabled.astype(np.bool_),
+        )
+
+    @cached_property
+    def packed(self) -> bytes:
+        """As in a `Batch`. Kernels check no index, so here a genome from outside has to hold together."""
+        inputs, ports, neurons, innovations, sources, targets, weights, enabled = self.fields
+        ids, outputs = [node for node, _ in neurons], list(map(output_node, ports))
+        nodes = [*inputs, *ids, BIAS]
+        place, role = ({node: n for n, node in enumerate(some)} for some in (nodes, outputs))
+        shapes = {innovations.shape, weights.shape, enabled.shape, (len(sources),), (len(targets),)}
+        if len(place) < len(nodes) or len(role) < len(outputs) or len(shapes) > 1:
+            raise ValueError("a node is there twice, or a gene is not whole")
+        if not {*targets, *outputs} <= {*ids}:
+            raise ValueError("a link's target or an output is not a neuron")
+        activations = [*[0] * len(inputs), *[activation for _, activation in neurons], 0]
+        roles = [*[SOURCE] * len(inputs), *[role.get(node, HIDDEN) for node in ids], SOURCE]
+        ends = [list(map(place.__getitem__, column)) for column in (sources, targets)]
+        header = [len(nodes), len(sources), len(inputs), len(outputs)]
+        return _packed(
+            [header, nodes, activations, roles, innovations.tolist(), *ends, enabled.tolist(), weights]
+        )
+
+    def _replace(self, **fields: Any) -> Genome:
+        return Genome(*self.fields._replace(**fields))
+
+    def _asdict(self) -> dict[str, Any]:
+        return self.fields._asdict()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Genome) and self.packed == other.packed
+
+    def __repr__(self) -> str:
+        return repr(self.fields).replace("Fields", "Genome", 1)
+
     @property
     def size(self) -> int:
         """How many genes."""
-        return len(self.innovations)
+        return len(self.fields.innovations)
 
     @property
     def hidden_count(self) -> int:
@@ -80,8 +158,25 @@ class Genome(NamedTuple):
         return list(zip(self.sources, self.targets, strict=True))
 
 
+def _packed(columns: Sequence[Any]) -> bytes:
+    """From a draft's lists, with no room to spare."""
+    header, *middle, weights = columns
+    words = [*header[:NODE_ROOM], header[NODES], header[GENES], *chain(*middle)]
+    return np.array(words, np.int32).tobytes() + np.array(weights, np.float32).tobytes()
+
+
+def from_packed(packed: bytes, encoded: bytes | None = None) -> Genome:
+    genome = object.__new__(Genome)
+    genome.packed, genome.encoded = packed, encoded
+    return genome
+
+
+def batch_of(genomes: Sequence[Genome]) -> Batch:
+    return Batch(np.frombuffer(b"".join([genome.packed for genome in genomes]), np.int32), len(genomes))
+
+
 def _rows(genome: Genome) -> Iterator[Row]:
-    *_, innovations, sources, targets, weights, enabled = genome
+    *_, innovations, sources, targets, weights, enabled = genome.fields
     return zip(innovations.tolist(), sources, targets, weights.tolist(), enabled.tolist(), strict=True)
 
 
@@ -100,44 +195,43 @@ def unlinked(inputs: Iterable[int], outputs: Sequence[int], activation: int) -> 
 
 def select(genome: Genome, which: Iterable[bool]) -> Genome:
     """With only the genes that are flagged."""
-    return pack(*genome[:3], list(compress(_rows(genome), which)))
+    return pack(*genome.fields[:3], list(compress(_rows(genome), which)))
 
 
 def with_genes(genome: Genome, genes: Sequence[Gene]) -> Genome:
     """With these genes too, whose neurons must already be in place."""
-    return pack(*genome[:3], [*_rows(genome), *genes]) if genes else genome
+    return pack(*genome.fields[:3], [*_rows(genome), *genes]) if genes else genome
 
 
 def with_values(genome: Genome, weights: Floats, enabled: Flags) -> Genome:
-    """The same structure, which the two genomes share."""
-    return Genome._make((*genome[:6], weights, enabled))
+    """The same structure. Those two columns come last."""
+    values = enabled.astype(np.int32).tobytes() + weights.astype(np.float32).tobytes()
+    return from_packed(genome.packed[: len(genome.packed) - len(values)] + values)
 
 
-def with_neuron(genome: Genome, neuron: Neuron, before: int | None) -> Genome:
-    """With a neuron that is evaluated just before another, or last."""
-    order = [other.node for other in genome.neurons]
-    place = len(order) if before is None else order.index(before)
-    return genome._replace(neurons=(*genome.neurons[:place], neuron, *genome.neurons[place:]))
+def draft_of(genome: Genome, room: int = 0) -> Draft:
+    """With room for so many more nodes and genes. Its columns are lists, which plain Python reads fastest."""
+    spare = [0] * room
+    return Draft._make(
+        [column.tolist() + spare for column in draft_at(np.frombuffer(genome.packed, np.int32), 0)]
+    )
 
 
-def downstream(genome: Genome, node: int) -> set[int]:
-    """The node and all that its signal can reach, were every link on."""
-    reached, frontier = {node}, {node}
-    while not frontier.isdisjoint(genome.sources):
-        frontier = set(compress(genome.targets, [source in frontier for source in genome.sources])) - reached
-        reached |= frontier
-    return reached
+def genome_of(draft: Draft) -> Genome:
+    """Once all that is new in it has a number."""
+    nodes, genes = draft.header[NODES], draft.header[GENES]
+    columns = [*[column[:nodes] for column in draft[1:4]], *[column[:genes] for column in draft[4:]]]
+    return from_packed(_packed([draft.header, *columns]))
 
 
 def with_link(genome: Genome, gene: Gene, recurrent: bool) -> Genome | None:
     """With one more link, or None if that would close a loop in a feed-forward genome."""
-    order = [neuron.node for neuron in genome.neurons]
-    if not recurrent and gene.source in order[order.index(gene.target) :]:
-        later = downstream(genome, gene.target)
-        if gene.source in later:
-            return None
-        genome = genome._replace(neurons=tuple(sorted(genome.neurons, key=lambda one: one.node in later)))
-    return with_genes(genome, [gene])
+    draft = draft_of(genome, room=1)
+    source, target = place_of(draft, gene.source), place_of(draft, gene.target)
+    if source == NONE or not draft.inputs <= target < draft.bias:
+        raise InputError(f"link {gene.innovation} must run from a node of this genome to a neuron")
+    linked = link(draft, gene.innovation, (source, target), gene.weight, gene.enabled, recurrent)
+    return genome_of(draft) if linked else None
 
 
 def from_genes(
@@ -148,9 +242,6 @@ def from_genes(
     hidden = sorted({node for gene in genes for node in (gene.source, gene.target) if node > BIAS})
     genome = genome._replace(neurons=(*(Neuron(node, int(activation)) for node in hidden), *genome.neurons))
     for gene in genes:
-        nodes = genome.nodes
-        if gene.source not in nodes or gene.target not in nodes[len(inputs) + 1 :]:
-            raise InputError(f"link {gene.innovation} must run from a node of this genome to a neuron")
         if gene.innovation in genome.innovations or (gene.source, gene.target) in genome.links():
             raise InputError(f"link {gene.innovation} is there twice")
         linked = with_link(genome, gene, recurrent=False)

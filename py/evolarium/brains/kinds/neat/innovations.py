@@ -7,7 +7,10 @@ from functools import cached_property
 
 import msgspec
 
+from ...network import Activation
+from .draft import HIDDEN, NEW_HIDDEN, UNNUMBERED, Draft, sort_gene
 from .genome import hidden_node
+from .settings import Structure
 
 
 class Innovations(msgspec.Struct, dict=True):
@@ -17,6 +20,9 @@ class Innovations(msgspec.Struct, dict=True):
     """The source and the target of innovation 1, 2, ..."""
     splits: list[int] = []
     """The link whose splitting made hidden neuron 1, 2, ..."""
+
+    def copy(self) -> Innovations:
+        return Innovations(self.links.copy(), self.splits.copy())
 
     @cached_property
     def _number_of(self) -> dict[tuple[int, int], int]:
@@ -32,10 +38,10 @@ class Innovations(msgspec.Struct, dict=True):
     def link(self, source: int, target: int) -> int:
         """The innovation number of the link between two nodes: the next free one, if it is new."""
         ends = (source, target)
-        if ends not in self._number_of:
+        number = self._number_of.setdefault(ends, len(self.links) + 1)
+        if number > len(self.links):
             self.links.append(ends)
-            self._number_of[ends] = len(self.links)
-        return self._number_of[ends]
+        return number
 
     def neuron(self, link: int, taken: Container[int]) -> int:
         """The neuron that splitting a link makes. A genome that has it already gets a second one."""
@@ -44,3 +50,29 @@ class Innovations(msgspec.Struct, dict=True):
             self.splits.append(link)
             known.append(hidden_node(len(self.splits)))
         return next(node for node in known if node not in taken)
+
+
+def activation_of(structure: Structure) -> int:
+    return int(Activation[structure.activation.upper()])
+
+
+def number(draft: Draft, structure: Structure, table: Innovations) -> None:
+    """Give the neurons and the links that mutation has added their numbers."""
+    nodes = draft.nodes
+    for place in range(draft.inputs, draft.bias):
+        if draft.roles[place] == NEW_HIDDEN:
+            nodes[place] = table.neuron(nodes[place], taken=nodes[: draft.bias])
+    for gene in range(draft.size):
+        if draft.innovations[gene] == UNNUMBERED:
+            draft.innovations[gene] = table.link(nodes[draft.sources[gene]], nodes[draft.targets[gene]])
+    settle(draft, activation_of(structure))
+
+
+def settle(draft: Draft, activation: int) -> None:
+    """Once they have numbers, new neurons become like any other, and new genes go to their places."""
+    for place in range(draft.inputs, draft.bias):
+        if draft.roles[place] == NEW_HIDDEN:
+            draft.roles[place], draft.activations[place] = HIDDEN, activation
+    for gene in range(1, draft.size):
+        if draft.innovations[gene] < draft.innovations[gene - 1]:
+            sort_gene(draft, gene)

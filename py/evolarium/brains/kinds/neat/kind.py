@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,19 +11,20 @@ import numpy as np
 from ....kernel import Doubles, Floats
 from ....randomness import Random
 from ....settings import Range, Settings
-from ...kind import Kind, Labelled, Ports
+from ...kind import BatchKind, Labelled, Ports
 from ...network import Network
-from .birth import adapt, admit, create, links_at_birth
+from .birth import Founders, adapt, admit, links_at_birth
 from .crossover import cross
 from .distance import distances
-from .expression import express
-from .genome import Genome
+from .expression import express, express_all
+from .generation import children
+from .genome import Genome, with_values
 from .innovations import Innovations
 from .mutation import mutate
 from .settings import Rules
 
 
-class Neat(Kind[Genome]):
+class Neat(BatchKind[Genome]):
     name = "neat"
     sections = tuple(type(section) for section in Rules())
     genome_type = Genome
@@ -40,8 +42,22 @@ class Neat(Kind[Genome]):
         reason = f"{structure.wiring} wiring gives a genome that many at birth; for fewer, {remedy}"
         yield Range("neat.max_links", reason, low=links)
 
+    @cached_property
+    def _founders(self) -> Founders:
+        return Founders(self.rules.structure, self.memory)
+
     def create(self, ports: Ports, rng: Random) -> Genome:
-        return create(ports, self.rules.structure, self.memory, rng)
+        return self._founders.create(ports, rng)
+
+    def children(
+        self,
+        parents: Sequence[Genome],
+        mates: Sequence[Genome | None],
+        ties: Sequence[bool],
+        mutation_scale: float,
+        rng: Random,
+    ) -> list[Genome]:
+        return children(parents, mates, ties, self.rules, self.memory, rng, mutation_scale)
 
     def mutate(self, genome: Genome, mutation_scale: float, rng: Random) -> Genome:
         return mutate(genome, self.rules, self.memory, rng, mutation_scale)
@@ -62,7 +78,12 @@ class Neat(Kind[Genome]):
         return genome.innovations.astype(np.int64), genome.weights
 
     def with_weights(self, genome: Genome, weights: Floats) -> Genome:
-        return genome._replace(weights=weights)
+        return with_values(genome, weights, genome.enabled)
 
     def express(self, genome: Genome, ports: Ports) -> Network:
         return express(genome)
+
+    def express_all(
+        self, genomes: Sequence[Genome], ports: Iterable[Ports], whole: bool
+    ) -> Sequence[Network]:
+        return express_all(genomes, whole)

@@ -76,6 +76,10 @@ class Rates(Section, frozen=True):
     )] = 0.01  # fmt: skip
     split: Annotated[float, About("Split a link", "The chance of a new neuron in a link.", 0, 1)] = 0.03
     new_link: Annotated[float, About("New link", "The chance, for each child.", 0, 1)] = 0.1
+    remove_link: Annotated[float, About(
+        "Remove a link", "The chance that a child loses a weak one, for each link gained since the founders.",
+        0, 1,
+    )] = 0.002  # fmt: skip
 
 
 class Inheritance(Section, frozen=True):

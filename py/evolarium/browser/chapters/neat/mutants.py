@@ -7,9 +7,16 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from evolarium.brains.kinds.neat.genome import Gene, Genome, output_node, with_genes
+from evolarium.brains.kinds.neat.genome import Gene, Genome, output_node, with_genes, with_values
 from evolarium.brains.kinds.neat.innovations import Innovations
-from evolarium.brains.kinds.neat.mutation import mutation_steps
+from evolarium.brains.kinds.neat.mutation import (
+    add_link,
+    disable_links,
+    enable_links,
+    mutate_weights,
+    mutated_by,
+    split_links,
+)
 from evolarium.brains.kinds.neat.settings import Rates, Rules, Structure
 from evolarium.brains.weights import WeightMutation
 from evolarium.browser.chapters.neat.snake import Seed, game_seeds, graph_of, lengths, record, world_of
@@ -49,6 +56,7 @@ class Chances(msgspec.Struct, frozen=True, rename="camel"):
             disable=self.disable,
             split=self.split,
             new_link=self.new_link,
+            remove_link=0.0,
         )
         return Rules(STRUCTURE, rates, WeightMutation(weight_rate=nudge, replace_rate=redraw))
 
@@ -76,16 +84,19 @@ def _on(genome: Genome) -> set[int]:
 
 def mutant(parent: Genome, chances: Chances, table: Innovations, rng: Random) -> Mutant:
     """A child, with each step's own doings. A later step may undo them, so the child alone does not tell."""
-    weighted, *later = mutation_steps(parent, chances.rules, table, rng)
-    at_first, enabled, disabled, split, linked = map(_on, (weighted, *later))
+    weights = mutate_weights(parent.weights, [parent.size], chances.rules, rng)
+    stages = [with_values(parent, weights, parent.enabled)]
+    for mutation in (enable_links, disable_links, split_links, add_link):
+        stages.append(mutated_by(mutation, stages[-1], chances.rules, table, rng))
+    at_first, enabled, disabled, split, linked = map(_on, stages)
     steps = {
-        "weight": Step(parent.innovations[weighted.weights != parent.weights].tolist(), parent.size),
+        "weight": Step(parent.innovations[weights != parent.weights].tolist(), parent.size),
         "enable": Step(sorted(enabled - at_first), parent.size - len(at_first)),
         "disable": Step(sorted(enabled - disabled), len(enabled)),
         "split": Step(sorted(disabled - split), len(disabled)),
         "newLink": Step(sorted(linked - split), 1),
     }
-    return Mutant(later[-1], steps, sorted(split - disabled))
+    return Mutant(stages[-1], steps, sorted(split - disabled))
 
 
 def ancestor(table: Innovations) -> Genome:
