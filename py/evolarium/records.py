@@ -16,7 +16,7 @@ def records(kind: type[T], *columns: Iterable[Any]) -> list[T]:
 
 
 class Lazy(Sequence[Item]):
-    """A list whose items are made only if they are read. A reader that knows it can use its source instead."""
+    """A list whose items are made only if they are read. A reader that knows it may use its source."""
 
     @abstractmethod
     def make(self, n: int) -> Item: ...

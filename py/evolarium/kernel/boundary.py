@@ -89,7 +89,7 @@ class Image:
         if len(arrays) == 1 and isinstance(packed := arrays[0], Packed):
             start, rows = self.append(packed.words), packed.rows.astype(np.int64)
             is_address = np.array([leaf == I32 for leaf in kind.element.leaves], np.int64)
-            return rows * (1 + 3 * is_address) + start * is_address  # type: ignore[no-any-return]
+            return rows * (1 + 3 * is_address) + start * is_address
         return self.table(kind.element, list(chain(*arrays)))
 
     def append(self, array: np.ndarray[Any, Any]) -> int:

@@ -180,7 +180,7 @@ def zeros(kind: type[T], length: int) -> T:
 def view(array: Any, kind: type[T]) -> T:
     """The memory of some `Ints` or `Floats` as either of those, or as `Bytes`."""
     element, dtype = kind.__metadata__  # type: ignore[attr-defined]
-    return Array(array.data.view(dtype), element) if isinstance(array, Array) else array.view(dtype)  # type: ignore[return-value, no-any-return]
+    return Array(array.data.view(dtype), element) if isinstance(array, Array) else array.view(dtype)  # type: ignore[return-value]
 
 
 def sqrt(x: Number) -> Number:

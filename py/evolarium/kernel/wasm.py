@@ -30,10 +30,10 @@ OP = _table("""
     local.get=20 local.set=21 memory.size=3f00 memory.grow=4000 memory.fill=fc0b00 drop=1a
     i32.const=41 i32.load=28 i32.store=36 i32.eqz=45 i32.eq=46 i32.ne=47 i32.gt_s=4a i32.add=6a i32.sub=6b
     i32.mul=6c i32.and=71 i32.or=72 i32.shr_u=76 i32.wrap=a7
-    i64.const=42 i64.load=29 i64.load8_u=31 i64.store8=3c i64.load32_s=34 i64.gt_u=56 i64.store=37 i64.store32=3e
+    i64.const=42 i64.load=29 i64.load32_s=34 i64.gt_u=56 i64.store=37 i64.store32=3e
     i64.eq=51 i64.ne=52 i64.lt=53 i64.gt=55 i64.le=57 i64.ge=59 i64.add=7c i64.sub=7d i64.mul=7e i64.div=7f
     i64.rem=81 i64.and=83 i64.or=84 i64.xor=85 i64.shl=86 i64.shr=87 i64.extend=ad i64.trunc=fc06
-    f32.load=2a f32.store=38 f32.demote=b6
+    i64.load8_u=31 i64.store8=3c f32.load=2a f32.store=38 f32.demote=b6
     f64.const=44 f64.load=2b f64.store=39 f64.eq=61 f64.ne=62 f64.lt=63 f64.gt=64 f64.le=65 f64.ge=66
     f64.abs=99 f64.neg=9a f64.floor=9c f64.nearest=9e f64.sqrt=9f f64.add=a0 f64.sub=a1 f64.mul=a2 f64.div=a3
     f64.convert=b9 f64.promote=bb

@@ -123,7 +123,7 @@ def test_distances_match_set_arithmetic_with_no_shared_links_or_none_at_all():
         outputs = abs(len(a.outputs) - len(b.outputs))
         return unmatched / max(a.size, b.size, 1) + 5.0 * np.mean(gaps or [0]) + 7.0 * outputs
 
-    with same_bits("evolarium.brains.kinds.neat"):
+    with same_bits("evolarium.brains.kinds.neat.distance"):
         table = distances(genomes, genomes, Coefficients(excess=2.0, disjoint=3.0, weight=5.0, outputs=7.0))
     assert table == pytest.approx(np.array([[expected(a, b) for b in genomes] for a in genomes]))
     assert (table == table.T).all() and not table.diagonal().any()

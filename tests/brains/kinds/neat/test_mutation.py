@@ -1,9 +1,17 @@
 import numpy as np
 import pytest
 
-from evolarium.brains.kinds.neat.genome import BIAS, Gene, from_genes, hidden_node, output_node
+from evolarium.brains.kinds.neat.genome import (
+    BIAS,
+    Gene,
+    draft_of,
+    from_genes,
+    genome_of,
+    hidden_node,
+    output_node,
+)
 from evolarium.brains.kinds.neat.innovations import Innovations
-from evolarium.brains.kinds.neat.mutation import can_link, split_link, switch
+from evolarium.brains.kinds.neat.mutation import can_link, remove, split_link, switch
 from evolarium.brains.kinds.neat.paper import figure_4
 from evolarium.brains.kinds.neat.settings import Structure
 from evolarium.brains.network import Activation
@@ -13,7 +21,7 @@ from evolarium.runs.storage.codec import decode, encode
 from support import bits
 from support.neat import EAGER, assert_sound, grown, neat, ports
 
-STILL = dict.fromkeys(["neat.weights", "neat.enable", "neat.disable", "neat.split", "neat.new_link"], 0.0)
+STILL = {f"neat.{key}": 0.0 for key in ("weights", "enable", "disable", "split", "new_link", "remove_link")}
 OUT, A, B = output_node(0), hidden_node(1), hidden_node(2)
 
 
@@ -75,6 +83,30 @@ def test_weights_are_nudged_by_the_mutation_scale_or_redrawn_within_the_range():
 def test_new_links_fill_every_free_place_and_no_other(recurrent, links):
     kind = neat(STILL | {"neat.new_link": 1.0, "neat.wiring": "none", "neat.recurrent": recurrent})
     assert grown(kind, Random(1, "test"), links).size == grown(kind, Random(1, "test"), 30).size == links
+
+
+def test_a_removed_link_takes_with_it_the_neurons_that_only_it_read():
+    genes = [Gene(1, 0, OUT, 1.0), Gene(2, 0, A, 1.0), Gene(3, A, B, 1.0), Gene(4, B, OUT, 1.0, False)]
+    genome = from_genes([0], [0], genes, Activation.TANH)
+
+    def without(gene):
+        remove(draft := draft_of(genome), gene)
+        return genome_of(draft).innovations.tolist(), genome_of(draft).nodes[2:]
+
+    assert without(3) == ([1], [OUT])
+    assert without(2) == ([1, 4], [B, OUT])
+    assert without(1) == ([1, 3, 4], [A, B, OUT])
+
+
+def test_growth_levels_off_where_removal_matches_it_and_founders_lose_nothing():
+    rates = STILL | {"neat.new_link": 0.5, "neat.remove_link": 0.02, "neat.wiring": "sparse"}
+    kind, rng = neat(rates), Random(1, "test")
+    genomes = [kind.create(ports(range(79)), rng)] * 50
+    for _ in range(300):
+        genomes = kind.children(genomes, [None] * 50, [False] * 50, 1.0, rng)
+    assert np.mean([genome.size for genome in genomes]) == pytest.approx(40 + 0.5 / 0.02, abs=2)
+    assert np.abs(np.concatenate([genome.weights for genome in genomes])).mean() > 0.65  # The weak ones went.
+    assert grown(neat(STILL | {"neat.remove_link": 1.0}), rng).size == 8
 
 
 def test_bias_is_a_node_or_each_neurons_own_or_absent():

@@ -50,7 +50,7 @@ def match(ours: Ints, theirs: Ints, partners: Ints) -> None:
 
 
 def mix(ours: Floats, theirs: Floats, spans: Iterable[tuple[int, int]], rules: Rules, rng: Random) -> Floats:
-    """The parents' weights for some children lie end to end. `spans` says where those with two parents are."""
+    """The parents' weights for some children lie end to end. `spans` says where those with a mate are."""
     method = CROSSOVERS[rules.mixing.method]
     if method in GENE_BY_GENE:
         return within_limit(method(ours, theirs, rng))

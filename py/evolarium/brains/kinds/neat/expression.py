@@ -12,7 +12,7 @@ from .genome import Genome, batch_of
 
 
 def express(genome: Genome) -> Network:
-    return express_all([genome], whole=True)[0]
+    return express_all([genome], whole=True).make(0)
 
 
 def express_all(genomes: Sequence[Genome], whole: bool = False) -> Networks:

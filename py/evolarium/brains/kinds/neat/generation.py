@@ -50,7 +50,7 @@ def children(
     weights = mutate_weights(weights, sizes, rules, rng, mutation_scale)
     batch, new_neurons, new_genes = _mutate(batch, weights, structure, rates, rng.stream())
 
-    words = memoryview(batch.words)
+    words = batch.words.data
     for at, first, last in new_neurons.reshape(-1, 3).tolist():
         words[at] = table.neuron(words[at], taken=words[first:last])
     for at, source, target in zip(*new_genes.reshape(-1, 3).T.tolist(), strict=True):
@@ -74,7 +74,7 @@ def _cross(
     splits: int,
     rng: Stream,
 ) -> tuple[Batch, Ints, Floats, Floats]:
-    """The children, with room to mutate; the count of each one's genes; and both parents' weights for them."""
+    """The children, with room to mutate; each one's count of genes; and both parents' weights for them."""
     ours, theirs, count = starts_of(parents), starts_of(mates), parents.genomes
     node_room, gene_room, mate, words, all_genes = zeros(Ints, count), zeros(Ints, count), 0, 0, 0
     for n in range(count):
