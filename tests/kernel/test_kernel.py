@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 import pytest
 
-from evolarium.kernel import Doubles, Floats, Ints, KernelError, LaneArray, kernel, zeros
+from evolarium.kernel import Bytes, Doubles, Floats, Ints, KernelError, LaneArray, kernel, view, zeros
 from kernel.programs import define
 from support import bits, kernels_under
 
@@ -50,6 +50,21 @@ def test_ragged_lists_of_records_and_settings_arrive_whole(run):
     assert run(shelves, options=Options("sum", True)).tolist() == [10, 0, -5]
     assert run(shelves, Options("count", False)).tolist() == [4, 0, 2]
     assert run([], Options("sum", False)).tolist() == []
+
+
+@kernel
+def round_and_flip(numbers: Floats) -> tuple[Ints, Floats]:
+    rounded, content = zeros(Ints, len(numbers)), view(numbers, Bytes)
+    for n in range(len(numbers)):
+        rounded[n] = round(numbers[n])
+        content[4 * n + 3] ^= 0x80
+    return rounded, numbers
+
+
+@pytest.mark.parametrize("run", [round_and_flip, round_and_flip.plain])
+def test_halves_round_to_even_and_a_view_shares_its_memory(run):
+    rounded, flipped = run(np.array([0.5, 1.5, -2.5, 2.75], np.float32))
+    assert (rounded.tolist(), flipped.tolist()) == ([0, 2, -2, 3], [-0.5, -1.5, 2.5, -2.75])
 
 
 @kernel

@@ -46,7 +46,7 @@ def test_a_link_says_when_it_cannot_repeat():
     assert follow(link.fragment).caveat == link.caveat
 
     older = follow("world=pellets&release=0.0.1&world.wind=3&population=9&seed=1")
-    assert older.recipe.settings | {"oscillator.amplitude": 1.0} == (
+    assert older.recipe.settings | {"oscillator.amplitude": 1.0, "neat.remove_link": 0.002} == (
         Recipe.of("pellets", overrides={"population": 9}).settings
     )
     assert "from Evolarium 0.0.1" in older.caveat

@@ -38,7 +38,7 @@ def test_children_are_sound_within_the_caps_and_numbered_by_the_table(settings):
             assert Genome(*genome.fields) == genome
             most = max(most[0], genome.hidden_count), max(most[1], genome.size)
     assert most == (5, 30)
-    with same_bits(*(f"evolarium.brains.kinds.neat.{name}" for name in ("generation", "expression"))):
+    with same_bits("evolarium.brains.kinds.neat.generation", "evolarium.brains.kinds.neat.expression"):
         express_all(bred(kind, genomes, rng, 6))
 
 
