@@ -105,7 +105,8 @@ def test(arguments: list[str]) -> int:
         "biome": [node, NODE_MODULES / "@biomejs/biome/bin/biome", "check", "--error-on-warnings"],
         "tsc": [node, NODE_MODULES / "typescript/bin/tsc", "--project", "site"],
         # A file's tests share a page, so they stay together. More processes would starve the browsers.
-        "pytest": [PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadfile"],
+        # The files keep their order, which ends with short ones, so that both processes finish together.
+        "pytest": [PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"],
     }
     failed = []
     for name, command in checks.items():

@@ -88,14 +88,15 @@ export class Player extends HTMLElement {
   #options = {};
   #world = "";
   #failure = "";
-  #animation = 0;
+  #isInView = false;
+  #isTicking = false;
   #lastTime = 0;
   #restedSeconds = 0;
   /** @type {{x: number, y: number, moved: number} | undefined} */
   #grip;
   #sight = new IntersectionObserver((entries) => {
-    cancelAnimationFrame(this.#animation);
-    if (entries.at(-1)?.isIntersecting) this.#animation = requestAnimationFrame(this.#tick);
+    this.#isInView = Boolean(entries.at(-1)?.isIntersecting);
+    this.#wake();
   });
 
   constructor() {
@@ -126,7 +127,7 @@ export class Player extends HTMLElement {
 
   disconnectedCallback() {
     this.#sight.disconnect();
-    cancelAnimationFrame(this.#animation);
+    this.#isInView = false;
   }
 
   /** @param {{world: string, replay: Replay | undefined, options: Options}} show */
@@ -174,12 +175,28 @@ export class Player extends HTMLElement {
     this.canvas.paint();
   }
 
+  get #isMoving() {
+    return this.#isInView && this.playing && !this.#options.paused;
+  }
+
+  /** A still picture asks for no frames, so that the browser can rest. */
+  #wake() {
+    if (this.#isTicking || !this.#isMoving) return;
+    this.#isTicking = true;
+    requestAnimationFrame((time) => {
+      this.#lastTime = time;
+      this.#tick(time);
+    });
+  }
+
   /** @param {number} time In milliseconds. */
   #tick = (time) => {
-    this.#animation = requestAnimationFrame(this.#tick);
+    this.#isTicking = this.#isMoving;
+    if (!this.#isTicking) return;
+    requestAnimationFrame(this.#tick);
     const seconds = Math.min(LONGEST_TICK_SECONDS, (time - this.#lastTime) / 1000);
     this.#lastTime = time;
-    if (!this.replay || !this.playing || this.#options.paused) return;
+    if (!this.replay) return;
     if (this.frame < this.lastFrame) {
       this.#restedSeconds = 0;
       return this.seek(this.frame + (seconds * this.speed) / this.replay.seconds_per_frame);
@@ -213,6 +230,7 @@ export class Player extends HTMLElement {
   }
 
   #render() {
+    this.#wake();
     const { canvas, painter, replay } = this;
     const { label = `A replay of ${this.#world}`, aspect, status, bare } = this.#options;
     const orbits = Boolean(painter?.drag);

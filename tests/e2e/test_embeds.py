@@ -9,7 +9,7 @@ from support.embeds import FIGURES, Post, snippets_of
 from support.widgets import press
 
 MOST_PIXELS, FIRST_SCREEN = 900, 640
-NEXT_BUTTON = """async (widget, pressed) => {
+NEXT_BUTTON = """async (widget, [pressed, pauses]) => {
     await new Promise(requestAnimationFrame);
     // Of many alike, such as the cells of a board or the cards of a genome, one stands for all.
     const textOf = (one) => (one.ariaLabel ?? one.textContent).trim();
@@ -17,10 +17,12 @@ NEXT_BUTTON = """async (widget, pressed) => {
     const [reached, height] = [window.reached, document.body.offsetHeight];
     window.reached = null;
     const dialog = document.querySelector("dialog[open]");
-    const fresh = [...widget.querySelectorAll("button:enabled, summary")]
-        .filter((one) => one.checkVisibility({ visibilityProperty: true }))
+    const shown = [...widget.querySelectorAll("button:enabled, summary")]
+        .filter((one) => one.checkVisibility({ visibilityProperty: true }));
+    const fresh = shown
         .filter((one) => ![...pressed, reached].includes(nameOf(one)) && !/the Lab/.test(textOf(one)));
-    const button = dialog?.querySelector("button")
+    const pause = pauses && reached !== "Pause" ? shown.find((one) => textOf(one) === "Pause") : undefined;
+    const button = dialog?.querySelector("button") ?? pause
         ?? fresh.find((one) => !one.closest(".tab-list")) ?? fresh[0];
     if (!button) return { reached, height };
     button.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
@@ -38,7 +40,9 @@ LOWEST_OF_THE_MAIN_PARTS = """(widget) => {
 
 @pytest.fixture(scope="module")
 def post(open_module_page):
-    return Post(open_module_page)
+    post = Post(open_module_page)
+    post.keep_pythons()
+    return post
 
 
 @pytest.fixture(scope="module")
@@ -46,12 +50,15 @@ def snippets(open_module_page):
     return snippets_of(open_module_page)
 
 
-def press_every_button(post, widget, press_at):
-    """Gives the figure's height after each. A press that does not reach its button is tried again."""
+def press_every_button(post, widget, press_at, pauses=False):
+    """Gives the figure's height after each. A press that does not reach its button is tried again.
+
+    With `pauses`, whatever runs is paused next, which spares the processor.
+    """
     heights, misses, handle = {}, 0, widget.element_handle()
     corner = post.frame(widget).frame_element().bounding_box()
     while True:
-        found = handle.evaluate(NEXT_BUTTON, list(heights))
+        found = handle.evaluate(NEXT_BUTTON, [list(heights), pauses])
         if found["reached"]:
             heights[found["reached"]] = found["height"]
         if "at" not in found:
@@ -103,7 +110,7 @@ def test_a_figure_fits_a_column_and_a_phone_and_takes_an_edit_and_every_press(po
     heights |= press_every_button(post, widget, post.page.mouse.click)
     heights |= {f"then {width} px": post.height(widget, width) for width in (600, 760)}
     post.height(widget, 360)
-    press_every_button(post, widget, post.page.touchscreen.tap)
+    press_every_button(post, widget, post.page.touchscreen.tap, pauses=True)
     too_tall = {when: height for when, height in heights.items() if height > MOST_PIXELS}
     assert (too_tall, max(lowest, FIRST_SCREEN)) == ({}, FIRST_SCREEN)
 

@@ -14,24 +14,30 @@ from support.pages import (
     address,
 )
 
-HEIGHTS = """async () => {
-    await new Promise(requestAnimationFrame);
-    const figures = document.querySelectorAll(".chapter :is(.widget, :not(:defined))");
-    return [...figures].map((figure) => [figure.localName, figure.offsetHeight]);
-}"""
+# The first heights are noted before any figure's script has come.
+NOTE_HEIGHTS = """
+    window.heights = () => [...document.querySelectorAll(".chapter :is(.widget, :not(:defined))")]
+        .map((figure) => [figure.localName, figure.offsetHeight]);
+    addEventListener("DOMContentLoaded", () => { window.firstHeights = heights(); });
+"""
+HEIGHTS = "new Promise(requestAnimationFrame).then(() => [firstHeights, heights()])"
 
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_loads_fits_a_phone_and_is_accessible_in_both_themes(open_page, name):
-    page = open_page(address(name), viewport=PHONE, has_touch=True, reduced_motion="reduce")
+    page = open_page(
+        address(name),
+        before=lambda page: page.add_init_script(NOTE_HEIGHTS),
+        viewport=PHONE,
+        has_touch=True,
+        reduced_motion="reduce",
+        warm=True,
+    )
     if name == "embed":
         expect(page.locator("evo-run")).to_be_attached()
-    before = page.evaluate(HEIGHTS)
     states = page.evaluate(LOAD_WIDGETS)
     moved = [
-        (old, new)
-        for old, new in zip(before, page.evaluate(HEIGHTS), strict=True)
-        if abs(new[1] - old[1]) > 24
+        (old, new) for old, new in zip(*page.evaluate(HEIGHTS), strict=True) if abs(new[1] - old[1]) > 24
     ]
     assert moved == [], "the page moves as figures load: run `python build.py data heights`"
     assert [widget for widget, state in states if state == "error"] == []

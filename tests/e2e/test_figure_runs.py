@@ -9,7 +9,7 @@ RATE = "neat.split"
 
 
 def test_the_lab_gets_the_run_at_its_generation_and_back_and_a_reload_find_it_in_the_figure(open_page):
-    page = open_page("neat/?evolve.generations=4#evolve", reduced_motion="reduce")
+    page = open_page("neat/?evolve.generations=4#evolve", reduced_motion="reduce", warm=True)
     figure = ready(page, "#evolve")
     press(figure, "Step")
     expect(figure).to_have_attribute("data-generation", "1")

@@ -14,7 +14,7 @@ from support.widgets import press, ready
 
 @pytest.fixture(scope="module")
 def lab(open_module_page):
-    return LabPage(open_module_page(f"lab/{link()}", **WIDE))
+    return LabPage(open_module_page(f"lab/{link()}", warm=True, **WIDE))
 
 
 def button(scope, name):
@@ -194,7 +194,7 @@ def test_a_new_run_starts_from_an_old_link_with_values_that_had_no_effect(lab):
 def test_a_figure_says_which_linked_value_it_did_not_apply_and_its_form_goes_on_working(open_page):
     settings = json.dumps({"population": 20, "world.steps": 10, "selection.elites": 25})
     inputs = {"widget": "evo-run", "world": "walker", "settings": settings, "show": "population selection."}
-    figure = ready(open_page(f"embed/?{urlencode(inputs)}", **WIDE), "evo-run")
+    figure = ready(open_page(f"embed/?{urlencode(inputs)}", warm=True, **WIDE), "evo-run")
     expect(figure.get_by_role("alert")).to_contain_text("selection.elites must be at most 4, not 25")
 
     def enter(label, text):

@@ -14,7 +14,7 @@ RATE = "mutation.weight_rate"
 
 @pytest.fixture(scope="module")
 def home(open_module_page):
-    page = open_module_page("", viewport={"width": 1280, "height": 1100}, reduced_motion="reduce")
+    page = open_module_page("", viewport={"width": 1280, "height": 1100}, reduced_motion="reduce", warm=True)
     expect(page.locator("#run")).to_have_attribute("data-state", "ready")
     return page
 

@@ -8,7 +8,7 @@ TOP = "element => Math.round(element.getBoundingClientRect().top)"
 
 
 def test_an_exercise_changes_its_own_figure_and_edits_and_place_survive_a_link_back_and_a_reload(open_page):
-    page = open_page("walker/", reduced_motion="reduce")
+    page = open_page("walker/", reduced_motion="reduce", warm=True)
     stepper, race = ready(page, "#generation"), ready(page, "#race")
     stepper.locator('input[name="seed"]').fill("7")
     press(stepper, "Simulate")
@@ -39,7 +39,9 @@ def test_an_exercise_changes_its_own_figure_and_edits_and_place_survive_a_link_b
 
 
 def test_an_input_that_is_named_style_is_not_mistaken_for_the_figures_own_styles(open_page):
-    page = open_page("neat/?mutation.weight=0.7&mutation.split=9#mutation", reduced_motion="reduce")
+    page = open_page(
+        "neat/?mutation.weight=0.7&mutation.split=9#mutation", reduced_motion="reduce", warm=True
+    )
     mutation = page.locator("#mutation")
     expect(mutation.get_by_role("alert")).to_contain_text("split must be from 0 to 1")
     press(mutation, "Embed")
@@ -51,7 +53,7 @@ def test_an_input_that_is_named_style_is_not_mistaken_for_the_figures_own_styles
 
 
 def test_a_field_goes_back_to_what_the_figure_opened_with_and_reset_drops_a_refused_entry(open_page):
-    race = ready(open_page("walker/#race", reduced_motion="reduce"), "#race")
+    race = ready(open_page("walker/#race", reduced_motion="reduce", warm=True), "#race")
     box = race.locator('input[name="mutation.weight_size"]')
     box.fill("0.5")
     press(race, "Step")

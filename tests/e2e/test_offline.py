@@ -17,6 +17,8 @@ from support.site import BLANK, Site, Tabs, serving
 from support.widgets import press, ready
 
 OPTIONS = {"service_workers": "allow", "reduced_motion": "reduce"}
+# So that a search starts no second Python.
+ONE_CORE = "Object.defineProperty(navigator, 'hardwareConcurrency', { value: 1 })"
 SEARCH = {"start": "population=20", "over": '["neat.split"]', "generations": 1, "seeds": 2, "trials": 2}
 INSTALL_FAILS = """async () => {
     const registration = await navigator.serviceWorker.ready;
@@ -43,7 +45,7 @@ def visit(browser):
 
         def visit(site, path="glossary/"):
             tabs = stack.enter_context(contextlib.closing(Tabs(browser, site)))
-            page = tabs(path, **OPTIONS)
+            page = tabs(path, before=lambda page: page.add_init_script(ONE_CORE), **OPTIONS)
             expect(page.get_by_text("It now works offline too")).to_be_visible()
             forget_downloads(page)
             return page

@@ -10,10 +10,9 @@ from support.widgets import flick, ready
 TABLET = {"viewport": {"width": 900, "height": 800}, "has_touch": True, "reduced_motion": "reduce"}
 
 
-@pytest.fixture(scope="module")
-def tablet(open_module_page):
-    """A function that opens each path once."""
-    return functools.cache(lambda path: open_module_page(path, **TABLET))
+@pytest.fixture
+def tablet(open_page):
+    return functools.partial(open_page, warm=True, **TABLET)
 
 
 @pytest.mark.parametrize(

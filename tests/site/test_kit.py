@@ -39,7 +39,7 @@ def serve_sample(page):
 @pytest.fixture
 def sample(open_page):
     def open_sample(query="", place="afterbegin"):
-        page = open_page(f"glossary/{query}", before=serve_sample)
+        page = open_page(f"glossary/{query}", before=serve_sample, warm=True)
         tag = '<evo-sample-two-words id="s" side-length="4"></evo-sample-two-words>'
         page.evaluate("([place, tag]) => document.body.insertAdjacentHTML(place, tag)", [place, tag])
         return page.locator("#s")
@@ -126,7 +126,7 @@ def test_the_embed_snippet_shows_the_widget_as_it_is_and_sizes_its_frame(sample)
 
 
 def test_in_a_tall_frame_a_dialog_opens_in_view_and_a_tap_closes_it(open_page, site):
-    page = open_page("glossary/", viewport={"width": 680, "height": 700}, has_touch=True)
+    page = open_page("glossary/", viewport={"width": 680, "height": 700}, has_touch=True, warm=True)
     frame = f'<iframe src="{site.url}embed/?widget=evo-neat-mating" width="660" height="2000"></iframe>'
     page.set_content(f'<link rel="icon" href="data:,">{frame}')
     inside = page.frame_locator("iframe")
@@ -141,7 +141,9 @@ def test_in_a_tall_frame_a_dialog_opens_in_view_and_a_tap_closes_it(open_page, s
 
 
 def test_embed_passes_only_declared_inputs(open_page):
-    page = open_page("embed/?widget=evo-sample-two-words&side-length=2&title=stray", before=serve_sample)
+    page = open_page(
+        "embed/?widget=evo-sample-two-words&side-length=2&title=stray", before=serve_sample, warm=True
+    )
     expect(page.locator("output")).to_have_text("4")
     assert page.locator(".widget").get_attribute("title") is None
 

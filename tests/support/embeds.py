@@ -49,7 +49,7 @@ class Post:
         self.page = open_page(
             BLANK, has_touch=True, reduced_motion="reduce", viewport={"width": 800, "height": 2400}
         )
-        self._assets = open_page.site.assets
+        self._site, self._own_tabs = open_page.site, [self.page]
         self.page.goto(open_page.site.url.replace("127.0.0.1", "localhost") + BLANK)
 
     def paste(self, snippet):
@@ -77,27 +77,25 @@ class Post:
     def remove(self, widget):
         self.frame(widget).frame_element().evaluate("frame => frame.parentElement.remove()")
 
-    def clear(self):
-        """Take out the figures. A hidden frame keeps the shared workers, to save starting them again."""
-        script = """() => {
-            const old = document.querySelector("article > iframe");
-            if (!old || document.querySelector("body > iframe")) return;
-            const frame = Object.assign(document.createElement("iframe"), { hidden: true, name: "holder" });
-            frame.src = old.src.replace(/embed.*/, "embed/?widget=evo-run");
-            document.body.append(frame);
-            return new Promise((loaded) => frame.addEventListener("load", () => loaded(true)));
+    def keep_pythons(self):
+        """A frame in a second tab keeps the shared workers alive, to save starting them for each figure."""
+        tab = self.page.context.new_page()
+        tab.goto(self.page.url)
+        tab.set_content(f'<link rel="icon" href="data:,"><iframe src="{self._site.url}{BLANK}"></iframe>')
+        hold = """async (assets) => {
+            const python = await import(`${assets}runtime/python.js`);
+            await Promise.all([python.widgetPython().ready, python.runPython().ready]);
         }"""
-        if self.page.evaluate(script):
-            hold = """async (assets) => {
-                const python = await import(`${assets}runtime/python.js`);
-                await Promise.all([python.widgetPython().ready, python.runPython().ready]);
-            }"""
-            self.page.frame("holder").evaluate(hold, self._assets)
+        tab.frames[1].evaluate(hold, self._site.assets)
+        self._own_tabs.append(tab)
+        self.page.bring_to_front()
+
+    def clear(self):
         self.page.evaluate("document.querySelectorAll('article').forEach((column) => column.remove())")
 
     def close_other_tabs(self):
         """Behind a tab that a button opened, the post would draw only once a second."""
-        for tab in self.page.context.pages[1:]:
+        for tab in set(self.page.context.pages) - set(self._own_tabs):
             tab.close()
             self.page.bring_to_front()
 

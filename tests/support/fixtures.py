@@ -5,8 +5,9 @@ import contextlib
 import pytest
 from playwright.sync_api import expect
 
-from support.chromium import SHORT_LIVED, chromium
+from support.chromium import ONE_PROCESS, SHORT_LIVED, chromium
 from support.site import BLANK, TIMEOUT_MS, Tabs, WorkerPython, built_site
+from support.warm import WarmContexts
 
 expect.set_options(timeout=TIMEOUT_MS)
 
@@ -19,28 +20,33 @@ def site():
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium(SHORT_LIVED) as browser:
+    with chromium(SHORT_LIVED, ONE_PROCESS, prefer_shell=True) as browser:
         yield browser
 
 
+@pytest.fixture(scope="session")
+def warm_contexts(browser, site):
+    return WarmContexts(browser, site.url, BLANK)
+
+
 @contextlib.contextmanager
-def faultless_tabs(browser, site):
-    with contextlib.closing(Tabs(browser, site)) as tabs:
+def faultless_tabs(browser, site, warm_contexts=None):
+    with contextlib.closing(Tabs(browser, site, warm_contexts)) as tabs:
         yield tabs
     assert tabs.faults == []
 
 
 @pytest.fixture
-def open_page(browser, site):
+def open_page(browser, site, warm_contexts):
     """`open_page("neat/")` gives a page that closes with the test."""
-    with faultless_tabs(browser, site) as tabs:
+    with faultless_tabs(browser, site, warm_contexts) as tabs:
         yield tabs
 
 
 @pytest.fixture(scope="module")
-def open_module_page(browser, site):
+def open_module_page(browser, site, warm_contexts):
     """Like `open_page`, for a page that a module's tests share."""
-    with faultless_tabs(browser, site) as tabs:
+    with faultless_tabs(browser, site, warm_contexts) as tabs:
         yield tabs
 
 

@@ -1,4 +1,4 @@
-"""Figures that open at once, however often: frames share their Pythons, and one keeps those alive."""
+"""Figures in frames, which open at once, since their Pythons are already running."""
 
 from urllib.parse import urlencode
 
@@ -10,11 +10,6 @@ from support.site import BLANK
 ADD_FRAME = """(src) => new Promise((onload) => document.body.append(
     Object.assign(document.createElement("iframe"), { src, width: 1100, height: 1800, onload })
 )).then(() => {})"""
-HOLD = "async ([module, names]) => { for (const name of names) (await import(module))[name](); }"
-DELETE_DATABASES = """async () => {
-    for (const { name } of await indexedDB.databases())
-        await new Promise((onsuccess) => Object.assign(indexedDB.deleteDatabase(name), { onsuccess }));
-}"""
 
 
 def address(widget, **inputs):
@@ -22,14 +17,11 @@ def address(widget, **inputs):
 
 
 class Frames:
-    def __init__(self, open_page, pythons=("widgetPython",)):
+    """Tabs with the same storage."""
+
+    def __init__(self, open_page):
         self._url = open_page.site.url
-        self._holder = open_page(
-            BLANK, has_touch=True, reduced_motion="reduce", viewport={"width": 1200, "height": 1900}
-        )
-        self.context = self._holder.context
-        holding = self._add_frame(self._holder, BLANK)
-        holding.evaluate(HOLD, [f"{open_page.site.assets}runtime/python.js", list(pythons)])
+        self.context = open_page(BLANK, has_touch=True, warm=True).context
 
     def _add_frame(self, page, path):
         page.evaluate(ADD_FRAME, self._url + path)
@@ -38,6 +30,8 @@ class Frames:
     def tab(self, path=BLANK):
         """A frame in a new tab. Its figure, if it has one, has loaded."""
         page = self.context.new_page()
+        page.set_viewport_size({"width": 1200, "height": 1900})
+        page.emulate_media(reduced_motion="reduce")
         page.goto(self._url + BLANK)
         frame = self._add_frame(page, BLANK)
         if path != BLANK:
@@ -50,10 +44,3 @@ class Frames:
 
     def reload(self, frame):
         self.go(frame, frame.url.removeprefix(self._url))
-
-    def reset(self):
-        """Close the tabs, and forget all that they stored."""
-        for page in self.context.pages:
-            if page != self._holder:
-                page.close()
-        self._holder.evaluate(DELETE_DATABASES)

@@ -10,7 +10,9 @@ from support import widgets
 
 def open_chapter(open_page, inputs=()):
     viewport = {"width": 1100, "height": 1000}
-    return open_page(f"neat/?{urlencode(inputs)}", viewport=viewport, reduced_motion="reduce", has_touch=True)
+    return open_page(
+        f"neat/?{urlencode(inputs)}", viewport=viewport, reduced_motion="reduce", has_touch=True, warm=True
+    )
 
 
 def show(page, name):

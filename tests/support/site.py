@@ -55,37 +55,54 @@ def built_site():
 
 
 class Tabs:
-    """Opens pages of a site, and notes in `faults` each console error and each request to another origin."""
+    """Opens pages of a site, and notes in `faults` each console error and each request to another host."""
 
-    def __init__(self, browser, site):
+    def __init__(self, browser, site, warm_contexts=None):
         self.browser, self.site = browser, site
         self.faults = []
-        self._contexts = []
+        self._warm_contexts = warm_contexts
+        self._cleanup = contextlib.ExitStack()
 
-    def __call__(self, path="", *, before=None, **options):
+    def __call__(self, path="", *, before=None, warm=False, **options):
         """A Playwright page with storage of its own. `before(page)` runs before it loads.
 
         `options` go to `new_context`: `viewport`, `color_scheme`, `reduced_motion`, `has_touch` and so on.
         Service workers are blocked by default: ours downloads the whole site, and bypasses `page.route`.
+        A `warm` page takes only those four, and uses Pythons that are already running: see warm.py.
         """
-        options = {"service_workers": "block"} | options
-        context = self.browser.new_context(base_url=self.site.url, **options)
-        self._contexts.append(context)
-        context.set_default_timeout(TIMEOUT_MS)
-        context.on("request", self._check_request)
-        context.on("console", self._check_message)
-        context.on(
-            "weberror", lambda event: self.faults.append(f"uncaught: {event.error.stack or event.error}")
-        )
-        page = context.new_page()
+        page = self._warm_page(**options) if warm else self._cold_page(**options)
         if before:
             before(page)
         page.goto(self.site.url + path)
         return page
 
+    def _cold_page(self, service_workers="block", **options):
+        context = self.browser.new_context(base_url=self.site.url, service_workers=service_workers, **options)
+        self._cleanup.callback(context.close)
+        return self._watched(context).new_page()
+
+    def _warm_page(self, has_touch=False, viewport=None, **media):
+        page = self._watched(self._cleanup.enter_context(self._warm_contexts.borrow(has_touch))).new_page()
+        page.emulate_media(**media)
+        if viewport:
+            page.set_viewport_size(viewport)
+        return page
+
+    def _watched(self, context):
+        context.set_default_timeout(TIMEOUT_MS)
+        listeners = {
+            "requestfailed": self._check_request,
+            "console": self._check_message,
+            "weberror": lambda event: self.faults.append(f"uncaught: {event.error.stack or event.error}"),
+        }
+        for listener in listeners.items():
+            context.on(*listener)
+            self._cleanup.callback(context.remove_listener, *listener)
+        return context
+
     def _check_request(self, request):
-        post = self.site.url.replace("127.0.0.1", "localhost") + BLANK
-        if not request.url.startswith((self.site.url, post, "blob:", "data:")):
+        """The browser can find no host but this computer, so a request to any other fails."""
+        if request.failure == "net::ERR_NAME_NOT_RESOLVED":
             self.faults.append(f"request outside the site: {request.url}")
 
     def _check_message(self, message):
@@ -98,8 +115,7 @@ class Tabs:
         return faults
 
     def close(self):
-        for context in self._contexts:
-            context.close()
+        self._cleanup.close()
 
 
 class WorkerPython:

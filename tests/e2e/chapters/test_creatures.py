@@ -40,6 +40,7 @@ def chapter(open_module_page):
         before=lambda page: page.add_init_script(HIDE_FIGURES),
         viewport={"width": 1100, "height": 1100},
         reduced_motion="reduce",
+        warm=True,
     )
 
 

@@ -16,15 +16,9 @@ FAIL_WRITES = """window.realPut = IDBObjectStore.prototype.put;
     IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); }; 0"""
 
 
-@pytest.fixture(scope="module")
-def shared_frames(open_module_page):
-    return Frames(open_module_page)
-
-
 @pytest.fixture
-def frames(shared_frames):
-    yield shared_frames
-    shared_frames.reset()
+def frames(open_page):
+    return Frames(open_page)
 
 
 def box(page):

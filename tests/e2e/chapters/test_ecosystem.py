@@ -16,7 +16,7 @@ from support.widgets import press, ready
 @pytest.fixture(scope="module")
 def page(open_module_page):
     settings = quote(json.dumps(small("ecosystem")))
-    return open_module_page(f"ecosystem/?run.settings={settings}", reduced_motion="reduce")
+    return open_module_page(f"ecosystem/?run.settings={settings}", reduced_motion="reduce", warm=True)
 
 
 def click_in_arena(arena, x, y):

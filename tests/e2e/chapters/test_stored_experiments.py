@@ -31,15 +31,9 @@ STORE_AS_0_1_0 = """journals => new Promise((done) => {
 })"""
 
 
-@pytest.fixture(scope="module")
-def shared_frames(open_module_page):
-    return Frames(open_module_page, ["widgetPython", "runPython"])
-
-
 @pytest.fixture
-def frames(shared_frames):
-    yield shared_frames
-    shared_frames.reset()
+def frames(open_page):
+    return Frames(open_page)
 
 
 def comparing(**inputs):
@@ -135,7 +129,7 @@ def test_a_comma_is_never_misread(frames, figure):
     expect(page.locator(".command")).to_contain_text("--generations 1000")
 
 
-def test_an_error_or_full_storage_loses_no_finished_run(frames, open_module_page):
+def test_an_error_or_full_storage_loses_no_finished_run(frames, open_page):
     page = frames.tab(comparing(**COMPARE))
     # A worker fails on its third run, as it would on a fault in a world.
     page.evaluate("""() => {
@@ -148,7 +142,7 @@ def test_an_error_or_full_storage_loses_no_finished_run(frames, open_module_page
     }""")
     press(page, "Start")
     expect(page.get_by_role("alert")).to_contain_text("Something went wrong")
-    assert len(open_module_page.take_faults()) == 1
+    assert len(open_page.take_faults()) == 1
     frames.reload(page)
     expect_runs(page, 2, 6)
 

@@ -15,7 +15,9 @@ AT_THE_FENCE, AT_THE_WALL = " 2 from the fence", " 2[23] from the fence"
 @pytest.fixture(scope="module")
 def page(open_module_page):
     window = {"width": 1280, "height": 800}
-    return open_module_page("volleyball/", viewport=window, has_touch=True, reduced_motion="reduce")
+    return open_module_page(
+        "volleyball/", viewport=window, has_touch=True, reduced_motion="reduce", warm=True
+    )
 
 
 def expect_reader(widget, where):

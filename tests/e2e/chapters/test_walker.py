@@ -11,7 +11,9 @@ from support.widgets import finger_on, press, ready
 
 @pytest.fixture(scope="module")
 def page(open_module_page):
-    return open_module_page("walker/", viewport={"width": 1280, "height": 900}, reduced_motion="reduce")
+    return open_module_page(
+        "walker/", viewport={"width": 1280, "height": 900}, reduced_motion="reduce", warm=True
+    )
 
 
 def test_the_champion_walks_until_it_is_shoved_over_and_then_starts_again(page):

@@ -1,6 +1,6 @@
 """Nothing that was made in the Lab is lost to a failure, a reload or bad input.
 
-What two tabs do to one run is in tests/site/test_engine.py.
+What two tabs do to one run is in tests/site/test_engine_storage.py.
 """
 
 import codecs
@@ -51,7 +51,7 @@ RELOAD_ON_THE_WAY = """([fragment, forget]) => {
 @pytest.fixture(scope="module")
 def lab(open_module_page):
     """It arrives by a bad link, which must leave a Lab that works."""
-    lab = LabPage(open_module_page("lab/#world=pelets", **WIDE))
+    lab = LabPage(open_module_page("lab/#world=pelets", warm=True, **WIDE))
     expect(lab.toast).to_contain_text("did you mean pellets?")
     return lab
 
@@ -219,8 +219,9 @@ def test_a_reload_that_has_lost_the_tabs_history_still_goes_on_to_its_target(lab
     reload_on_the_way_to(lab, 150, seed=9, forget=True)
 
 
-def test_when_the_worker_dies_the_page_says_so_and_the_run_goes_on(lab):
-    lab.start("xor", 3)
+def test_when_the_worker_dies_the_page_says_so_and_the_run_goes_on(open_page):
+    lab = LabPage(open_page(f"lab/{link('xor', generations=3)}", **WIDE))
+    lab.rests_at(3)
     lab.page.workers[0].evaluate("setTimeout(close)")
     expect(lab.toast).to_contain_text("Python stopped without warning")
     lab.advance(1)

@@ -22,7 +22,7 @@ def rows(text):
 def test_a_stored_run_has_its_history_champions_and_family_and_goes_on(open_page, site, path):
     recorded = json.loads(path.read_bytes())
     shown, history = recorded["shown"], rows(recorded["shown"]["history"])
-    page = open_page(BLANK, **WIDE)
+    page = open_page(BLANK, warm=True, **WIDE)
     page.evaluate(LOAD, json.dumps(recorded["storage"]))
     page.goto(f"{site.url}lab/#world=poles")
     lab = LabPage(page)

@@ -41,7 +41,7 @@ DURATION_WHEN_PLAYED = """async (bytes) => {
 
 @pytest.fixture(scope="module")
 def lab(open_module_page):
-    return LabPage(open_module_page("lab/", **WIDE))
+    return LabPage(open_module_page("lab/", warm=True, **WIDE))
 
 
 def name_of(id):
