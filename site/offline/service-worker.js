@@ -10,8 +10,8 @@
 
 // TypeScript cannot have the types of both a page and a service worker in one project.
 const worker = /** @type {any} */ (self);
-/** @type {{assets: string, paths: string[]}} The assets' folder and every file, from the site's root. */
-const { assets, paths } = worker.RELEASE;
+/** @type {{assets: string, paths: string[], ownCodePaths: string[]}} The assets' folder and every file, from the site's root. */
+const { assets, paths, ownCodePaths } = worker.RELEASE;
 /** @type {string} */
 const root = worker.registration.scope;
 const DOWNLOADS_AT_ONCE = 4;
@@ -39,9 +39,17 @@ async function keep(url) {
   await (await caches.open(cacheOf(url))).put(url, response);
 }
 
+/** Whether the reader has opened an editor, in this release or in one that is still kept. */
+async function keepsOwnCode() {
+  const names = (await caches.keys()).filter(folderOf);
+  const found = names.map((cacheName) => caches.match(`${cacheName}own-code.zip.zlib`, { cacheName }));
+  return (await Promise.all(found)).some(Boolean);
+}
+
 /** Download what is missing: all of a new release, or what another site on this origin has deleted. */
-async function fill() {
+async function fill(withOwnCode = false) {
   const missing = new Set(urls);
+  if (withOwnCode || (await keepsOwnCode())) for (const path of ownCodePaths) missing.add(root + path);
   for (const name of ownCaches) {
     for (const { url } of await (await caches.open(name)).keys()) missing.delete(url);
   }
@@ -73,10 +81,10 @@ worker.oninstall = (/** @type {Extendable} */ event) =>
 
 worker.onactivate = (/** @type {Extendable} */ event) => event.waitUntil(worker.clients.claim());
 
-// A page asks which release is kept.
+// A page asks which release is kept, or says that an editor has been opened.
 worker.onmessage = (/** @type {Extendable & MessageEvent} */ event) =>
   event.waitUntil(
-    fill()
+    fill(event.data === "keep the files for own code")
       .then(deleteUnusedCaches)
       .then(() => event.source?.postMessage(root + assets)),
   );

@@ -2,7 +2,12 @@
 
 import { pack, transferring, unpack } from "./wire.js";
 
-/** @typedef {import("./boot.js").Progress} Progress */
+/**
+ * @typedef {import("./boot.js").Progress} Progress
+ * @typedef {{progress?: Progress, failure?: string, lock?: string, id?: number, packet?: import("./wire.js").Packet}} Message
+ * @typedef {{postMessage: (message: any, options?: StructuredSerializeOptions) => void, terminate: (why: string) => void}} Connection
+ * @typedef {{file: string, line: number | null, cause: string, isStop?: boolean}} Fault In a person's own code.
+ */
 
 /** Python refused a value. The message is written for the person who gave it. */
 export class InputError extends Error {
@@ -11,10 +16,12 @@ export class InputError extends Error {
   /**
    * @param {string} message
    * @param {string | null} key The setting at fault, if there is one.
+   * @param {Fault} [fault]
    */
-  constructor(message, key = null) {
+  constructor(message, key = null, fault = undefined) {
     super(message);
     this.key = key;
+    this.fault = fault;
   }
 }
 
@@ -31,6 +38,14 @@ export class MissingParts extends Error {
 export class PythonStopped extends Error {
   name = "PythonStopped";
 }
+
+/** @param {any} refusal @returns {Fault | undefined} */
+const faultOf = ({ fault }) =>
+  fault && {
+    file: String(fault.file),
+    line: Number.isSafeInteger(fault.line) ? fault.line : null,
+    cause: String(fault.cause),
+  };
 
 // A module with one function, whose result is a SIMD vector: () -> i8x16.splat(0).
 const SIMD_PROBE = Uint8Array.from(
@@ -59,7 +74,7 @@ export class Python extends EventTarget {
   /** @type {Promise<void>} */
   ready;
 
-  /** @type {Worker | MessagePort | undefined} */
+  /** @type {Connection | undefined} */
   #worker;
   /** @type {Map<number, {resolve: (value: any) => void, reject: (error: Error) => void}>} Id 0 is the boot. */
   #waiting = new Map();
@@ -100,9 +115,9 @@ export class Python extends EventTarget {
     return this.#send({ wheels });
   }
 
-  /** Stop at once, even in the middle of a call. Calls that are waiting reject. */
-  terminate() {
-    this.#stop("Python was stopped.");
+  /** Stop at once, even in the middle of a call. Calls that are waiting reject. @param {Error} [rejection] */
+  terminate(rejection) {
+    this.#stop("Python was stopped.", rejection);
   }
 
   /**
@@ -123,32 +138,42 @@ export class Python extends EventTarget {
     if (!globalThis.WebAssembly?.validate(SIMD_PROBE)) {
       return this.#stop(`This browser lacks WebAssembly SIMD, which the simulations need. ${NEWER_BROWSER}`);
     }
-    const [script, name] = [new URL("worker.js", import.meta.url), this.#sharedAs];
-    /** A browser may have no shared workers, or deny them to another site's frames. @param {string} cause */
-    const fail = (cause) => {
-      this.#sharedAs = undefined;
-      return name && !this.progress.total ? this.#start() : this.#stop(cause);
-    };
+    this.#watch();
     try {
-      const worker = name
-        ? new SharedWorker(script, { type: "module", name })
-        : new Worker(script, { type: "module" });
-      this.#worker = "port" in worker ? worker.port : worker;
-      this.#worker.onmessage = ({ data }) => this.#receive(data);
-      worker.onerror = (/** @type {ErrorEvent} */ event) => {
-        event.preventDefault();
-        fail(
-          `Python stopped: ${event.message ?? "its script did not load. Check the connection and try again."}`,
-        );
-      };
-      this.#watch();
+      this.#worker = this.connect((message) => this.#receive(message));
     } catch (error) {
-      fail(`Python could not start: ${error}`);
+      this.#fail(`Python could not start: ${error}`);
     }
   }
 
-  /** @param {{progress?: Progress, failure?: string, lock?: string, id: number, packet: import("./wire.js").Packet}} message */
-  #receive({ progress, failure, lock, id, packet }) {
+  /** A browser may have no shared workers, or deny them to another site's frames. @param {string} cause */
+  #fail(cause) {
+    const wasShared = this.#sharedAs;
+    this.#sharedAs = undefined;
+    return wasShared && !this.progress.total ? this.#start() : this.#stop(cause);
+  }
+
+  /** Start the worker. A `Sandbox` has another way. @param {(message: Message) => void} receive @returns {Connection} */
+  connect(receive) {
+    const [script, name] = [new URL("worker.js", import.meta.url), this.#sharedAs];
+    const worker = name
+      ? new SharedWorker(script, { type: "module", name })
+      : new Worker(script, { type: "module" });
+    const port = "port" in worker ? worker.port : worker;
+    port.onmessage = ({ data }) => receive(data);
+    worker.onerror = (/** @type {ErrorEvent} */ event) => {
+      event.preventDefault();
+      const cause = event.message ?? "its script did not load. Check the connection and try again.";
+      this.#fail(`Python stopped: ${cause}`);
+    };
+    return {
+      postMessage: (message, options) => port.postMessage(message, options),
+      terminate: (failure) => ("terminate" in port ? port.terminate() : port.postMessage({ failure })),
+    };
+  }
+
+  /** @param {Message} message */
+  #receive({ progress, failure, lock, id = 0, packet }) {
     if (failure) return this.#stop(failure);
     if (lock) {
       navigator.locks.request(lock, () => this.#stop("Python stopped without a word.")).catch(() => {});
@@ -161,13 +186,13 @@ export class Python extends EventTarget {
       if (progress.stage === "ready") this.#waiting.get(0)?.resolve(undefined);
       return;
     }
+    const reply = packet && unpack(packet);
     const caller = this.#waiting.get(id);
-    this.#waiting.delete(id);
-    const reply = unpack(packet);
-    if ("refusal" in reply) caller?.reject(new InputError(reply.refusal, reply.key));
-    else if ("missing" in reply) caller?.reject(new MissingParts(reply.missing));
+    if ("refusal" in reply) caller?.reject(new InputError(String(reply.refusal), reply.key, faultOf(reply)));
+    else if ("missing" in reply) caller?.reject(new MissingParts(reply.missing.map(String)));
     else if ("traceback" in reply) caller?.reject(new Error(reply.traceback));
     else caller?.resolve(reply.value);
+    this.#waiting.delete(id);
   }
 
   /** Give up if the boot shows no more progress. Starting is silent, and slow on a phone, so it gets longer. */
@@ -182,14 +207,13 @@ export class Python extends EventTarget {
     this.#watchdog = setTimeout(() => this.#stop(message), 1000 * seconds);
   }
 
-  /** @param {string} message */
-  #stop(message) {
+  /** @param {string} message @param {Error} [rejection] */
+  #stop(message, rejection) {
     if (this.failure) return;
     this.failure = new PythonStopped(message);
     clearTimeout(this.#watchdog);
-    if (this.#worker instanceof MessagePort) this.#worker.postMessage({ failure: message });
-    else this.#worker?.terminate();
-    for (const { reject } of this.#waiting.values()) reject(this.failure);
+    this.#worker?.terminate(message);
+    for (const { reject } of this.#waiting.values()) reject(rejection ?? this.failure);
     this.#waiting.clear();
     this.dispatchEvent(new Event("stopped"));
   }

@@ -3,26 +3,12 @@
  * As a shared worker it has a port for each frame, and lives for as long as any of them does.
  */
 
-import { boot } from "./boot.js";
+import { caller, downloadPython, startPython } from "./boot.js";
 import { pack, transferring } from "./wire.js";
 
 /** @param {import("pyodide").PyodideAPI} pyodide */
 function responder(pyodide) {
-  const answer = pyodide.pyimport("evolarium.browser.rpc.answer");
-
-  /**
-   * @param {string} name
-   * @param {import("./wire.js").Packet} packet
-   * @returns {import("./wire.js").Packet}
-   */
-  function call(name, packet) {
-    const given = pyodide.toPy(packet.buffers);
-    const reply = answer(name, packet.text, given);
-    const [text, buffers] = reply.toJs({ create_pyproxies: false });
-    reply.destroy();
-    given.destroy();
-    return { text, buffers };
-  }
+  const call = caller(pyodide);
 
   /** @param {string[]} names */
   async function install(names) {
@@ -61,7 +47,14 @@ function fail(failure) {
   close();
 }
 
-const booted = boot((progress) => tellAll({ progress })).then(responder);
+async function boot() {
+  const files = await downloadPython((progress) => tellAll({ progress }));
+  const respond = responder(await startPython(files, files.scripts));
+  tellAll({ progress: { stage: "ready", loaded: files.total, total: files.total } });
+  return respond;
+}
+
+const booted = boot();
 booted.catch((error) =>
   fail(`Python could not start: ${error.message}. Check the connection and try again.`),
 );

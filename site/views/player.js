@@ -61,6 +61,8 @@ const painterModules = new Map();
 
 /** @param {string} world @returns {Promise<Painter>} */
 export async function loadPainter(world) {
+  // A person's own code can put any name in a replay.
+  if (!/^\w+$/.test(world)) throw new Error(`${world} is not the name of a painter`);
   const module = painterModules.get(world) ?? (await import(`./worlds/${world}.js`));
   painterModules.set(world, module);
   return new module.default();

@@ -139,7 +139,7 @@ def test_a_deployment_that_is_not_whole_leaves_the_old_one_working(folder, visit
         (folder / "lab/index.html").write_bytes(stale)
         assert page.evaluate(INSTALL_FAILS)
         build_site(folder, {"another.py": b""})
-        next(folder.glob("assets/*/evolarium.zip")).unlink()
+        next(folder.glob("assets/*/evolarium.zip.zlib")).unlink()
         assert page.evaluate(INSTALL_FAILS)
     page.reload()
     expect(page.get_by_text("It now works offline too")).to_be_visible()

@@ -29,6 +29,10 @@ def only(folder, pattern):
     return path
 
 
+def names_in(archive):
+    return zipfile.ZipFile(io.BytesIO(zlib.decompress(archive.read_bytes()))).namelist()
+
+
 def test_a_change_of_code_moves_the_assets_but_not_python_and_spares_other_files(built, tmp_path):
     build_site(tmp_path, {"extra.py": b""})
     assert only(tmp_path, "assets/*").name != only(built, "assets/*").name
@@ -48,12 +52,11 @@ def test_a_file_from_elsewhere_is_never_replaced(tmp_path):
 
 
 def test_only_what_a_page_can_use_is_shipped(built):
-    libraries = zlib.decompress(only(built, "python/*/libraries.zip.zlib").read_bytes())
-    names = zipfile.ZipFile(io.BytesIO(libraries)).namelist()
+    names = names_in(only(built, "python/*/libraries.zip.zlib"))
     assert {"numpy/__init__.pyc", "msgspec/__init__.pyc"} <= set(names)
     assert [name for name in names if "/tests/" in name or name.endswith((".py", ".pyi"))] == []
 
-    package = unzipped(only(built, "assets/*/evolarium.zip"))
+    package = names_in(only(built, "assets/*/evolarium.zip.zlib"))
     assert "evolarium/browser/rpc.py" in package
     assert [name for name in package if "/cli/" in name or "/publish/" in name or "probe" in name] == []
 

@@ -52,7 +52,9 @@ def answer(name: str, text: str, buffers: Sequence[bytes | memoryview]) -> tuple
         converted = {key: _convert(key, value, annotations.get(key, Any)) for key, value in arguments.items()}
         return json.dumps({"value": _plain(function(**converted), reply_buffers)}), reply_buffers
     except InputError as error:
-        return json.dumps({"refusal": str(error), "key": error.key}), []
+        # A ScriptError's. Importing that class would make every page load what only a person's code needs.
+        fault = {name: getattr(error, name) for name in ("file", "line", "cause") if hasattr(error, "cause")}
+        return json.dumps({"refusal": str(error), "key": error.key} | ({"fault": fault} if fault else {})), []
     except MissingParts as error:
         return json.dumps({"missing": error.args[0]}), []
     except Exception:

@@ -25,7 +25,7 @@ from evolarium.publish.files import (
     source_files,
     under,
     write_folder,
-    zipped,
+    zipped_whole,
 )
 from evolarium.publish.interpreter import interpreter_files
 from evolarium.publish.pages import page_files
@@ -42,6 +42,13 @@ NOT_FOR_THE_BROWSER = (
         "runs/parallel/processes.py",
     ),
 )
+PYTHON_FOR_OWN_CODE = ("browser/own/", "course/", "frontend/")
+"""Only the sandbox gets these."""
+ASSETS_FOR_OWN_CODE = (
+    *("own-code.zip.zlib", "examples/", "vendor/editor/", "runtime/sandbox"),
+    *("kit/code-editor.js", "kit/styles/code-editor.css"),
+)
+"""The service worker keeps these only for a reader who has opened an editor."""
 RECEIPT = ".evolarium-site"
 """Lists what a build put in its folder, which is all that the next build may remove."""
 UNHASHED = "assets/HASH/"
@@ -92,11 +99,14 @@ def site_files(extra_modules: Files | None = None, url: str = "", offline: bool 
     }
     if not offline:
         assets["offline/page.js"] = b""
-    assets["evolarium.zip"] = zipped(under("evolarium", package | (extra_modules or {})))
-    # A host that compresses hides a file's length, and the progress bar needs it.
-    sizes = {name: len(data) for name, data in interpreter.items()} | {
-        "evolarium.zip": len(assets["evolarium.zip"])
+    own = {name: package.pop(name) for name in list(package) if name.startswith(PYTHON_FOR_OWN_CODE)}
+    archives = {
+        "evolarium.zip.zlib": zipped_whole(under("evolarium", package | (extra_modules or {}))),
+        "own-code.zip.zlib": zipped_whole(under("evolarium", own)),
     }
+    assets |= archives
+    # A host that compresses hides a file's length, and the progress bar needs it.
+    sizes = {name: len(data) for name, data in (interpreter | archives).items()}
     assets["python.json"] = json.dumps(
         {"interpreter": f"../../{interpreter_folder}/", "sizes": sizes}
     ).encode()
@@ -112,7 +122,9 @@ def site_files(extra_modules: Files | None = None, url: str = "", offline: bool 
         **under(interpreter_folder, interpreter),
     }
     if offline:
-        release = {"assets": assets_folder, "paths": [name.removesuffix("index.html") for name in files]}
+        later = [assets_folder + name for name in assets if name.startswith(ASSETS_FOR_OWN_CODE)]
+        paths = [name.removesuffix("index.html") for name in files if name not in later]
+        release = {"assets": assets_folder, "paths": paths, "ownCodePaths": later}
         header = f"self.RELEASE = {json.dumps(release)};\n".encode()
         files["service-worker.js"] = header + assets["offline/service-worker.js"]
     return files

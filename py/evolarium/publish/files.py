@@ -4,6 +4,7 @@ import fnmatch
 import hashlib
 import io
 import zipfile
+import zlib
 from pathlib import Path
 
 Files = dict[str, bytes]
@@ -49,13 +50,18 @@ def digest(files: Files) -> str:
     return total.hexdigest()
 
 
-def zipped(files: Files) -> bytes:
+def zipped(files: Files, method: int = zipfile.ZIP_DEFLATED) -> bytes:
     """A zip file with no dates in it, so that the same files always get the same address."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), files[name], method)
     return buffer.getvalue()
+
+
+def zipped_whole(files: Files) -> bytes:
+    """Compressed whole, by zlib, many small files take less room than compressed one by one."""
+    return zlib.compress(zipped(files, zipfile.ZIP_STORED), 9)
 
 
 def unzipped(path: Path, pattern: str = "*") -> Files:

@@ -38,7 +38,38 @@ WHEELS = (
     Wheel("tqdm", "4.70.2", "5420da0446299e28e4ffacbf567e78f76c304202c830ce2d8333284137ec592e", False),
 )
 
+
+def _editor(name: str, sha256: str, module: str = "dist/index.js") -> NpmPackage:
+    return NpmPackage(name, sha256, {f"editor/{name.removeprefix('@').replace('/', '-')}.js": module})
+
+
+EDITOR_PACKAGES = (
+    _editor("@codemirror/autocomplete", "d069909f1581a944e18f3b94cebe83eb63793975d83769904bd9fc27f4829199"),
+    _editor("@codemirror/commands", "ca8073fc2781f88b631a64944c8fa6862c5abc1d83550b4aa6ba2063fc92a58f"),
+    _editor("@codemirror/lang-python", "e42a3434ec8b6837f0284a86c51ad8969c7e434825252ce0f4c5f272317107f9"),
+    _editor("@codemirror/language", "6e94fc2bdf04b71551978d4c4125efde30bc9b9c4ac412b9369c468f79e04ccd"),
+    _editor("@codemirror/state", "ad01cd0d60263785830b20a4ab15f17c8a1cd59855b27e0cf669bfdcba2bab04"),
+    _editor("@codemirror/streamparser", "5144938b28c2a8b710e3f86d43df209e9c97863575d33b436a84b7ae5b7da1e0"),
+    _editor("@codemirror/view", "38fab65dec1356c43b820cb592197db6521e1a6b1ae19b5d83ce09468547bb8f"),
+    _editor("@lezer/common", "8d38bff276f2b287389be062bbbe95b23211108020850906b60714194ecef5b8"),
+    _editor("@lezer/highlight", "d6b4374fe4eda7358adfecc9e879c4be71a85aeecfee35f75739368e871da816"),
+    _editor("@lezer/lr", "51f2048c2d65f0ddad249632d6ce5dd10b2e5a1817dee31b4ff5c11f429bb01a"),
+    _editor("@lezer/python", "d7a5a99582232961722cae23c5a1d7af31674708c4f36d2d9605d853b2c00721"),
+    _editor(
+        "@marijn/find-cluster-break",
+        "bf76f5030222771cf6c6437d10002eec2eaf60cc7d11b7dfa948c4277bdf84f3",
+        "src/index.js",
+    ),
+    _editor("crelt", "8d30b61c18f3eb5d5ffc911f123e913b5984811f19972b9b90bf275bdfcf4f54", "index.js"),
+    _editor(
+        "style-mod", "20b942624434bcb3adf5c64d109dfd9c7c094d707b1af462f2c2dbab39603252", "src/style-mod.js"
+    ),
+    _editor("w3c-keyname", "dad6d34873e04d8aa350ba0d4be8a1b18294ac68c723485b1974dacb0a48a54d", "index.js"),
+)
+"""CodeMirror, and all that it imports."""
+
 NPM_PACKAGES = (
+    *EDITOR_PACKAGES,
     NpmPackage("pyodide", "c8f774af92fa229106aaf4e7bbb7d46f57c749b2a38d02edb9956c2d245899fe", {}),
     # Pyodide imports it under Node.js, where the build compiles bytecode.
     NpmPackage("ws", "cc28a0289e4bd05b02a95f2e641e61e5f3c8d74ccf23a94168a9cb8acd5271e1", {}),
@@ -88,4 +119,5 @@ IMPORT_MAP = {
     "lit-html/": "vendor/lit-html/",
     "mediabunny": "vendor/mediabunny.js",
     "uplot": "vendor/uplot.js",
+    **{package.name: f"vendor/{path}" for package in EDITOR_PACKAGES for path in package.vendored},
 }
