@@ -12,6 +12,7 @@ from typer import Exit, Option
 from evolarium.cli.options import (
     AsJson,
     Assignments,
+    OperatorsFile,
     Preset,
     RunFile,
     SettingsFile,
@@ -20,9 +21,11 @@ from evolarium.cli.options import (
     WorldName,
     open_run,
     overrides,
+    own_operators,
 )
 from evolarium.cli.stopping import noting_signals
 from evolarium.errors import InputError
+from evolarium.operators.watch import stuck
 from evolarium.runs.destination import Destination, Saves, unused_path
 from evolarium.runs.history import Generation
 from evolarium.runs.parallel.processes import Processes
@@ -37,6 +40,7 @@ def run(
     preset: Preset = "default",
     settings: SettingsFile = None,
     assignments: Assignments = None,
+    operators: OperatorsFile = None,
     seed: Annotated[int, Option(metavar="N", help="The same seed and settings give the same run.")] = 1,
     generations: Annotated[
         int, Option(min=1, max=MAX_GENERATIONS, metavar="N", help="Fewer if the world is solved sooner.")
@@ -49,7 +53,7 @@ def run(
 ) -> None:
     """Evolve a world from nothing, printing a line a generation."""
     given = overrides(assignments, settings)
-    started = Run.start(world, seed, preset, given)
+    started = Run.start(world, seed, preset, given, own_operators(operators))
     with contextlib.nullcontext(out) if out or as_json else unused_path(started) as path:
         destination = Destination(path, started, generations) if path else None
         _evolve(started, generations, workers, destination, as_json)
@@ -60,6 +64,7 @@ def resume(
     generations: Annotated[int, Option(min=1, max=MAX_GENERATIONS, metavar="N", help="How many more.")],
     assignments: Assignments = None,
     world: WorldFile = None,
+    operators: OperatorsFile = None,
     workers: Workers = 1,
     out: Annotated[Path | None, Option(metavar="FILE", help="By default the file that was read.")] = None,
     as_json: AsJson = False,
@@ -68,6 +73,9 @@ def resume(
     saved = open_run(file, world)
     if given := overrides(assignments):
         saved.change(given)
+    if operators:
+        saved.use_operators(own_operators(operators))
+    saved.require_rules()
     saved.check_world()
     destination = Destination(out or file, saved, saved.generation + generations)
     if saved.cutoff and saved.at_cutoff:
@@ -78,8 +86,8 @@ def resume(
 def _evolve(run: Run, generations: int, workers: int, destination: Destination | None, as_json: bool) -> None:
     solved_before = run.solved
     saves = Saves(destination)
-    # The first signal lets the generation finish. A second undoes it.
-    with noting_signals(patience=1) as signals:
+    # The first signal lets the generation finish. A second undoes it, as does any while an operator hangs.
+    with noting_signals(patience=1, unless=stuck.is_set) as signals:
         try:
             with progress_bar(MofNCompleteColumn()) as bar, Processes(workers) as processes:
                 total = run.generation + generations

@@ -9,7 +9,16 @@ from typing import Annotated
 from rich.progress import MofNCompleteColumn
 from typer import Argument, Exit, Option
 
-from evolarium.cli.options import AsJson, Assignments, Preset, SettingsFile, WorldName, overrides
+from evolarium.cli.options import (
+    AsJson,
+    Assignments,
+    OperatorsFile,
+    Preset,
+    SettingsFile,
+    WorldName,
+    overrides,
+    own_operators,
+)
 from evolarium.cli.output import check_output, write_output
 from evolarium.cli.stopping import noting_signals
 from evolarium.errors import InputError
@@ -46,11 +55,13 @@ def compare(
         list[str],
         Argument(
             metavar="RECIPE...",
-            help="Each is a settings file, or a preset and any KEY=VALUE. The first is the baseline.",
+            help="Each is a settings file, or any of a preset, KEY=VALUE and a .py file of operators. "
+            "The first is the baseline.",
         ),
     ],
     settings: SettingsFile = None,
     assignments: Assignments = None,
+    operators: OperatorsFile = None,
     seeds: Annotated[int, Option(metavar="N", help="Runs of each recipe.")] = 10,
     first_seed: Annotated[int, Option(metavar="N", help="Searches tune on those below 1001.")] = FIRST_SEED,
     generations: Generations = 100,
@@ -68,7 +79,8 @@ def compare(
     """Run recipes on many seeds at an equal budget, and say whether they differ."""
     check_count(len(recipes))
     shared = overrides(assignments, settings)
-    arms = [_arm(world, text, shared) for text in recipes]
+    own = own_operators(operators)
+    arms = [_arm(world, text, shared, own) for text in recipes]
     terms = Terms.of(world, arms[0], generations, budget, episodes, objective, measure)
     check_arms(terms, arms)
     chosen, path = seed_range(seeds, first_seed), journal or Path(f"{file_stem(world)}-compare.journal")
@@ -132,13 +144,13 @@ def search(
         _deliver(searching, findings, csv, None if as_json else lambda: print_search(findings))
 
 
-def _arm(world: str, text: str, common: dict[str, object]) -> Arm:
+def _arm(world: str, text: str, common: dict[str, object], operators: str) -> Arm:
     endings, words = (".toml", ".json"), text.lower().split()
     if words[1:] and any(word.endswith(endings) for word in words) and not Path(text).is_file():
         raise InputError(f"a file is a whole recipe; for {text[:60]!r}, give the file to all with --settings")
     if text.lower().endswith(endings):
-        return Arm.of(world, text, "default", common, overrides(None, Path(text)))
-    return Arm.read(world, text, common)
+        return Arm.of(world, text, "default", common, overrides(None, Path(text)), operators)
+    return Arm.with_file(world, text, common, operators)
 
 
 def _check_csv(path: Path | None, journal: Path) -> None:

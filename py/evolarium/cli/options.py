@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from evolarium.errors import InputError
+from evolarium.operators import load_operators
 from evolarium.runs.config.catalogue import GYM_PREFIX
 from evolarium.runs.config.settings_file import MAX_SETTINGS_BYTES, read_settings
 from evolarium.runs.file import load
@@ -33,6 +34,10 @@ WorldFile = Annotated[
         "--world", metavar="FILE", help="The Python file of a world of your own, which is run; or gym:ID."
     ),
 ]
+OperatorsFile = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Python with your own mutate, crossover, distance or select. It is run."),
+]
 RunFile = Annotated[Path, Argument(metavar="FILE", help="A run file (.evo).", readable=False)]
 Assignments = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Give it once for each.")
@@ -50,6 +55,10 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 def own_world(given: str) -> str:
     return world_named(given) if given.startswith(GYM_PREFIX) else load_world(given)
+
+
+def own_operators(file: Path | None) -> str:
+    return load_operators(file) if file else ""
 
 
 def open_run(file: Path, world: str | None, otherwise: WorldChoice = None) -> Run:

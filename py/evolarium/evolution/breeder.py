@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count, repeat
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from ..brains.kind import BatchKind, Kind, Ports
 from ..kernel import Doubles
 from ..randomness import Random
 from ..records import records
+
+if TYPE_CHECKING:
+    from .strategy import ScoredGeneration
 
 IDS_A_GENERATION = 100_000
 OPERATORS = ("child", "cross", "mutate")
@@ -33,6 +36,8 @@ class Individual(NamedTuple, Generic[G, B]):
 AnyIndividual = Individual[Any, Any]
 Pairing = tuple[AnyIndividual, AnyIndividual | None, bool]
 """A parent; a mate that is no fitter, if there is one; and whether the two are equally fit."""
+Pick = Callable[[list[int], Random], int]
+"""Picks a parent from some places in a generation, which are ranked from the fittest."""
 
 
 class Anatomy(Protocol):
@@ -48,7 +53,7 @@ class Anatomy(Protocol):
 class Breeder:
     """Makes the individuals born in one generation.
 
-    A subclass may replace `cross`, `mutate` or `distances`. With either of the first two, children are
+    A subclass may replace `cross`, `mutate`, `distances` or `picker`. With either of the first two, children are
     bred one at a time.
     """
 
@@ -112,3 +117,6 @@ class Breeder:
 
     def distances(self, rows: Sequence[AnyIndividual], columns: Sequence[AnyIndividual]) -> Doubles:
         return self.kind.distances([row.genome for row in rows], [column.genome for column in columns])
+
+    def picker(self, last: ScoredGeneration, method: Callable[[int, Random], int]) -> Pick:
+        return lambda places, rng: places[method(len(places), rng)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -11,11 +12,13 @@ import msgspec
 from ..errors import InputError
 from ..runs.config.catalogue import catalogue
 from ..runs.config.choices import choose, require_preset_kept
+from ..runs.config.operators import replaced, suited
 from ..runs.recipe import Recipe
 from .jobs import first_cost
 
 MAX_RECIPE_LENGTH = 2000
 ASSIGNMENT = re.compile(r"(?:^|[\s,;]+)([A-Za-z][\w.]*)\s*=")
+OPERATORS_FILE = re.compile(r"(?<![^\s,;])(?:operators\s*=\s*([^\s,;]+)|([^\s,;=]+\.py)(?![^\s,;]))", re.I)
 
 
 def read_recipe(world: str, text: str) -> tuple[str, dict[str, object]]:
@@ -40,6 +43,8 @@ class Arm(msgspec.Struct, frozen=True):
     """The episodes in its first generation."""
     idle: dict[str, str] = {}
     """The shared values that this recipe has no use for, each with the reason."""
+    operators: str = ""
+    """The label of a person's own."""
 
     @classmethod
     def of(
@@ -49,6 +54,7 @@ class Arm(msgspec.Struct, frozen=True):
         preset: str,
         shared: Mapping[str, object],
         own: Mapping[str, object] | None = None,
+        operators: str = "",
     ) -> Arm:
         """Its own values lie over those that it shares with other recipes, and must take effect."""
         known, own = catalogue(world), own or {}
@@ -63,14 +69,35 @@ class Arm(msgspec.Struct, frozen=True):
             if not known.why_unused(key := str(refusal.key), settings):
                 raise refusal
             idle[key] = refusal.message
+        settings = suited(operators, {**shared, **own}, settings)
+        for refusal in replaced(operators, known, own, settings):
+            raise refusal
+        idle |= {str(one.key): one.message for one in replaced(operators, known, shared, settings)}
         price = first_cost(Recipe.starting(world, 0, settings))
-        return cls(name, {key: settings[key] for key in known.in_use(settings)}, price, idle)
+        return cls(name, {key: settings[key] for key in known.in_use(settings)}, price, idle, str(operators))
 
     @classmethod
-    def read(cls, world: str, text: str, common: Mapping[str, object] | None = None) -> Arm:
+    def read(
+        cls, world: str, text: str, common: Mapping[str, object] | None = None, operators: str = ""
+    ) -> Arm:
         """`common` lies over the recipe's preset, and under its own values."""
         preset, given = read_recipe(world, text)
-        return cls.of(world, " ".join(text.split()) or "default", preset, common or {}, given)
+        return cls.of(world, " ".join(text.split()) or "default", preset, common or {}, given, operators)
+
+    @classmethod
+    def with_file(cls, world: str, text: str, common: Mapping[str, object], operators: str = "") -> Arm:
+        """As `read`, for text from the person. It may name a file of operators, which is run."""
+        is_whole = text.lower().endswith(".py") and Path(text).is_file()
+        files = [text] if is_whole else [named or bare for named, bare in OPERATORS_FILE.findall(text)]
+        if not files:
+            return cls.read(world, text, common, operators)
+        if files[1:]:
+            raise InputError(f"a recipe can have one file of operators, and {text[:60]!r} has {len(files)}")
+        from ..operators import load_operators  # A page that compares settings never loads it.
+
+        rest = "" if is_whole else OPERATORS_FILE.sub("", text)
+        arm = cls.read(world, rest, common, load_operators(files[0]))
+        return msgspec.structs.replace(arm, name=" ".join(text.split()))
 
 
 def require_shared_effect(arms: Sequence[Arm]) -> None:

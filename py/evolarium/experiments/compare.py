@@ -77,7 +77,7 @@ def check_arms(terms: Terms, arms: Sequence[Arm]) -> None:
     names: dict[str, str] = {}
     for arm in arms:
         terms.check(arm)
-        if (key := fingerprint(arm.settings)) in names:
+        if (key := fingerprint((arm.settings, arm.operators))) in names:
             raise InputError(f"{arm.name} has the same settings as {names[key]}", "recipes")
         names[key] = arm.name
 
@@ -95,7 +95,9 @@ class Comparison:
 
     def __init__(self, terms: Terms, arms: Sequence[Arm], seeds: range, store: ResultStore) -> None:
         self.terms, self.arms, self._store = terms, arms, store
-        self._jobs = [(arm.name, terms.job(arm.settings, seed)) for seed in seeds for arm in arms]
+        self._jobs = [
+            (arm.name, terms.job(arm.settings, seed, arm.operators)) for seed in seeds for arm in arms
+        ]
         self.waiting = [(name, job) for name, job in self._jobs if store.find(job) is None]
         self._links: dict[tuple[str, int], str] = {}
 

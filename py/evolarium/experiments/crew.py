@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+import pickle
 from collections.abc import Callable
 from multiprocessing.connection import wait
 
 import msgspec
 
 from ..errors import InputError
-from ..runs.parallel.processes import MAX_WORKERS, MOST_DEATHS, Worker
+from ..runs.config.operators import LOADED
+from ..runs.parallel.processes import MAX_WORKERS, MOST_DEATHS, Worker, pickled
 from .jobs import Job, Outcome, Result, advance
 from .terms import Experiment
 
@@ -26,7 +28,9 @@ def all_cores() -> int:
 def _work(content: bytes) -> bytes:
     """An outcome, the share that is done, or the message of a refusal."""
     try:
-        return msgspec.msgpack.encode(advance(msgspec.msgpack.decode(content, type=Job), SLICE_SECONDS))
+        job, operators = msgspec.msgpack.decode(content, type=tuple[Job, bytes])
+        pickle.loads(operators)  # That loads them, the first time.
+        return msgspec.msgpack.encode(advance(job, SLICE_SECONDS))
     except InputError as error:
         return msgspec.msgpack.encode(error.message)
 
@@ -53,7 +57,7 @@ def _in_processes(experiment: Experiment, workers: int, show: Callable[[float, i
 
     def assign(worker: Worker, task: Task) -> None:
         busy[worker] = task
-        worker.send(msgspec.msgpack.encode(task[1]))
+        worker.send(msgspec.msgpack.encode((task[1], pickled(LOADED.get(task[1].operators, "")))))
 
     try:
         while True:

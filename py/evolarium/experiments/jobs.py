@@ -9,6 +9,7 @@ import msgspec
 
 from .. import __version__
 from ..runs.config.catalogue import find_world
+from ..runs.config.operators import LOADED
 from ..runs.evolver import Evolver
 from ..runs.export.links import as_fragment, link_to_recipe
 from ..runs.parallel.deadline import for_seconds
@@ -36,6 +37,8 @@ class Job(msgspec.Struct, frozen=True):
     release: str = __version__
     code: str = ""
     """A hash of a world or formula of one's own, so that runs from before an edit are not reused."""
+    operators: str = ""
+    """The label of a person's own, which has their hash. They must have been loaded."""
 
     @property
     def key(self) -> str:
@@ -47,7 +50,9 @@ class Job(msgspec.Struct, frozen=True):
         return find_world(self.world, self.code).name
 
     def recipe(self) -> Recipe:
-        return translated(Recipe(self.world_name, self.seed, self.settings), self.release == __version__)[0]
+        operators = LOADED.get(self.operators, self.operators)
+        stored = Recipe(self.world_name, self.seed, self.settings, operators=operators)
+        return translated(stored, self.release == __version__)[0]
 
 
 class Point(msgspec.Struct, frozen=True):
@@ -84,7 +89,7 @@ def fingerprint(value: object) -> str:
 def lab_link(result: Result) -> str:
     """The fragment that has the Lab evolve this run again, and check its digest. A link holds no code."""
     job, outcome = result.job, result.outcome
-    if job.code:
+    if job.code or job.operators:
         return ""
     if job.release == __version__:
         return link_to_recipe(job.recipe(), outcome.generations, outcome.digest).fragment

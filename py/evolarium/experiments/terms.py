@@ -84,8 +84,8 @@ class Terms(msgspec.Struct, frozen=True):
                 f"one generation of {arm.name} takes {arm.price} episodes, and the budget is {self.budget}"
             )
 
-    def job(self, settings: dict[str, object], seed: int) -> Job:
-        return Job(self.world, settings, seed, self.budget, self.episodes, self.release, self.code)
+    def job(self, settings: dict[str, object], seed: int, operators: str = "") -> Job:
+        return Job(self.world, settings, seed, self.budget, self.episodes, self.release, self.code, operators)
 
     def value(self, outcome: Outcome) -> float | None:
         """What a run is judged by, or None if that is invalid. One never solved takes the whole budget."""

@@ -16,11 +16,12 @@ from ..experiments.jobs import Job, Outcome, Result
 from ..experiments.journal import Journal
 from ..experiments.terms import SCORING_EPISODES, Objective, Terms, whole
 from ..experiments.verdicts import print_comparison
+from ..operators import AnyOperators
 from ..runs.config.catalogue import find_world
 from ..runs.evolving import target_settings
 from ..runs.parallel.processes import MAX_WORKERS
 from ..runs.progress import bar_for_a_program
-from .worlds import AnyWorld, PortsGiven, settings_by_key, world_for
+from .worlds import AnyWorld, PortsGiven, operators_of, settings_by_key, world_for
 
 
 class InMemory(dict[str, Outcome]):
@@ -47,16 +48,20 @@ class Verdicts(Report, frozen=True):
         return text.getvalue()
 
 
-def _arm(world: str, recipe: object, shared: Mapping[str, object]) -> Arm:
+def _arm(world: str, recipe: object, shared: Mapping[str, object], operators: str) -> Arm:
     if isinstance(recipe, str):
-        return Arm.read(world, recipe, shared)
+        return Arm.with_file(world, recipe, shared, operators)
     if not isinstance(recipe, Mapping):
         raise InputError(
             f'a recipe is text such as "cma population=20", or a dict of settings, not {recipe!r:.60}'
         )
-    own = settings_by_key(recipe)
-    name = " ".join(f"{key}={value}" for key, value in own.items()) or "default"
-    return Arm.of(world, name, "default", shared, own)
+    own = settings_by_key({key: value for key, value in recipe.items() if key != "operators"})
+    words = [f"{key}={value}" for key, value in own.items()]
+    if "operators" in recipe:
+        operators = operators_of(recipe["operators"])
+        # Two sets may replace the same operators, so the start of the hash tells them apart.
+        words.append(f"operators={operators[:-10] or 'built-in'}")
+    return Arm.of(world, " ".join(words) or "default", "default", shared, own, operators)
 
 
 def compare(
@@ -69,6 +74,7 @@ def compare(
     generations: int = 100,
     target: float | None = None,
     settings: Mapping[str, object] | None = None,
+    operators: AnyOperators | None = None,
     episodes: int = SCORING_EPISODES,
     objective: Objective | None = None,
     measure: str = "fitness",
@@ -80,6 +86,8 @@ def compare(
 
     A recipe is a preset, KEY=VALUE, or both in one text; or a dict of settings. `seeds` is a count or a
     range. With a `target`, recipes are judged by the episodes that they take to reach it.
+
+    `operators` are for every recipe. One has its own if its text names a .py file, or its dict has that key.
     """
     with keeping():
         if not isinstance(recipes, list | tuple):
@@ -92,7 +100,8 @@ def compare(
         aim = target_settings(find_world(name), target)
         if target is not None and not aim:
             raise InputError(f"a comparison takes a target only for a game of your own, not for {name}")
-        arms = [_arm(name, recipe, settings_by_key(settings) | aim) for recipe in recipes]
+        shared = settings_by_key(settings) | aim, operators_of(operators)
+        arms = [_arm(name, recipe, *shared) for recipe in recipes]
         terms = Terms.of(name, arms[0], generations, None, episodes, objective, measure)
         check_arms(terms, arms)
         comparison = Comparison(terms, arms, chosen, Journal(Path(journal)) if journal else InMemory())

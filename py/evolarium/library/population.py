@@ -10,13 +10,14 @@ import numpy as np
 
 from ..brains.brain import Brain
 from ..errors import InputError, keeping
+from ..operators import AnyOperators
 from ..runs.config.catalogue import POPULATION
 from ..runs.history import Generation
 from ..runs.own.without_code import world_without_code
 from ..runs.own.world import is_number
 from ..runs.run import Run
 from .runs import load
-from .worlds import PortsGiven, interface_of, settings_by_key
+from .worlds import PortsGiven, interface_of, operators_of, settings_by_key
 
 
 class Population:
@@ -30,19 +31,20 @@ class Population:
         seed: int = 1,
         preset: str = "default",
         settings: Mapping[str, object] | None = None,
+        operators: AnyOperators | None = None,
     ) -> None:
         with keeping():
             world = world_without_code(POPULATION, interface_of(inputs, outputs))
-            self.run = Run.start(world, seed, preset, settings_by_key(settings))
+            self.run = Run.start(world, seed, preset, settings_by_key(settings), operators_of(operators))
         self._asked = 0
         """How many brains are waiting for their scores."""
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Population:
+    def load(cls, path: str | os.PathLike[str], operators: AnyOperators | None = None) -> Population:
         """Go on from a file that `save` wrote."""
         population = cls.__new__(cls)
         with keeping():
-            population.run, population._asked = load(path), 0
+            population.run, population._asked = load(path, operators=operators), 0
             if population.run.recipe.world != POPULATION:
                 raise InputError(f"{path} is not the run of a Population; open it with evolarium.load")
         return population

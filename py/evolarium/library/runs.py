@@ -8,11 +8,12 @@ from concurrent.futures import Executor
 from functools import partial
 
 from ..errors import keeping
+from ..operators import AnyOperators
 from ..runs import file
 from ..runs.config.catalogue import find_world
 from ..runs.evolving import target_settings
 from ..runs.run import Run
-from .worlds import AnyWorld, PortsGiven, settings_by_key, stored_world, world_for
+from .worlds import AnyWorld, PortsGiven, operators_of, settings_by_key, stored_world, world_for
 
 
 def evolve(
@@ -25,6 +26,7 @@ def evolve(
     seed: int = 1,
     preset: str = "default",
     settings: Mapping[str, object] | None = None,
+    operators: AnyOperators | None = None,
     workers: int = 1,
     executor: Executor | None = None,
     out: str | os.PathLike[str] | None = None,
@@ -39,6 +41,7 @@ def evolve(
     target: stop once the champion's mean on unseen episodes reaches this.
     preset: for your own game, "neat" (the default), "recurrent", "layered" or "cma".
     settings: values by key, such as {"population": 100}.
+    operators: your own mutate, crossover, distance or select, as a dict, a module or a file's path.
     workers: processes to share the episodes among, or how many `executor` has. The result is the same.
     out: a run file to keep up to date.
     progress: whether to show a bar. By default there is one in a terminal or a notebook.
@@ -48,16 +51,20 @@ def evolve(
     """
     with keeping():
         name = world_for(world, inputs, outputs)
-        run = Run.start(
-            name, seed, preset, settings_by_key(settings) | target_settings(find_world(name), target)
-        )
+        given = settings_by_key(settings) | target_settings(find_world(name), target)
+        run = Run.start(name, seed, preset, given, operators_of(operators))
         return run.evolve(
             generations, target=target, workers=workers, executor=executor, out=out, progress=progress,
             on_generation=on_generation,
         )  # fmt: skip
 
 
-def load(path: str | os.PathLike[str], world: AnyWorld | None = None) -> Run:
-    """Open a run file. It gives its brain and table as it is; to go on, your own game needs `world` again."""
+def load(
+    path: str | os.PathLike[str], world: AnyWorld | None = None, operators: AnyOperators | None = None
+) -> Run:
+    """Open a run file. It gives its brain and table as it is; to go on, it needs your own code again."""
     with keeping():
-        return file.load(path, partial(stored_world, world))
+        run = file.load(path, partial(stored_world, world))
+        if operators is not None:
+            run.use_operators(operators_of(operators))
+        return run

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from ..errors import InputError
+from ..operators import AnyOperators, load_operators
 from ..runs.config.catalogue import GYM_PREFIX, POPULATION, find_world
 from ..runs.config.settings_file import flatten
 from ..runs.own.declarations import INPUT_DEPTH, OUTPUT_DEPTH, Interface, ports_of
@@ -33,6 +34,10 @@ def settings_by_key(settings: Mapping[str, object] | None) -> dict[str, object]:
     if not isinstance(given, Mapping) or not all(isinstance(key, str) for key in given):
         raise InputError(f'settings must be a dict such as {{"population": 100}}, not {repr(settings)[:60]}')
     return dict(flatten(given.items()))
+
+
+def operators_of(given: AnyOperators | None) -> str:
+    return "" if given is None else load_operators(given)
 
 
 def _is_environment(world: object) -> bool:

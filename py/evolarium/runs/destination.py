@@ -8,6 +8,8 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ..errors import InputError
 from .config.catalogue import file_stem
 from .file import load, save
@@ -104,7 +106,10 @@ class Destination:
             raise self._refusal("something other than this run") from None
         # A run that goes on from this file may change settings from there on.
         past = held.generation if held.generation <= self._first else MAX_GENERATIONS + 1
-        if held.recipe.until(past) != self._run.recipe.until(past):
+        recipe = self._run.recipe
+        if held.generation <= self._first:  # And its operators.
+            recipe = replace(recipe, operators=held.recipe.operators)
+        if held.recipe.until(past) != recipe.until(past):
             raise self._refusal("a different run")
         return held.history
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
@@ -13,6 +14,7 @@ from ..evolution.strategy import MAX_POPULATION, STRATEGIES, ScoredGeneration
 from ..kernel import Doubles, Ints
 from ..randomness import Random
 from ..worlds.world import Play, Player, Trial
+from .config.operators import with_functions
 from .history import digest_of, genes_of
 from .interventions import intervene, with_culled_last
 from .recipe import Recipe
@@ -145,12 +147,18 @@ class Evolver:
 
     def _breed(self, generation: int) -> list[AnyIndividual]:
         world, acts = self.stage.world, self.recipe.interventions_at(generation)
-        breeder = Breeder(world, self.stage.kind, generation)
         last = with_culled_last(self.strategy.rate(self.scored, world), acts) if self.scored else None
-        bred = self.strategy.ask(last, breeder, self._random("breed", generation))
-        if not acts:
-            return bred
-        return intervene(bred, last, acts, self.stage, breeder, self._random("intervene", generation))
+        with self._breeder("own breed", generation) as breeder:
+            bred = self.strategy.ask(last, breeder, self._random("breed", generation))
+            if not acts:
+                return bred
+            return intervene(bred, last, acts, self.stage, breeder, self._random("intervene", generation))
+
+    def _breeder(self, purpose: str, generation: int) -> AbstractContextManager[Breeder]:
+        if not self.recipe.operators:
+            return nullcontext(Breeder(self.stage.world, self.stage.kind, generation))
+        rng = self._random(purpose, generation)
+        return with_functions(self.recipe.operators).breeder(self.stage, generation, rng)
 
     def _settle(self, rows: Doubles, play: Play | None = None) -> ScoredGeneration:
         """Finish the generation with what `world.play` gave for the trials of `ask`."""
@@ -162,8 +170,8 @@ class Evolver:
         scores = scores_by_player(self._asked.trials, rows, len(individuals))
         one_species = np.zeros(len(individuals), np.int32)
         new = ScoredGeneration(individuals, ranked_last_if_invalid(scores[:, 0]), one_species, scores)
-        breeder = Breeder(self.stage.world, self.stage.kind, generation)
-        species = self.strategy.tell(new, self.scored, breeder, self._random("tell", generation))
+        with self._breeder("own tell", generation) as breeder:
+            species = self.strategy.tell(new, self.scored, breeder, self._random("tell", generation))
         self.scored, self._whole_players = new._replace(species=species), None
         self.generation, self._players, self._asked = generation, self._asked.players, None
         return self.scored

@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..evolution.breeder import Breeder
 from ..randomness import Random
 from ..settings import Settings
+from .config import operators as own
 from .config.catalogue import BEFORE_THEY_WERE_SETTINGS, SEED, catalogue, find_world
 from .config.choices import choose
 from .interventions import STRENGTH, Burst, Intervention, Put
@@ -38,6 +39,8 @@ class Recipe(msgspec.Struct, frozen=True):
     """Every setting at the start, so that a later change of defaults cannot alter a stored run."""
     changes: tuple[Change, ...] = ()
     interventions: tuple[Intervention, ...] = ()
+    operators: str = ""
+    """The label of a person's own, if there are any. Only a recipe that was given them can breed."""
 
     @classmethod
     def of(
@@ -46,13 +49,18 @@ class Recipe(msgspec.Struct, frozen=True):
         seed: object = 1,
         preset: str = "default",
         overrides: Mapping[str, object] | None = None,
+        operators: str = "",
     ) -> Recipe:
         """From a person's values, each of which takes effect or is refused."""
-        return cls.starting(world, seed, choose(catalogue(world), overrides or {}, preset))
+        known, given = catalogue(world), overrides or {}
+        settings = own.suited(operators, given, choose(known, given, preset))
+        for refusal in own.replaced(operators, known, given, settings):
+            raise refusal
+        return cls.starting(world, seed, settings, operators)
 
     @classmethod
-    def starting(cls, world: str, seed: object, settings: Settings) -> Recipe:
-        recipe = cls(find_world(world).name, int(str(SEED.read(seed))), dict(settings))
+    def starting(cls, world: str, seed: object, settings: Settings, operators: str = "") -> Recipe:
+        recipe = cls(find_world(world).name, int(str(SEED.read(seed))), dict(settings), operators=operators)
         recipe._check_size(settings["population"])
         return recipe
 
@@ -89,6 +97,11 @@ class Recipe(msgspec.Struct, frozen=True):
         known, before = catalogue(self.world), self.settings_at(generation - 1)
         pending = Settings({**before, **due})
         values = known.difference(before, Settings({**pending, **known.amend(pending, given)}))
+        own.require_effect(self.operators, after := Settings({**before, **values}))
+        for refusal in own.replaced(
+            self.operators, known, {k: given[k] for k in given if k in values}, after
+        ):
+            raise refusal
         changes = self.until(generation - 1).changes + ((Change(generation, values),) if values else ())
         if "population" in values:
             self._check_size(values["population"])
@@ -103,6 +116,8 @@ class Recipe(msgspec.Struct, frozen=True):
     def checked(self) -> Recipe:
         """A stored recipe, checked. A value beyond what the others allowed becomes the one in effect."""
         self._within_limits()
+        if self.operators and not own.LABEL.fullmatch(self.operators):
+            raise InputError("the run is damaged: its operators are not described as they should be")
         known = catalogue(self.world)
         settings, previous, changes = known.resolve(self.settings), 0, []
         recipe, asked = Recipe.starting(self.world, self.seed, settings), {**settings, **self.settings}
@@ -115,7 +130,7 @@ class Recipe(msgspec.Struct, frozen=True):
             settings, previous = after, change.generation
         if populations := [one.values["population"] for one in changes if "population" in one.values]:
             recipe._check_size(max(populations))
-        recipe = replace(recipe, changes=tuple(changes))
+        recipe = replace(recipe, changes=tuple(changes), operators=self.operators)
         return replace(recipe, interventions=tuple(map(recipe._checked_intervention, self.interventions)))
 
     def _checked_intervention(self, act: Intervention) -> Intervention:

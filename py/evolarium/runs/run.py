@@ -21,6 +21,7 @@ from ..settings import Settings
 from ..worlds.world import CHAMPIONSHIP, Play, Replay, Trial, episode_seeds, networks_of
 from . import championship
 from .config.catalogue import lacking_code
+from .config.operators import require_effect, with_functions
 from .evolver import Evolver, State
 from .export import summary
 from .history import Champion, Generation, Lineage, Records, place_of
@@ -84,9 +85,13 @@ class Run(Evolver):
         seed: object = 1,
         preset: str = "default",
         overrides: Mapping[str, object] | None = None,
+        operators: str = "",
     ) -> Run:
-        """A run before its first generation. Values may be typed text; a bad one raises InputError."""
-        return cls(Recipe.of(world, seed, preset, overrides))
+        """A run before its first generation. Values may be typed text; a bad one raises InputError.
+
+        `operators` are from `evolarium.operators`.
+        """
+        return cls(Recipe.of(world, seed, preset, overrides, operators))
 
     @property
     def settings(self) -> Settings:
@@ -157,6 +162,16 @@ class Run(Evolver):
     def require_rules(self) -> None:
         if not self.stage.world.has_rules:
             raise lacking_code(self.recipe.world)
+        if self.recipe.operators:
+            with_functions(self.recipe.operators)
+
+    def use_operators(self, operators: str) -> None:
+        """Give a stored run its operators again. With any others, it goes on as a fork."""
+        self._check_whole()
+        require_effect(operators, self.settings)
+        if operators != (before := self.recipe.operators):
+            self.mark_cutoff("its operators were edited" if before else "it had the built-in operators")
+        self.recipe = msgspec.structs.replace(self.recipe, operators=operators)
 
     def check_world(self) -> None:
         """Go on as a fork if a person's world plays differently from when this run was stored."""

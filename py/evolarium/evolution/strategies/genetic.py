@@ -9,7 +9,7 @@ from ...kernel import Ints
 from ...parts import section
 from ...randomness import Random
 from ...settings import About, Range, Section, Settings, when
-from ..breeder import AnyIndividual, Breeder
+from ..breeder import AnyIndividual, Breeder, Pick
 from ..breeding import Mating, MutationScale, Schedule, pairings
 from ..selection import METHODS, elites_range, ranking, survivor_count
 from ..sharing import share
@@ -63,15 +63,17 @@ class Genetic(Strategy):
         # Elites go by plain fitness, so that sharing never loses the best.
         # Just after the population has grown, there may be fewer survivors than elites.
         elites = ranking(last.fitness)[: min(self.selection.elites, len(survivors), self.size - 1)]
-        couples = self._couples(survivors, self.size - len(elites), rng)
+        pick = breeder.picker(last, METHODS[self.selection.method])
+        couples = self._couples(survivors, self.size - len(elites), pick, rng)
         children = breeder.children(pairings(last, couples), self.memory.now(self.schedule), rng)
         return [last.individuals[place] for place in elites] + children
 
-    def _couples(self, survivors: list[int], count: int, rng: Random) -> Iterator[tuple[int, int | None]]:
-        pick = METHODS[self.selection.method]
+    def _couples(
+        self, survivors: list[int], count: int, pick: Pick, rng: Random
+    ) -> Iterator[tuple[int, int | None]]:
         for _ in range(count):
-            parent = survivors[pick(len(survivors), rng)]
-            yield parent, survivors[pick(len(survivors), rng)] if rng.chance(self.mating.rate) else None
+            parent = pick(survivors, rng)
+            yield parent, pick(survivors, rng) if rng.chance(self.mating.rate) else None
 
     def tell(
         self, new: ScoredGeneration, last: ScoredGeneration | None, breeder: Breeder, rng: Random

@@ -14,7 +14,7 @@ from ...kernel import Doubles, Ints
 from ...parts import section
 from ...randomness import Random
 from ...settings import About, Range, Section, Settings, when
-from ..breeder import AnyIndividual, Breeder
+from ..breeder import AnyIndividual, Breeder, Pick
 from ..breeding import Mating, MutationScale, Schedule, pairings
 from ..selection import METHODS, elites_range
 from ..speciation import (
@@ -131,7 +131,8 @@ class Speciated(Strategy):
             elites.append(survivors[: min(niches.elites, max(room, int(best in members)))])
             counts.append(places - len(elites[-1]))
 
-        couples, scale = self._couples(parents, counts, rng), memory.mutation_scale.now(self.schedule)
+        pick = breeder.picker(last, METHODS[niches.selection])
+        couples, scale = self._couples(parents, counts, pick, rng), memory.mutation_scale.now(self.schedule)
         children = iter(breeder.children(pairings(last, couples), scale, rng))
         individuals: list[AnyIndividual] = []
         for kept, count in zip(elites, counts, strict=True):
@@ -150,16 +151,16 @@ class Speciated(Strategy):
         return places
 
     def _couples(
-        self, parents: list[list[int]], counts: list[int], rng: Random
+        self, parents: list[list[int]], counts: list[int], pick: Pick, rng: Random
     ) -> Iterator[tuple[int, int | None]]:
         """The places of a parent and of its mate, for so many children of each species."""
-        pick, rate = METHODS[self.niches.selection], self.mating.rate
+        rate = self.mating.rate
         for survivors, count in zip(parents, counts, strict=True):
             for _ in range(count):
-                parent, mate = survivors[pick(len(survivors), rng)], None
+                parent, mate = pick(survivors, rng), None
                 if rng.chance(rate):
                     mates = rng.pick(parents) if rng.chance(self.niches.interbreeding) else survivors
-                    mate = mates[pick(len(mates), rng)]
+                    mate = pick(mates, rng)
                 yield parent, mate
 
     def tell(

@@ -26,7 +26,7 @@ from .world import OwnWorld, is_number, world_of
 TRIES_FOR_MEASURES = 20
 
 
-def _code_of(episode: Callable[..., Any]) -> CodeType | None:
+def code_of(episode: Callable[..., Any]) -> CodeType | None:
     """Of the function behind any decorators, partial arguments or callable object."""
     while isinstance(episode := inspect.unwrap(episode), functools.partial):
         episode = episode.func
@@ -39,7 +39,7 @@ def _constants(code: CodeType) -> list[object]:
 
 
 def function_world(episode: Callable[..., Any], interface: Interface, name: str = "") -> OwnName:
-    code = _code_of(episode)
+    code = code_of(episode)
     if code is None or inspect.isclass(episode):
         raise InputError(f"an episode must be a Python function, not {repr(episode)[:60]}")
     script = Script(code.co_filename, "", function_line=code.co_firstlineno)

@@ -24,14 +24,18 @@ SAFE_NAME = r"[\w.:/()-]{1,300}"
 """A world's name is written into file names and exported modules."""
 
 
-def load_world(path: str | os.PathLike[str]) -> OwnName:
-    """Run a world's file. Gives its name, for `Run.start`; run files of that world open from now on."""
+def read_script(path: str | os.PathLike[str]) -> Script:
     try:
         with Path(path).open("rb") as file:
             source = file.read(MAX_SOURCE_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    return load_script(Script(str(path), source, str(Path(path).resolve().parent)))
+    return Script(str(path), source, str(Path(path).resolve().parent))
+
+
+def load_world(path: str | os.PathLike[str]) -> OwnName:
+    """Run a world's file. Gives its name, for `Run.start`; run files of that world open from now on."""
+    return load_script(read_script(path))
 
 
 def load_script(script: Script) -> OwnName:
