@@ -24,7 +24,7 @@ ORDER = [
         "worlds",
         "runs",
     ),
-    *("experiments", "library", "browser", "publish", "cli", "__main__"),
+    *("operators", "experiments", "course", "library", "browser", "publish", "cli", "__main__"),
 ]
 SOURCES = sorted(path.relative_to(ROOT) for path in ROOT.rglob("*.py"))
 SITE = Path(__file__).parents[1] / "site"

@@ -53,8 +53,8 @@ class Anatomy(Protocol):
 class Breeder:
     """Makes the individuals born in one generation.
 
-    A subclass may replace `cross`, `mutate`, `distances` or `picker`. With either of the first two, children are
-    bred one at a time.
+    A subclass may replace `cross`, `mutate`, `distances` or `picker`. With either of the first two,
+    children are bred one at a time.
     """
 
     def __init__(self, anatomy: Anatomy, kind: Kind[Any], generation: int) -> None:

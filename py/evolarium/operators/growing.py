@@ -123,7 +123,7 @@ class GrowingGenome(Genome):
         self._order = _before([one for one in self._order if one.node != node], neuron, {link.target})
         self._maker.activations.setdefault(*neuron)
         self._added |= {node}
-        if structure.bias == "neuron":
+        if structure.bias == "neuron" and link.source != BIAS:
             self.add_link(BIAS, node, 0.0)
         return node
 

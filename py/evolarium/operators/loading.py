@@ -16,10 +16,9 @@ from ..evolution.breeder import Breeder
 from ..randomness import Random
 from ..runs.config.catalogue import unknown
 from ..runs.config.operators import ARGUMENTS, LOADED, OperatorsLabel
-from ..runs.own.function import code_of
 from ..runs.own.loading import digest, read_script
 from ..runs.own.modules import forget_stale_modules, module_digests
-from ..runs.own.script import Script, ScriptError
+from ..runs.own.script import Script, ScriptError, code_of
 from ..runs.stage import Stage
 from .breeding import own_breeder
 from .contents import contents, names_in

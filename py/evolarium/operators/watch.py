@@ -6,14 +6,17 @@ import sys
 import threading
 import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from types import FrameType
-
-from ..runs.progress import remark
 
 PATIENCE_SECONDS = 3.0
 stuck = threading.Event()
 """Set while a call that has been reported is still running, so that nothing waits for it to end."""
+
+
+def _say(text: str) -> None:
+    with suppress(OSError):  # The terminal may have gone.
+        print(text, file=sys.stderr)
 
 
 def _innermost(frames: Iterable[tuple[FrameType, int]], file: str) -> str:
@@ -38,7 +41,7 @@ class Watch:
         except KeyboardInterrupt as stop:
             if self.call:
                 name, file = self.call
-                remark(f"{_innermost(traceback.walk_tb(stop.__traceback__), file)}: {name} was stopped here.")
+                _say(f"{_innermost(traceback.walk_tb(stop.__traceback__), file)}: {name} was stopped here.")
             raise
         finally:
             done.set()
@@ -53,5 +56,5 @@ class Watch:
                 stack = traceback.walk_stack(sys._current_frames()[thread])
                 where = _innermost(reversed(list(stack)), call[1])
                 stuck.set()
-                remark(f"{where}: {call[0]} has not returned after {PATIENCE_SECONDS:g} s. Ctrl-C stops it.")
+                _say(f"{where}: {call[0]} has not returned after {PATIENCE_SECONDS:g} s. Ctrl-C stops it.")
                 return

@@ -42,7 +42,7 @@ NOT_FOR_THE_BROWSER = (
         "runs/parallel/processes.py",
     ),
 )
-PYTHON_FOR_OWN_CODE = ("browser/own/", "course/", "frontend/")
+PYTHON_FOR_OWN_CODE = ("browser/own/", "course/", "frontend/", "operators/")
 """Only the sandbox gets these."""
 ASSETS_FOR_OWN_CODE = (
     *("own-code.zip.zlib", "examples/", "vendor/editor/", "runtime/sandbox"),

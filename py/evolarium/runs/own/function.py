@@ -20,17 +20,10 @@ from ..config.own_name import OwnName
 from ..stage import Stage
 from .declarations import Declarations, Interface, argument_count, measures_of
 from .loading import digest, named
-from .script import Script
+from .script import Script, code_of
 from .world import OwnWorld, is_number, world_of
 
 TRIES_FOR_MEASURES = 20
-
-
-def code_of(episode: Callable[..., Any]) -> CodeType | None:
-    """Of the function behind any decorators, partial arguments or callable object."""
-    while isinstance(episode := inspect.unwrap(episode), functools.partial):
-        episode = episode.func
-    return getattr(episode, "__code__", None) or getattr(type(episode).__call__, "__code__", None)
 
 
 def _constants(code: CodeType) -> list[object]:

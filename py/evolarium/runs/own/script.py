@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import ast
+import functools
+import inspect
 import site
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from ...errors import InputError
@@ -22,6 +24,13 @@ PACKAGE = Path(__file__).parents[2]
 def is_installed(path: Path) -> bool:
     folders = [*site.getsitepackages(), site.getusersitepackages(), str(Path(site.__file__).parent)]
     return any(map(path.is_relative_to, folders))
+
+
+def code_of(function: Callable[..., Any]) -> CodeType | None:
+    """Of the function behind any decorators, partial arguments or callable object."""
+    while isinstance(function := inspect.unwrap(function), functools.partial):
+        function = function.func
+    return getattr(function, "__code__", None) or getattr(type(function).__call__, "__code__", None)
 
 
 class ScriptError(InputError):
