@@ -20,6 +20,7 @@ ORDER = [
         "kernel",
         "randomness",
         "brains",
+        "frontend",
         "evolution",
         "worlds",
         "runs",

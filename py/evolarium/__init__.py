@@ -10,19 +10,21 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .brains.brain import Brain
     from .errors import InputError
+    from .frontend import compiled
     from .library.comparison import compare
     from .library.population import Population
     from .library.runs import evolve, load
     from .runs.run import Run
 
 __version__ = "0.2.0"
-__all__ = ["Brain", "InputError", "Population", "Run", "compare", "evolve", "load"]
+__all__ = ["Brain", "InputError", "Population", "Run", "compare", "compiled", "evolve", "load"]
 _MODULES = {
     "Brain": "brains.brain",
     "InputError": "errors",
     "Population": "library.population",
     "Run": "runs.run",
     "compare": "library.comparison",
+    "compiled": "frontend",
     "evolve": "library.runs",
     "load": "library.runs",
 }

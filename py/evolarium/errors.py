@@ -1,4 +1,4 @@
-"""The one error that is a person's to mend, not the program's."""
+"""The errors that are a person's to mend, not the program's."""
 
 from importlib import import_module
 from typing import Any
@@ -45,3 +45,14 @@ class keeping:
             )
         if isinstance(error, InputError):
             raise error.with_traceback(None)
+
+
+class ScriptError(InputError):
+    """A fault in a person's Python."""
+
+    def __init__(self, file: str, line: int | None, cause: str) -> None:
+        super().__init__(f"{file}, line {line}: {cause}" if line else f"{file}: {cause}")
+        self.file, self.line, self.cause = file, line, cause
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ScriptError, (self.file, self.line, self.cause)

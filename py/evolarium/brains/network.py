@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from ..kernel import (
     Ints,
     LaneArray,
     Lanes,
+    Number,
     Packed,
     clamp,
     exp,
@@ -29,6 +30,10 @@ from ..kernel import (
 )
 
 LIMIT = 1e6  # Unbounded activations are held within this, so that a loop cannot overflow.
+State = Any
+"""A network's slots: a LaneArray, or Doubles for one episode in 64-bit floats."""
+NumberType = Callable[[float], Any]
+"""That of a slot: `Lanes` or `float`."""
 
 
 class Activation(IntEnum):
@@ -142,7 +147,7 @@ def assemble(inputs: int, neurons: list[Neuron], outputs: Iterable[int]) -> Netw
     )
 
 
-def activate(activation: int, x: Lanes) -> Lanes:
+def activate(activation: int, x: Number) -> Number:
     if activation == Activation.TANH:
         return tanh(x)
     if activation == Activation.LOGISTIC:
@@ -167,17 +172,17 @@ def initial_state(network: Network) -> LaneArray:
     return state
 
 
-def hebb(weight: Lanes, source: Lanes, target: Lanes, rate: float) -> Lanes:
+def hebb(weight: Number, source: Number, target: Number, rate: float) -> Number:
     """Hebb's rule with forgetting: a running mean of source * target, negated for a rate below 0."""
     return flush(clamp(weight + rate * source * target - abs(rate) * weight, -1.0, 1.0))
 
 
-def fire(network: Network, state: LaneArray, neuron: int, total: Lanes) -> None:
+def fire(network: Network, state: State, neuron: int, total: Any, number: NumberType) -> None:
     """Work out one neuron. `total` is what its plastic links bring; a PRODUCT neuron has none."""
     activation = network.activations[neuron]
     first, last = network.first_link[neuron], network.first_link[neuron + 1]
     if activation == Activation.PRODUCT:
-        total = Lanes(1.0)
+        total = number(1.0)
         for link in range(first, last):
             total *= state[network.sources[link]] * network.weights[link]
     else:
@@ -186,28 +191,28 @@ def fire(network: Network, state: LaneArray, neuron: int, total: Lanes) -> None:
     state[network.inputs + 1 + neuron] = flush(activate(activation, total))
 
 
-def forward_plastic(network: Network, state: LaneArray) -> None:
+def forward_plastic(network: Network, state: State, number: NumberType) -> None:
     ends, rates = network.plastic_ends, network.plastic_rates
     learned, link = network.inputs + 1 + len(network.activations), 0
     for neuron in range(len(network.activations)):
-        total = Lanes(0.0)
+        total = number(0.0)
         while link < len(rates) and ends[2 * link + 1] == network.inputs + 1 + neuron:
             total += state[ends[2 * link]] * state[learned + link]
             link += 1
-        fire(network, state, neuron, total)
+        fire(network, state, neuron, total, number)
     for link in range(len(rates)):
         source, target = state[ends[2 * link]], state[ends[2 * link + 1]]
         state[learned + link] = hebb(state[learned + link], source, target, rates[link])
 
 
-def forward(network: Network, state: LaneArray) -> None:
+def forward(network: Network, state: State, number: NumberType = Lanes) -> None:
     """One forward pass. Write input i to `state[i]` before it; read `state[network.outputs[j]]` after it."""
     if len(network.plastic_rates) > 0:
-        forward_plastic(network, state)
+        forward_plastic(network, state, number)
     else:
         # Most networks have no plastic links, and looking for them at each neuron would slow the pass.
         for neuron in range(len(network.activations)):
-            fire(network, state, neuron, Lanes(0.0))
+            fire(network, state, neuron, number(0.0), number)
 
 
 @kernel

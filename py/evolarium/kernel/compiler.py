@@ -56,6 +56,7 @@ class Call(ast.NodeVisitor):
         self.body, self.assigned = _parse(function)
         self.evaluate = Expressions(out, self.look_up, self.inline)
         self.variables: dict[str, Value] = {}
+        self.arrays: list[str] = []  # The variables that hold them, in the order of their assignment.
         self.loops: list[tuple[int, int]] = []  # The labels for break and for continue.
         self.exit = 0
         self.result: Value | None = None
@@ -87,7 +88,7 @@ class Call(ast.NodeVisitor):
         raise Refusal(f"`{name}` is not defined")
 
     def statements(self, body: list[ast.stmt]) -> None:
-        outer = set(self.variables)
+        outer = len(self.arrays)
         for statement in body:
             try:
                 self.visit(statement)
@@ -96,9 +97,10 @@ class Call(ast.NodeVisitor):
                 raise KernelError(file, statement.lineno, str(refusal)) from None
         self.forget_arrays(outer)
 
-    def forget_arrays(self, outer: set[str]) -> None:
+    def forget_arrays(self, outer: int) -> None:
         """Memory is reused by the next turn of a loop, so a name for an array ends with its block."""
-        self.variables = {n: v for n, v in self.variables.items() if n in outer or not v.type.holds_arrays}
+        while len(self.arrays) > outer:
+            del self.variables[self.arrays.pop()]
 
     def generic_visit(self, node: ast.AST) -> None:
         raise Refusal(f"`{ast.unparse(node).splitlines()[0]}` is outside the kernel subset")
@@ -141,6 +143,7 @@ class Call(ast.NodeVisitor):
             case ast.Name(id=name) if value.type != STATIC:
                 if name not in self.variables:
                     self.variables[name] = self.out.variable(value.type)
+                    self.arrays += [name] if value.type.holds_arrays else []
                 elif (kind := self.variables[name].type) != value.type:
                     raise Refusal(f"`{name}` is {kind.name} and cannot become {value.type.name}")
                 elif kind.holds_arrays:
@@ -170,7 +173,7 @@ class Call(ast.NodeVisitor):
     def loop(self, node: ast.For | ast.While, begin_turn: Callable[[int], None]) -> None:
         if node.orelse:
             raise Refusal("a loop cannot have an else")
-        outer = set(self.variables)
+        outer = len(self.arrays)
         top = self.out.result(ADDRESS, TOP)
         with self.out.block(OP["block"]) as done, self.out.block(OP["loop"]) as again:
             self.out.set_top(top.code)

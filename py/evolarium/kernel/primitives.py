@@ -1,5 +1,6 @@
 """The functions that the compiler knows by name, each as the instructions that do what values.py does."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -72,6 +73,9 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     float: lambda out, x: out.widen(_int(out, x) if x.type == BOOL else x, FLOAT),
     round: lambda out, x: _int(out, out.real("nearest", expect(x, FLOAT))),
     len: _len,
+    math.copysign: lambda out, x, y: out.result(
+        FLOAT, *(out.widen(one, FLOAT).code for one in (x, y)), OP["f64.copysign"]
+    ),
     values.Lanes: _lanes,
     values.sqrt: lambda out, x: out.real("sqrt", x),
     values.floor: lambda out, x: out.real("floor", x),

@@ -36,7 +36,7 @@ OP = _table("""
     i64.load8_u=31 i64.store8=3c f32.load=2a f32.store=38 f32.demote=b6
     f64.const=44 f64.load=2b f64.store=39 f64.eq=61 f64.ne=62 f64.lt=63 f64.gt=64 f64.le=65 f64.ge=66
     f64.abs=99 f64.neg=9a f64.floor=9c f64.nearest=9e f64.sqrt=9f f64.add=a0 f64.sub=a1 f64.mul=a2 f64.div=a3
-    f64.convert=b9 f64.promote=bb
+    f64.convert=b9 f64.promote=bb f64.copysign=a6
     v128.load=fd00 v128.load32_splat=fd09 v128.store=fd0b v128.const=fd0c v128.not=fd4d v128.and=fd4e
     v128.or=fd50 v128.bitselect=fd52 v128.any_true=fd53
     f32x4.splat=fd13 f32x4.extract_lane=fd1f f32x4.replace_lane=fd20

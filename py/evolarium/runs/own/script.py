@@ -5,16 +5,19 @@ from __future__ import annotations
 import ast
 import functools
 import inspect
+import linecache
 import site
 import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
+from importlib.util import decode_source
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from ...errors import InputError
+from ...errors import ScriptError as ScriptError
 from .global_random import keeping_global_random, seed_global_random
 
 MAX_SOURCE_BYTES = 200_000
@@ -31,15 +34,6 @@ def code_of(function: Callable[..., Any]) -> CodeType | None:
     while isinstance(function := inspect.unwrap(function), functools.partial):
         function = function.func
     return getattr(function, "__code__", None) or getattr(type(function).__call__, "__code__", None)
-
-
-class ScriptError(InputError):
-    def __init__(self, file: str, line: int | None, cause: str) -> None:
-        super().__init__(f"{file}, line {line}: {cause}" if line else f"{file}: {cause}")
-        self.file, self.line, self.cause = file, line, cause
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return ScriptError, (self.file, self.line, self.cause)
 
 
 class Script(NamedTuple):
@@ -122,7 +116,11 @@ class Script(NamedTuple):
         module.__file__ = self.file
         with keeping_global_random(), self.running():
             seed_global_random(0)
-            exec(compile(self.source, self.file, "exec", dont_inherit=True), vars(module))
+            code = compile(self.source, self.file, "exec", dont_inherit=True)
+            # `compiled` reads the source from here, since a page's script is in no file.
+            text = self.source if isinstance(self.source, str) else decode_source(self.source)
+            linecache.cache[self.file] = len(text), None, text.splitlines(keepends=True), self.file
+            exec(code, vars(module))
         return vars(module)
 
     def fault(self, name: str, cause: str) -> ScriptError:

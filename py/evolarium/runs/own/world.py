@@ -7,8 +7,9 @@ import random
 import warnings
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from itertools import islice
 from numbers import Real
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 import numpy as np
 
@@ -22,9 +23,12 @@ from ...worlds.world import Player, Replay, Trial, World
 from ..racing import RacingWorld
 from .declarations import Declarations, Interface, argument_count
 from .defaults import PRESETS, own_defaults
-from .global_random import has_drawn_since, keeping_global_random, seed_global_random
+from .global_random import OFFSET, has_drawn_since, keeping_global_random, seed_global_random
 from .recording import COLOURS, Pen, RecordingBrain
 from .script import Script
+
+if TYPE_CHECKING:
+    from ...frontend import Compiled
 
 PAINTER = "own"
 WHY_NOT_REPEATABLE = (
@@ -85,6 +89,11 @@ class OwnWorld(DeclaredWorld, RacingWorld):
     def _description(self) -> Description:
         return self.description(None, 0)
 
+    @property
+    def _compiled(self) -> Compiled | None:
+        episode = self.declared.episode
+        return cast("Compiled", episode) if hasattr(type(episode), "is_compiled") else None
+
     def seed_globals(self, seed: int) -> None:
         if self.uses_global_random:
             seed_global_random(seed)
@@ -128,6 +137,8 @@ class OwnWorld(DeclaredWorld, RacingWorld):
     def _episodes(self, trials: list[Trial[None]]) -> list[list[list[float]]]:
         """For each trial, a row for each episode."""
         description = self._description
+        if self._compiled:
+            return self._compiled_episodes(self._compiled, trials)
         return [
             [
                 self._row(self.result(Brain(one.network, description), seed, IDLE_PEN))
@@ -135,6 +146,16 @@ class OwnWorld(DeclaredWorld, RacingWorld):
             ]
             for (one,), seeds, _ in trials
         ]
+
+    def _compiled_episodes(self, episode: Compiled, trials: list[Trial[None]]) -> list[list[list[float]]]:
+        def plainly(place: int, seed: int) -> Any:
+            seed_global_random(seed)
+            return self.result(Brain(networks[place], self._description), seed, IDLE_PEN)
+
+        networks = [trial.players[0].network for trial in trials]
+        seeds = [trial.seeds.tolist() for trial in trials]
+        rows = map(self._row, episode.play(networks, seeds, plainly, OFFSET))
+        return [list(islice(rows, len(own))) for own in seeds]
 
     def _means(self, trials: list[Trial[None]]) -> Doubles:
         played = self._running(lambda: self._episodes(trials))
@@ -157,6 +178,8 @@ class OwnWorld(DeclaredWorld, RacingWorld):
 
     def probe(self, player: Player[None], seed: int) -> tuple[Doubles, bool]:
         def work() -> tuple[Doubles, bool]:
+            if self._compiled and (found := self._compiled.probe(player.network, seed, OFFSET)):
+                return np.array(self._row(found[0]), np.float64), found[1]
             generator = random.Random(seed)
             fresh = generator.getstate()
             row = self._row(self.result(Brain(player.network, self._description), seed, IDLE_PEN, generator))
