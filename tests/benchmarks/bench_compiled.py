@@ -14,7 +14,7 @@ from evolarium.brains.network import Activation, Neuron, assemble
 from evolarium.frontend import Compiled
 from support.hobby_games import GAMES
 
-SECONDS = 60
+SECONDS = 110
 SEEDS = range(1, 4)
 POPULATION, EPISODES, GENERATIONS = 150, 8, 30
 INPUTS = 4

@@ -144,7 +144,7 @@ class Record(Kind):
 class Member(Kind):
     """Of an Enum, by its place."""
 
-    python: EnumType
+    python: Any
     leaves = "i"
 
     def __str__(self) -> str:

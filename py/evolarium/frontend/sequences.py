@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import EnumType
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from . import prelude
 from .arithmetic import Arithmetic
@@ -94,7 +94,7 @@ class Sequences(Arithmetic):
             return self.new_list(parts_of(items))
         items = self.keys(items) if is_dict(items) else items
         if isinstance(items.python, (tuple, EnumType, *VIEWS)):
-            return known(self.inference.constant_list(tuple(items.python)))
+            return known(self.inference.constant_list(tuple(cast(Any, items.python))))
         if not (is_list(items) or is_text(items) or is_set(items)):
             raise self.refuse(f"this needs a list, a tuple or a range, and has {items.kind}")
         return items
