@@ -224,12 +224,8 @@ def hypot(x: float, y: float) -> float:
     return size * sqrt(square(x / size) + square(y / size))
 
 
-PORTABLE: dict[object, Callable[..., float]] = {
-    math.pow: power,
-    **{
-        getattr(math, function.__name__): function
-        for function in (exp, expm1, log, log2, log10, log1p, sin, cos, tan, atan2, atan, asin, acos)
-    },
-    **{getattr(math, function.__name__): function for function in (tanh, sinh, cosh, hypot)},
-}
+_NAMESAKES: list[Callable[..., float]] = [exp, expm1, log, log2, log10, log1p, hypot]
+_NAMESAKES += [sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh]
+_BY_NAME = {"pow": power, **{function.__name__: function for function in _NAMESAKES}}
+PORTABLE: dict[object, Callable[..., float]] = {getattr(math, name): one for name, one in _BY_NAME.items()}
 """What stands in for each of `math`'s functions."""
