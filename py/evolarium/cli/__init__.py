@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import typer
 
-from evolarium.cli import champion, evolve, experiments, reference, reproduce, site
+from evolarium.cli import champion, course, evolve, experiments, reference, reproduce, site
 from evolarium.errors import InputError
 
 BROKEN_PIPE = 141
@@ -32,6 +32,7 @@ COMMANDS = (
     experiments.compare,
     experiments.search,
     reproduce.reproduce,
+    course.check,
     site.serve,
     site.build,
 )

@@ -79,14 +79,18 @@ class Caller:
         return child._finished()
 
     def mutate(self, genome: Any) -> Any:
-        view = self.views.view(genome)
-        with self.operators.scripts["mutate"].running("mutate"):
-            result = self._call("mutate", view, self.random)
+        return self.edit("mutate", self.views.view(genome), self.random)
+
+    def edit(self, name: str, view: Genome, argument: object) -> Any:
+        """The genome after a function that changes it in place."""
+        with self.operators.scripts[name].running(name):
+            result = self._call(name, view, argument)
             # A lambda cannot help returning what add_link or split gave it.
             if not (result is None or isinstance(result, Genome | Link | Node)):
-                cause = f"mutate changes the genome that it is given and returns nothing, not {shown(result)}"
-                raise InputError(cause)
-            return self._finished("mutate", result if isinstance(result, Genome) else view)
+                raise InputError(
+                    f"{name} changes the genome that it is given and returns nothing, not {shown(result)}"
+                )
+            return self._finished(name, result if isinstance(result, Genome) else view)
 
     def crossover(self, fitter: Any, other: Any) -> Any:
         with self.operators.scripts["crossover"].running("crossover"):

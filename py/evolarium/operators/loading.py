@@ -98,7 +98,12 @@ def _defined(names: Mapping[str, Any], file: str) -> dict[str, Any]:
 def _from_script(script: Script) -> Operators:
     script.check_size()
     forget_stale_modules(script)
-    functions = _defined(script.execute(), script.file)
+    return operators_among(script.execute(), script)
+
+
+def operators_among(names: Mapping[str, Any], script: Script) -> Operators:
+    """Those among the names that running the script has defined."""
+    functions = _defined(names, script.file)
     source = script.source.encode(errors="replace") if isinstance(script.source, str) else script.source
     code = digest(source.strip().splitlines(), sorted(module_digests(script).items()))
     return _labelled(functions, dict.fromkeys(functions, script), code, partial(_from_script, script))
