@@ -12,7 +12,18 @@ from rich.table import Column, Table
 from rich.text import Text
 from typer import Option
 
-from evolarium.cli.options import AsJson, Assignments, RunFile, Workers, WorldFile, open_run, overrides
+from evolarium.cli.options import (
+    AsJson,
+    Assignments,
+    Formula,
+    RunFile,
+    TrustFormula,
+    Workers,
+    WorldFile,
+    open_run,
+    overrides,
+    read_run,
+)
 from evolarium.cli.output import check_output, write_output
 from evolarium.runs.export.champion import as_json as champion_as_json
 from evolarium.runs.export.champion import as_python as champion_as_python
@@ -20,7 +31,6 @@ from evolarium.runs.export.table import as_csv
 from evolarium.runs.parallel.processes import Processes
 from evolarium.runs.progress import progress_bar
 from evolarium.runs.score import score as score_run
-from evolarium.runs.storage.stored import no_code
 from evolarium.scores import to_json, to_text
 
 OPENINGS = {
@@ -37,11 +47,13 @@ def score(
     seed: Annotated[int, Option(metavar="N", help="Chooses the episodes.")] = 0,
     assignments: Assignments = None,
     world: WorldFile = None,
+    formula: Formula = None,
+    trust_formula: TrustFormula = False,
     workers: Workers = 1,
     as_json: AsJson = False,
 ) -> None:
     """Score the champion and the last population on episodes that they have never seen."""
-    run = open_run(file, world)
+    run = open_run(file, world, formula, trust_formula)
     bar = progress_bar(TaskProgressColumn())
     task = bar.add_task("scoring", total=1)
     with contextlib.ExitStack() as shown, Processes(workers) as processes:
@@ -83,7 +95,7 @@ def export(
     out: Annotated[Path | None, Option(metavar="FILE", help="Write it there, and print nothing.")] = None,
 ) -> None:
     """Print the champion, or a row for each generation."""
-    run = open_run(file, world, no_code)
+    run = read_run(file, world)
     if form == "csv":
         content = as_csv(run)
     else:

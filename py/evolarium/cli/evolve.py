@@ -12,16 +12,19 @@ from typer import Exit, Option
 from evolarium.cli.options import (
     AsJson,
     Assignments,
+    Formula,
     OperatorsFile,
     Preset,
     RunFile,
     SettingsFile,
+    TrustFormula,
     Workers,
     WorldFile,
     WorldName,
     open_run,
     overrides,
     own_operators,
+    scored_by,
 )
 from evolarium.cli.stopping import noting_signals
 from evolarium.errors import InputError
@@ -41,6 +44,7 @@ def run(
     settings: SettingsFile = None,
     assignments: Assignments = None,
     operators: OperatorsFile = None,
+    formula: Formula = None,
     seed: Annotated[int, Option(metavar="N", help="The same seed and settings give the same run.")] = 1,
     generations: Annotated[
         int, Option(min=1, max=MAX_GENERATIONS, metavar="N", help="Fewer if the world is solved sooner.")
@@ -53,7 +57,7 @@ def run(
 ) -> None:
     """Evolve a world from nothing, printing a line a generation."""
     given = overrides(assignments, settings)
-    started = Run.start(world, seed, preset, given, own_operators(operators))
+    started = Run.start(scored_by(world, formula), seed, preset, given, own_operators(operators))
     with contextlib.nullcontext(out) if out or as_json else unused_path(started) as path:
         destination = Destination(path, started, generations) if path else None
         _evolve(started, generations, workers, destination, as_json)
@@ -65,12 +69,14 @@ def resume(
     assignments: Assignments = None,
     world: WorldFile = None,
     operators: OperatorsFile = None,
+    formula: Formula = None,
+    trust_formula: TrustFormula = False,
     workers: Workers = 1,
     out: Annotated[Path | None, Option(metavar="FILE", help="By default the file that was read.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Go on with a saved run, exactly as if it had never stopped, or with other settings from here on."""
-    saved = open_run(file, world)
+    saved = open_run(file, world, formula, trust_formula)
     if given := overrides(assignments):
         saved.change(given)
     if operators:

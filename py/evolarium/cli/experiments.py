@@ -12,12 +12,14 @@ from typer import Argument, Exit, Option
 from evolarium.cli.options import (
     AsJson,
     Assignments,
+    Formula,
     OperatorsFile,
     Preset,
     SettingsFile,
     WorldName,
     overrides,
     own_operators,
+    scored_by,
 )
 from evolarium.cli.output import check_output, write_output
 from evolarium.cli.stopping import noting_signals
@@ -62,6 +64,7 @@ def compare(
     settings: SettingsFile = None,
     assignments: Assignments = None,
     operators: OperatorsFile = None,
+    formula: Formula = None,
     seeds: Annotated[int, Option(metavar="N", help="Runs of each recipe.")] = 10,
     first_seed: Annotated[int, Option(metavar="N", help="Searches tune on those below 1001.")] = FIRST_SEED,
     generations: Generations = 100,
@@ -78,7 +81,7 @@ def compare(
 ) -> None:
     """Run recipes on many seeds at an equal budget, and say whether they differ."""
     check_count(len(recipes))
-    shared = overrides(assignments, settings)
+    world, shared = scored_by(world, formula), overrides(assignments, settings)
     own = own_operators(operators)
     arms = [_arm(world, text, shared, own) for text in recipes]
     terms = Terms.of(world, arms[0], generations, budget, episodes, objective, measure)

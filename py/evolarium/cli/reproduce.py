@@ -8,11 +8,11 @@ from rich.progress import MofNCompleteColumn
 from typer import Argument, Exit, Option
 
 from evolarium import __version__
-from evolarium.cli.options import AsJson, WorldFile, own_world
+from evolarium.cli.options import AsJson, Formula, WorldFile, own_operators, own_world, scored_by
 from evolarium.errors import InputError
 from evolarium.experiments.crew import SLICE_SECONDS
 from evolarium.experiments.jobs import Outcome, RunningJob, lab_link
-from evolarium.runs.config.catalogue import find_world, note_loaded
+from evolarium.runs.config.catalogue import FORMULA_ENDING, find_world, note_loaded
 from evolarium.runs.destination import Destination
 from evolarium.runs.progress import progress_bar, remark
 
@@ -32,6 +32,10 @@ def reproduce(
     study: Annotated[str | None, Option(metavar="NAME", help="Which, if there are several.")] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="Save the one chosen run, for the Lab.")] = None,
     world: WorldFile = None,
+    operators: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="A recipe's operators, which are run. Once for each.")
+    ] = None,
+    formula: Formula = None,
     as_json: AsJson = False,
 ) -> None:
     """Do stored runs again and check their digests. The exit status is 1 if any differs."""
@@ -44,6 +48,10 @@ def reproduce(
         own = own_world(world)
         note_loaded(find_world(own), find_world(own).code)
     results = chosen(results_in(source, study, remark), recipe if trial is None else trial_name(trial), seed)
+    for file in operators or []:
+        own_operators(file)
+    for name in {result.job.world.removesuffix(FORMULA_ENDING) for result in results if formula is not None}:
+        scored_by(name, formula)
     if out and len(results) > 1:
         raise InputError(f"--out saves one run, and {len(results)} match; add --trial, --recipe or --seed")
     differing = 0

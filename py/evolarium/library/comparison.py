@@ -75,6 +75,7 @@ def compare(
     target: float | None = None,
     settings: Mapping[str, object] | None = None,
     operators: AnyOperators | None = None,
+    formula: str | None = None,
     episodes: int = SCORING_EPISODES,
     objective: Objective | None = None,
     measure: str = "fitness",
@@ -96,7 +97,7 @@ def compare(
         if isinstance(seeds, range) and seeds.step != 1:
             raise InputError("a range of seeds must count up by one")
         chosen = seed_range(len(seeds), seeds.start) if isinstance(seeds, range) else seed_range(seeds)
-        name = world_for(world, inputs, outputs)
+        name = world_for(world, inputs, outputs, formula)
         aim = target_settings(find_world(name), target)
         if target is not None and not aim:
             raise InputError(f"a comparison takes a target only for a game of your own, not for {name}")

@@ -13,6 +13,7 @@ from ..runs import file
 from ..runs.config.catalogue import find_world
 from ..runs.evolving import target_settings
 from ..runs.run import Run
+from ..runs.storage.stored import with_formula
 from .worlds import AnyWorld, PortsGiven, operators_of, settings_by_key, stored_world, world_for
 
 
@@ -27,6 +28,7 @@ def evolve(
     preset: str = "default",
     settings: Mapping[str, object] | None = None,
     operators: AnyOperators | None = None,
+    formula: str | None = None,
     workers: int = 1,
     executor: Executor | None = None,
     out: str | os.PathLike[str] | None = None,
@@ -42,6 +44,7 @@ def evolve(
     preset: for your own game, "neat" (the default), "recurrent", "layered" or "cma".
     settings: values by key, such as {"population": 100}.
     operators: your own mutate, crossover, distance or select, as a dict, a module or a file's path.
+    formula: another fitness, from the world's measures and sizes, such as "fitness - 0.1 * links".
     workers: processes to share the episodes among, or how many `executor` has. The result is the same.
     out: a run file to keep up to date.
     progress: whether to show a bar. By default there is one in a terminal or a notebook.
@@ -50,7 +53,7 @@ def evolve(
     Ctrl-C ends it early, and the run is still returned.
     """
     with keeping():
-        name = world_for(world, inputs, outputs)
+        name = world_for(world, inputs, outputs, formula)
         given = settings_by_key(settings) | target_settings(find_world(name), target)
         run = Run.start(name, seed, preset, given, operators_of(operators))
         return run.evolve(
@@ -60,11 +63,17 @@ def evolve(
 
 
 def load(
-    path: str | os.PathLike[str], world: AnyWorld | None = None, operators: AnyOperators | None = None
+    path: str | os.PathLike[str],
+    world: AnyWorld | None = None,
+    operators: AnyOperators | None = None,
+    formula: str | None = None,
 ) -> Run:
-    """Open a run file. It gives its brain and table as it is; to go on, it needs your own code again."""
+    """Open a run file. It gives its brain and table as it is; to go on, it needs your own code again.
+
+    A stored fitness formula is `run.formula`. It is run only if you give it as `formula`.
+    """
     with keeping():
-        run = file.load(path, partial(stored_world, world))
+        run = file.load(path, lambda header: with_formula(header, formula, partial(stored_world, world)))
         if operators is not None:
             run.use_operators(operators_of(operators))
         return run

@@ -16,7 +16,7 @@ from ..runs.config.settings_file import flatten
 from ..runs.own.declarations import INPUT_DEPTH, OUTPUT_DEPTH, Interface, ports_of
 from ..runs.own.environment import environment_world
 from ..runs.own.function import function_world, with_measures
-from ..runs.own.loading import world_named
+from ..runs.own.loading import load_formula, world_named
 from ..runs.storage.stored import Header, no_code
 
 AnyWorld = Callable[..., Any] | str | os.PathLike[str] | Any
@@ -55,7 +55,9 @@ def _named(world: AnyWorld) -> str:
     )
 
 
-def world_for(world: AnyWorld, inputs: PortsGiven, outputs: PortsGiven) -> str:
+def world_for(world: AnyWorld, inputs: PortsGiven, outputs: PortsGiven, formula: str | None = None) -> str:
+    if formula is not None:
+        return load_formula(world_for(world, inputs, outputs), formula)
     if callable(world) and not _is_environment(world):
         return with_measures(world, interface_of(inputs, outputs))
     name = find_world(_named(world)).name

@@ -99,6 +99,11 @@ class Run(Evolver):
         return self.recipe.settings_at(self._next_unbred)
 
     @property
+    def formula(self) -> str:
+        """The text of its fitness formula, if it has one."""
+        return self.stage.world.formula
+
+    @property
     def _next_unbred(self) -> int:
         return self.generation + (2 if self._asked else 1)
 

@@ -107,7 +107,9 @@ class Stage:
         if not individuals:
             return []
         _, _, genomes, bodies = zip(*individuals, strict=True)
-        networks = self.kind.express_all(genomes, map(self.world.ports, bodies), whole)
+        networks = self.kind.express_all(
+            genomes, map(self.world.ports, bodies), whole or self.world.scores_size
+        )
         return Players(networks, bodies).as_list()
 
     def examine(self, individuals: Sequence[AnyIndividual], seeds: Ints, play: Play | None = None) -> Doubles:

@@ -149,6 +149,10 @@ class World(Part, ABC, Generic[B]):
     body_type: ClassVar[Any] = None
     code: ClassVar[str] = ""
     """A hash of the code of a person's own world or formula."""
+    formula: ClassVar[str] = ""
+    """The text of the one that gives its fitness, if a person has written one."""
+    scores_size: ClassVar[bool] = False
+    """Whether a score depends on a network's size, so that it must be whole."""
     has_rules: ClassVar[bool] = True
     """False if it cannot play, since the game is in a person's program."""
 
@@ -179,6 +183,10 @@ class World(Part, ABC, Generic[B]):
     def cross_bodies(self, fitter: B, other: B, rng: Random) -> B:
         """A body with the ports of `fitter`."""
         return fitter
+
+    def sizes(self, body: B) -> dict[str, int]:
+        """Of a body, by the names that a fitness formula uses."""
+        return {}
 
     def check_body(self, body: B) -> None:
         """Raise InputError unless a body from outside (a file, a link or a drawing) obeys the rules."""

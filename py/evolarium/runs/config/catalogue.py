@@ -36,8 +36,8 @@ BEFORE_THEY_WERE_SETTINGS: Mapping[str, Value] = {
 """What held in the first release, for the newer settings whose defaults differ from it."""
 OWN_ENDING, FUNCTION_ENDING, GYM_PREFIX, POPULATION = ".py", "()", "gym:", "Population"
 """What marks the name of a person's file, function, environment, or game with its own loop."""
-FORMULA_CODE = "formula "
-"""What the `code` of a world with a formula starts with."""
+FORMULA_CODE, FORMULA_ENDING = "formula ", "-formula.py"
+"""What the `code` of a world with a formula starts with, and what is added to its name."""
 OWN_WORLDS: dict[tuple[str, str], type[World[Any]]] = {}
 """Those that `runs.own` has loaded, by name and code, the latest last. Only what was stored is looked up."""
 
@@ -57,6 +57,13 @@ def note_loaded(world: type[World[Any]], code: str) -> None:
 
 
 def lacking_code(name: str) -> InputError:
+    if isinstance(name, OwnName) and name.world.code.startswith(FORMULA_CODE):
+        # A file of 0.1.0 does not hold it.
+        text = f" {name.world.formula!r}, which has not been run" if name.world.formula else ""
+        return InputError(
+            f"this run has a fitness formula{text}. "
+            "If you trust it, give it again, as evolarium.load(path, formula=...)"
+        )
     if name == POPULATION:
         return InputError("only your program has the game of a Population; go on with Population.load(path)")
     what, command = "a function", ""
@@ -86,8 +93,8 @@ def find_world(name: str, code: str = "") -> type[World[Any]]:
         return OWN_WORLDS[name, code]
     if code.startswith(FORMULA_CODE):
         raise InputError(
-            "it was evolved with a fitness formula, and a run holds no code. In Python, give the same "
-            "formula to load_formula first"
+            "it was evolved with a fitness formula, which is run only if you give it. Give the same "
+            "formula to the command with --formula, or in Python to load_formula"
         )
     if namesakes := [world for (known, _), world in OWN_WORLDS.items() if known == name]:
         return namesakes[-1]

@@ -32,6 +32,7 @@ MID_RUN = re.compile(r"([0-9]{1,7}):(.*)", re.DOTALL)
 NEEDS_FILE = {
     "put": "Individuals were put into this run by hand, so a link cannot repeat it. That takes its file.",
     "seam": "Part of this run was made under other rules, so a link cannot repeat it. That takes its file.",
+    "code": "This run had a world or a formula of its own, and a link holds no code, so it cannot repeat it.",
     "operators": "This run had operators of its own, and a link holds no code, so it cannot repeat it.",
 }
 TOO_LONG = f"a link can have at most {MAX_LINK_LENGTH:,} characters"
@@ -71,7 +72,13 @@ def link_to_run(run: Run) -> Link:
 
 def link_to_recipe(recipe: Recipe, generations: int, digest: str, has_cutoff: bool = False) -> Link:
     has_puts = any(isinstance(act, Put) for act in recipe.interventions)
-    obstacle = "operators" if recipe.operators else "seam" if has_cutoff else "put" if has_puts else ""
+    found = {
+        "operators": recipe.operators,
+        "code": catalogue(recipe.world).world.code,
+        "seam": has_cutoff,
+        "put": has_puts,
+    }
+    obstacle = next(filter(found.get, found), "")
     pairs: list[tuple[str, Any]] = [("world", recipe.world), ("release", __version__)]
     # These come before the settings, so that a link that loses its end cannot pass for a whole one.
     if obstacle:

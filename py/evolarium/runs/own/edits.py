@@ -25,7 +25,7 @@ def difference(run: Run, stored_code: str) -> str:
     """How a stored run's world now plays differently, if it does. Playing the last generation again tells."""
     stage, world = run.stage, run.stage.world
     if not isinstance(world, OwnWorld):
-        return ""
+        return "its fitness formula was edited" if stored_code != world.code else ""
     trials, edited = run.last_trials(), stored_code != world.code
     rows, _ = world.follow_up(trials, world.play(trials), world.play)
     scores = scores_by_player(trials, rows, len(run.individuals))

@@ -12,7 +12,15 @@ from typing import Any
 
 from ...errors import InputError
 from ...worlds.world import World
-from ..config.catalogue import FORMULA_CODE, GYM_PREFIX, OWN_ENDING, Catalogue, find_world, note_loaded
+from ..config.catalogue import (
+    FORMULA_CODE,
+    GYM_PREFIX,
+    OWN_ENDING,
+    Catalogue,
+    find_world,
+    lacking_code,
+    note_loaded,
+)
 from ..config.own_name import OwnName
 from .declarations import declarations_of
 from .formula import rescored
@@ -55,11 +63,14 @@ def load_script(script: Script) -> OwnName:
 
 
 def load_formula(world: str, formula: str) -> OwnName:
-    """The name of a world that is a built-in one with this fitness."""
+    """The name of a world that is this one with another fitness."""
     base = find_world(world)
-    own = rescored(base, Script("the formula", formula), f"{world}-formula{OWN_ENDING}")
+    if not isinstance(formula, str):
+        raise InputError(f'a formula is text such as "fitness - 0.1 * links", not {repr(formula)[:60]}')
+    if not base.has_rules:
+        raise lacking_code(base.name)
     code = FORMULA_CODE + digest(formula, base.code)
-    return _noted(named(own, code, partial(load_formula, base.name, formula)))
+    return _noted(named(rescored(base, formula), code, partial(load_formula, base.name, formula)))
 
 
 def digest(*code: object) -> str:

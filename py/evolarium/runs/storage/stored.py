@@ -13,10 +13,12 @@ import numpy as np
 from ... import __version__
 from ...errors import InputError
 from ...evolution.breeder import IDS_A_GENERATION, AnyIndividual
-from ..config.catalogue import find_world
+from ..config.catalogue import FORMULA_CODE, FORMULA_ENDING, find_world
 from ..evolver import Evolver, Snapshot
 from ..history import Generation, Lineage, digest_of
 from ..own.declarations import Interface
+from ..own.formula import not_run
+from ..own.loading import load_formula, named
 from ..own.without_code import world_without_code
 from ..recipe import Recipe, translated
 from ..run import Cutoff, Parent, Run
@@ -49,6 +51,13 @@ class Header(Version):
     """A hash of the code of a person's own world."""
     interface: Interface | None = None
     """Of such a world. Release 0.1.0 did not store it."""
+    formula: str = ""
+    """The text of a fitness formula. It is run only if the person gives or confirms it."""
+
+    @property
+    def has_formula(self) -> bool:
+        """Release 0.1.0 stored neither its text nor its hash."""
+        return self.code.startswith(FORMULA_CODE) if self.code else self.recipe.world.endswith(FORMULA_ENDING)
 
 
 def flush(run: Run) -> None:
@@ -56,7 +65,16 @@ def flush(run: Run) -> None:
     name, counts = read_name(run.name), (run.generation, len(run.champions))
     interface = getattr(run.stage.world, "interface", None)
     header = Header(
-        FORMAT, __version__, name, *counts, run.recipe, run.parent, run.cutoff, run.code, interface
+        FORMAT,
+        __version__,
+        name,
+        *counts,
+        run.recipe,
+        run.parent,
+        run.cutoff,
+        run.code,
+        interface,
+        run.formula,
     )
     text = msgspec.json.format(msgspec.json.encode(header, enc_hook=str))
     if len(text) > MAX_HEADER_BYTES:
@@ -100,8 +118,27 @@ def loaded_code(header: Header) -> str:
     return find_world(header.recipe.world, header.code).name
 
 
+def with_formula(header: Header, formula: str | None, world: Callable[[Header], str]) -> str:
+    """The run's world with the formula that the person gives, or with none that runs.
+
+    `world` gives the world underneath, from the header that a run with no formula would have.
+    """
+    if not header.has_formula:
+        if formula is not None:
+            raise InputError("it was evolved without a fitness formula, so it cannot take one")
+        return world(header)
+    recipe = msgspec.structs.replace(header.recipe, world=header.recipe.world.removesuffix(FORMULA_ENDING))
+    # Only the two together were hashed.
+    base = world(msgspec.structs.replace(header, recipe=recipe, code="unknown"))
+    if formula is None:
+        return named(not_run(find_world(base), header.formula), header.code or FORMULA_CODE)
+    return load_formula(base, formula)
+
+
 def no_code(header: Header) -> str:
-    """A person's world without its rules: enough for the run's brains and tables."""
+    """A person's world without its rules or its formula: enough for the run's brains and tables."""
+    if header.has_formula:
+        return with_formula(header, None, no_code)
     if header.interface is None:
         return loaded_code(header)
     return world_without_code(header.recipe.world, header.interface, header.code)
@@ -117,8 +154,8 @@ def reopen(store: PartStore, world: WorldChoice = None) -> Run:
     world = world if isinstance(world, str) else (world or loaded_code)(header)
     if world != header.recipe.world:
         raise InputError(f"it is a run of {header.recipe.world[-60:]}, not of {world}")
-    named = msgspec.structs.replace(header.recipe, world=world)
-    recipe, lost = translated(named, header.release == __version__)
+    stored = msgspec.structs.replace(header.recipe, world=world)
+    recipe, lost = translated(stored, header.release == __version__)
     run = Run(recipe, store)
     run.name, run.parent, run.cutoff = read_name(header.name), header.parent, header.cutoff
     _require(bool(header.generations) == bool(header.champions), "its champions do not match its history")

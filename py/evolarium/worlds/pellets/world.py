@@ -138,6 +138,9 @@ class Pellets(World[Body]):
     def cross_bodies(self, fitter: Body, other: Body, rng: Random) -> Body:
         return heredity.cross_bodies(fitter, other, rng)
 
+    def sizes(self, body: Body) -> dict[str, int]:
+        return {"nodes": len(body.node_ids), "muscles": len(body.muscle_ids)}
+
     def check_body(self, body: Body) -> None:
         drawing.check_body(body, self.limits)
 
