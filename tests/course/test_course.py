@@ -28,7 +28,7 @@ MISTAKES = [
     ("split", "link.enabled = False", "pass", "from input 0 to output 0 should be off"),
     ("split", "link.enabled = False", "genome.links.remove(link)", "not removed"),
     ("split", "link.weight", "1", "should have a weight of 0.5, and it has 1"),
-    ("split", "genome.add_link(link.source, neuron, 1)", "pass", "from input 0 to hidden 2, and there is none"),
+    ("split", "genome.add_link(link.source, neuron, 1)", "pass", "input 0 to hidden 2, and there is none"),
     ("split", "genome.add_neuron(link)", "genome.split(link)", "what this exercise builds"),
     ("crossover", ".copy()", "", "this is a parent"),
     ("crossover", TOSS, "", "200 of 200 did"),
