@@ -60,6 +60,17 @@ def test_a_pickle_carries_the_source_of_every_cell_that_it_needs():
     assert in_kernel(cloudpickle.loads(pickled), networks, [1]) == expected
 
 
+def test_workers_make_the_same_run_from_a_function_in_no_file():
+    episode = evolarium.compiled(
+        defined("def episode(brain, random):\n    return brain([random.random()])[0]")
+    )
+    one, two = (
+        evolarium.evolve(episode, inputs=1, outputs=1, generations=2, workers=workers, progress=False)
+        for workers in (1, 2)
+    )
+    assert digests(one) == digests(two)
+
+
 IN_WORKER = """
 from evolarium.runs.own.loading import load_script
 from evolarium.runs.own.script import Script

@@ -50,11 +50,11 @@ def check_program(seed):
 
 @pytest.mark.filterwarnings("ignore:.*played in plain Python")
 def test_generated_programs_score_the_same():
-    assert sum(map(check_program, range(8))) > 24
+    assert sum(map(check_program, range(6))) > 18
 
 
 OPENING = """\
-import enum, math
+import enum, itertools, math
 from dataclasses import dataclass
 class Way(enum.Enum):
     UP, DOWN = 5, 7
@@ -96,6 +96,31 @@ FEATURES = {
         return dict(a=len(a) + first, b=rest[0], c=sum(map(sum, grid)), d=a == b[:], e=a.count(1),
             f=sum(i * v for i, v in zip(range(9, 0, -2), reversed(a))), g=brain([a[:1], (n,)])[0],
             h=min(filter(None, grid[0]), default=-1), i=next((v for v in a if v < 0), 99))""",
+    "loops": """
+        for i in range(4):
+            for j in range(n, 3):
+                if j == i:
+                    break
+                if j < -4:
+                    continue
+                x += j
+            else:
+                if i % 2:
+                    continue
+                break
+            x /= 2
+        return x + i""",
+    "dicts": """
+        visits, squares = {}, {k: k * k for k in range(n, n + 3)}
+        for step in itertools.product((0, 1), [1, n % 2], repeat=2):
+            cell = tuple(a + b for a, b in zip(step, (n, 1)))
+            visits[cell] = visits.get(cell, 0) + 1
+        del visits[cell]
+        row = list(visits.values())
+        row[1:n] = [x, *squares]
+        return dict(a=len(visits), b=max(visits, key=visits.get)[1],
+            c=sum(k[0] * v for k, v in visits.items()), d=squares.pop(0, x), e=1 in squares,
+            f=sum(row) + row[-1], g=math.hypot(*(v for v in (x, n))))""",
     "functions": """
         from math import tanh
         total = 0

@@ -8,7 +8,7 @@ import random
 from abc import abstractmethod
 from collections.abc import Callable, Hashable
 from functools import partial
-from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from .kinds import NONE, Inference, Member, Record, TupleOf, Value, known
 from .library import WRITTEN_IN_PYTHON, Bound, Library, Primitive
 from .portable import Portable
 from .scopes import Closure, Frame, Reading
-from .sequences import VIEWS, Once, Walk
+from .sequences import VIEWS, Once, Walk, is_growing_dict
 from .sources import Definition, is_own
 from .tools import BRAIN, GENERATORS, Tool
 
@@ -65,9 +65,11 @@ class Calls(Library):
         return self.run(method, owner, *arguments)
 
     def _class_member(self, owner: Value, python: type, name: str) -> Value:
-        if not hasattr(python, name):
+        member = inspect.getattr_static(python, name, None)
+        if is_growing_dict(owner) and not isinstance(member, FunctionType):
+            raise self.refuse(f"`{name}` of a dict is not compiled")
+        if not hasattr(python, name) or isinstance(member, MemberDescriptorType):  # One of its `__slots__`.
             raise self.stop()
-        member = inspect.getattr_static(python, name)
         if isinstance(member, property) and member.fget:
             return self.run(member.fget, owner)
         if isinstance(member, FunctionType):

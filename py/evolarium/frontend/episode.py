@@ -139,6 +139,8 @@ class Compiled:
                     self._cells *= 4
                     break
                 else:
+                    if stop.why == Why.MEMORY:  # Or every later call would clear a heap of that size.
+                        self._cells = FIRST_CELLS
                     yield stop, bool(drew)
                 done += 1
 

@@ -14,12 +14,12 @@ from . import prelude
 from .arithmetic import OPERATORS
 from .calls import Calls
 from .flow import UNASSIGNED
-from .heap import CHANGES_CONSTANT, tuple_of
+from .heap import CHANGES_CONSTANT, parts_of, tuple_of
 from .kinds import NONE, Value, known
 from .library import Bound
 from .operators import FALSE, TRUE
 from .scopes import Closure, Comprehension, Frame, variables_of
-from .sequences import Body
+from .sequences import Body, count_of, is_list
 from .sources import Definition, cells_of
 from .tools import BRAIN, flat_display
 from .writer import Unreachable
@@ -108,12 +108,16 @@ class Expressions(Calls):
                     (self.evaluate(k), self.evaluate(v)) for k, v in zip(node.keys, node.values, strict=True)
                 ]
                 if not all(node.keys) or not all(key.is_known for key, _ in pairs):
-                    raise self.refuse("a dict that the episode makes takes only keys that are written out")
+                    raise self.refuse("the keys between { and } have to be constants; add others to a {}")
                 return self.new_dict({key.python: value for key, value in pairs})
             case ast.GeneratorExp():
                 return self._generator(node)
             case ast.ListComp():
                 return self.listed(self._generator(node))
+            case ast.DictComp():
+                made = self.new_dict({})
+                self.each(self._generator(node), lambda pair: self.set_item(made, *parts_of(pair)))
+                return made
             case ast.SetComp():
                 return self.new_set(self._generator(node))
         raise self.unsupported(node)
@@ -141,6 +145,10 @@ class Expressions(Calls):
                 self.write_name(target.id, value)
             case ast.Attribute():
                 self.set_attribute(self.evaluate(target.value), target.attr, value)
+            case ast.Subscript(slice=ast.Slice(lower=lower, upper=upper, step=None)):
+                if not is_list(items := self.present(self.evaluate(target.value))):
+                    raise self.stop()
+                self.run(prelude.replace_slice, items, self.evaluate(lower), self.evaluate(upper), value)
             case ast.Subscript() if not isinstance(target.slice, ast.Slice):
                 self.set_item(self.evaluate(target.value), self.evaluate(target.slice), value)
             case ast.Tuple(elts=targets) | ast.List(elts=targets):
@@ -283,7 +291,10 @@ class Expressions(Calls):
 
             def clauses(rest: list[ast.comprehension], items: Value | None = None) -> None:
                 if not rest:
-                    item = self.evaluate(node.elt)
+                    if isinstance(node, ast.DictComp):
+                        item = tuple_of([self.evaluate(node.key), self.evaluate(node.value)])
+                    else:
+                        item = self.evaluate(node.elt)
                     with self.in_frame(consumer):
                         body(item)
                     return
@@ -299,4 +310,5 @@ class Expressions(Calls):
                 clauses(node.generators, outermost)
             self.forget(frame)
 
-        return self.once(generate)
+        is_one_each = len(node.generators) == 1 and not node.generators[0].ifs
+        return self.once(generate, count_of(outermost) if is_one_each else None)

@@ -31,8 +31,7 @@ class Block:
     flag: str
     exits: list[Path] = field(default_factory=list)
     passed_by: list[Block] = field(default_factory=list)
-    repeats: list[Path] | None = None
-    """None for a block that is not a loop."""
+    is_loop: bool = False
 
 
 class Flow(Heap):
@@ -100,15 +99,7 @@ class Flow(Heap):
 
         self.branch(test, lambda: None, leave)
 
-    def repeat(self) -> Unreachable:
-        """Start the next turn of the innermost loop."""
-        repeats = self.blocks[-1].repeats
-        assert repeats is not None
-        repeats.append(self._path())
-        self.write("continue")
-        return Unreachable()
-
-    def _fill(self, block: Block, body: Callable[[], Unreachable]) -> None:
+    def _fill(self, block: Block, body: Callable[[], object]) -> None:
         self.blocks.append(block)
         with self.writing_to(self.nested("while True:")), contextlib.suppress(Unreachable):
             body()
@@ -132,17 +123,17 @@ class Flow(Heap):
         self._hand_over(self._path(), carried)
         self.variables = self.variables | carried
         at_start, work, charge = dict(self.variables), self.work, Lines()
-        block = Block(self.let("False"), repeats=[])
+        block, ends = Block(self.let("False"), is_loop=True), []
 
-        def body() -> Unreachable:
+        def body() -> None:
             self.lines.append(charge)
             self.stop_if("fuel < 0", Why.FUEL)
             turn(block)
-            return self.repeat()
+            ends.append(self._path())
 
         self._fill(block, body)
         charge.append(f"fuel -= {self.work - work}")
-        for path in block.repeats or []:
+        for path in ends:  # There is none if no turn reaches its end.
             for name, value in path.variables.items():
                 if name != RESULT and value != (first := at_start.get(name, UNASSIGNED)):
                     self.inference.note(changing, name, self.inference.join(first.kind, value.kind))

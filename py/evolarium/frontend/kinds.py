@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .prelude import GrowingDict
 from .sources import is_own
 
 UNBOUND = object()
@@ -84,7 +85,7 @@ class TupleOf(Kind):
         return "".join(item.leaves for item in self.items)
 
     def __str__(self) -> str:
-        return f"a tuple of {len(self.items)}"
+        return "a dict that can grow" if self.python is GrowingDict else f"a tuple of {len(self.items)}"
 
 
 @dataclass(eq=False)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import itertools
 import math
 from abc import abstractmethod
 from collections.abc import Callable
@@ -75,6 +76,7 @@ class Library(Tools):
             math.copysign: lambda x, y: self.value(
                 FLOAT, f"math.copysign({self.as_float(x)}, {self.as_float(y)})"
             ),
+            itertools.product: self._product,
             prelude.present: self.present,
             prelude.drop_last: self.drop_last,
         }
@@ -87,10 +89,19 @@ class Library(Tools):
         return result
 
     def new_dict(self, fields: dict[Any, Value]) -> Value:
+        if not fields:
+            return tuple_of([self.listed(EMPTY), self.listed(EMPTY)], prelude.GrowingDict)
         return self.new_record(self.inference.record(dict, tuple(fields)), fields)
 
     def _range(self, first: Value, stop: Value | None = None, step: Value | None = None, /) -> Value:
         return known(self.range_walk(first if stop else known(0), stop or first, step or known(1)))
+
+    def _product(self, *iterables: Value, repeat: Value | None = None) -> Value:
+        factors = [tuple_of(self.unpacked(one)) for one in iterables]
+        if not (repeat := repeat or known(1)).is_known:
+            raise self.refuse("`product` is compiled only with a constant `repeat`")
+        rows = itertools.product(*map(parts_of, factors), repeat=repeat.python)
+        return tuple_of([tuple_of(list(row)) for row in rows])
 
     def _round(self, number: Value, ndigits: Value = NONE) -> Value:
         if ndigits.python is None:

@@ -20,7 +20,7 @@ from . import maths, runtime
 from .kinds import NONE, Inference, Record, Value, known
 from .portable import Portable
 from .scopes import Frame, Reading
-from .sequences import is_dict
+from .sequences import is_dict, is_growing_dict
 from .statements import Statements
 from .tools import BRAIN, GENERATORS, PEN
 from .writer import CompileError, Stop, Unreachable, source_of
@@ -77,6 +77,8 @@ class Lowering(Statements):
 
     def finish(self, result: Value) -> Unreachable:
         keys, scores = None, [result := self.present(result)]
+        if is_growing_dict(result):
+            return self.refuse('write out the keys of the dict that is returned, as in {"fitness": score}')
         if is_dict(result):
             record = self.in_variables(result)
             assert isinstance(record.kind, Record)

@@ -12,7 +12,7 @@ from . import prelude
 from .arithmetic import NAMES, OPERATORS
 from .heap import parts_of, tuple_of
 from .kinds import BOOL, IS_NONE, NOTHING, ListOf, Maybe, Member, Record, Value, known
-from .sequences import Once, Sequences, Walk, is_dict, is_list, is_set, is_text, is_tuple
+from .sequences import Once, Sequences, Walk, is_dict, is_growing_dict, is_list, is_set, is_text, is_tuple
 
 TRUE, FALSE = known(True), known(False)
 MIRRORED = {"<": "gt", "<=": "ge", ">": "lt", ">=": "le"}
@@ -72,7 +72,7 @@ class Operators(Sequences):
             return tuple_of(parts_of(a) * b.python)
         if type(a.python) is str and b.is_known:
             return self.fold(getattr(operator, f"__{name}__"), a, b)
-        raise self.refuse(f"`{sign}` is not compiled for {a.kind} and {b.kind}")
+        raise self.refuse(f"`{sign}{'=' * in_place}` is not compiled for {a.kind} and {b.kind}")
 
     def compare(self, comparison: ast.cmpop, a: Value, b: Value) -> Value:
         a, b = self.usable(a), self.usable(b)
@@ -126,8 +126,10 @@ class Operators(Sequences):
             return self.unless_none(a, lambda inner: self.equal(inner, b), lambda: self.equal(known(None), b))
         if self.is_number(a) and self.is_number(b):
             return self.compare_numbers("==", a, b)
-        if any(isinstance(one.python, Walk) for one in (a, b)):
-            raise self.refuse("`==` is not compiled for a range")
+        if any(isinstance(one.python, Walk) or is_growing_dict(one) for one in (a, b)):
+            if a.python is None or b.python is None:
+                return FALSE
+            raise self.refuse("`==` is not compiled for a range, or a dict that can grow")
         if a.is_known and b.is_known:
             return self.fold(operator.eq, a, b)
         if is_tuple(a) and is_tuple(b):

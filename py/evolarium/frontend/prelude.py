@@ -6,7 +6,7 @@ An error here only gives the episode up, so it needs no message.
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 
 def present(value: Any) -> Any:
@@ -57,6 +57,14 @@ def sliced(items: Any, start: Any, stop: Any, step: Any) -> Any:
     length, step = len(items), 1 if step is None else step
     start = _bound(start, length - 1 if step < 0 else 0, length, step)
     return [items[i] for i in range(start, _bound(stop, -1 if step < 0 else length, length, step), step)]
+
+
+def replace_slice(items: Any, start: Any, stop: Any, others: Any) -> None:
+    others, start = list(others), _bound(start, 0, len(items), 1)
+    others += items[max(start, _bound(stop, len(items), len(items), 1)) :]
+    while len(items) > start:
+        drop_last(items)
+    items += others
 
 
 def whole_power(base: int, exponent: int) -> int:
@@ -244,6 +252,48 @@ class Set:
 
     def copy(self: Any) -> Any:
         return set(self)
+
+
+class GrowingDict(NamedTuple):
+    """A dict that starts empty, or comes from a comprehension."""
+
+    key_list: Any
+    value_list: Any
+
+    def __len__(self) -> int:
+        return len(self.key_list)
+
+    def __contains__(self, key: Any) -> bool:
+        return key in self.key_list
+
+    def __getitem__(self, key: Any) -> Any:
+        return self.value_list[self.key_list.index(key)]
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        if key in self.key_list:
+            self.value_list[self.key_list.index(key)] = value
+        else:
+            self.key_list.append(key)
+            self.value_list.append(value)
+
+    def get(self, key: Any, default: Any = None, /) -> Any:
+        return look_up(self.key_list, self.value_list, key, (default,))
+
+    def pop(self, key: Any, /, *default: Any) -> Any:
+        if key not in self.key_list:
+            return default[0]
+        place = self.key_list.index(key)
+        self.key_list.pop(place)
+        return self.value_list.pop(place)
+
+    def keys(self) -> Any:
+        return self.key_list
+
+    def values(self) -> Any:
+        return self.value_list
+
+    def items(self) -> Any:
+        return zip(self.key_list, self.value_list, strict=True)
 
 
 def _below(random: Any, limit: int) -> Any:

@@ -14,7 +14,7 @@ from .flow import Block
 from .kinds import fields_of
 from .sources import Definition
 
-Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
 def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
@@ -62,7 +62,8 @@ class Frame:
     """The scope around it in the source."""
     caller: Frame | None
     exit: Block | None = None
-    loops: list[Block] = field(default_factory=list)
+    loops: list[tuple[Block, Block]] = field(default_factory=list)
+    """For each that is open, what `break` leaves and what `continue` leaves."""
 
     def owner(self, name: str) -> Frame | None:
         return self if name in variables_of(self.scope) else self.outer and self.outer.owner(name)

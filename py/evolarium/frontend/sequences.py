@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from dataclasses import dataclass
 from enum import EnumType
 from functools import partial
@@ -17,7 +17,7 @@ from .kinds import BOOL, INT, NONE, TEXT, ListOf, Record, TupleOf, Value, known
 from .writer import Assignment, Why
 
 Body = Callable[[Value], object]
-NEW_KEY = "a dict keeps the keys that it was made with"
+NEW_KEY = "a dict that is made with keys cannot gain others; start from {}"
 VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 
 
@@ -35,11 +35,28 @@ class Once:
 
     items: Walk | Callable[[Body], object]
     loops: list[Block]
+    count: int | None
+    """Of its items, if that is known."""
     used: bool = False
 
 
+def is_growing_dict(value: Value) -> bool:
+    return isinstance(value.kind, TupleOf) and value.kind.python is prelude.GrowingDict
+
+
 def is_tuple(value: Value) -> bool:
-    return isinstance(value.kind, TupleOf) or isinstance(value.python, tuple)
+    return (isinstance(value.kind, TupleOf) and not is_growing_dict(value)) or isinstance(value.python, tuple)
+
+
+def count_of(items: Value) -> int | None:
+    """How many items it has, if that is known."""
+    if isinstance(items.python, Once):
+        return items.python.count
+    if isinstance(items.kind, ListOf):
+        return items.kind.contents.length
+    if is_tuple(items):
+        return len(parts_of(items))
+    return len(items.python) if isinstance(items.python, Sized) else None
 
 
 def is_list(value: Value) -> bool:
@@ -66,11 +83,11 @@ class Sequences(Arithmetic):
     @abstractmethod
     def equal(self, a: Value, b: Value) -> Value: ...
 
-    def once(self, items: Walk | Callable[[Body], object]) -> Value:
-        return known(Once(items, self._open_loops()))
+    def once(self, items: Walk | Callable[[Body], object], count: int | None) -> Value:
+        return known(Once(items, self._open_loops(), count))
 
     def _open_loops(self) -> list[Block]:
-        return [block for block in self.blocks if block.repeats is not None]
+        return [block for block in self.blocks if block.is_loop]
 
     def _use(self, iterator: Once) -> Walk | Callable[[Body], object]:
         if iterator.used or iterator.loops != self._open_loops():
@@ -90,6 +107,8 @@ class Sequences(Arithmetic):
 
     def _stored(self, items: Value) -> Value:
         """A list in the heap that has the items of a sequence."""
+        if is_growing_dict(items):
+            return parts_of(items)[0]
         if isinstance(items.kind, TupleOf):
             return self.new_list(parts_of(items))
         items = self.keys(items) if is_dict(items) else items
@@ -156,18 +175,19 @@ class Sequences(Arithmetic):
         """With no count, the length has to be known."""
         if is_tuple(items := self.present(items)):
             parts = parts_of(items)
+        elif isinstance(items.python, list | range | str):
+            parts = list(map(known, items.python))
         else:
+            promised = count_of(items)
             items = self.listed(items) if isinstance(items.python, Once) else items
             walk, length = self.walk(items), self.length(items)
+            count = promised if count is None else count
             if not length.is_known:
                 if count is None:
                     raise self.refuse("this needs a length that is known beforehand, as of a tuple or [x, y]")
                 self.stop_if(f"{length.code} != {count}")
             places = range(length.python if length.is_known else count or 0)
-            parts = [
-                self.item(items, known(n)) if is_list(items) and items.is_known else walk.item(str(n))
-                for n in places
-            ]
+            parts = [walk.item(str(n)) for n in places]
         if count not in (None, len(parts)):
             raise self.stop()
         return parts
@@ -227,7 +247,8 @@ class Sequences(Arithmetic):
 
         if owner.is_known:
             raise self.refuse(CHANGES_CONSTANT)
-        if not (keys := self.keys(owner).python) or (key.is_known and key.python not in keys):
+        keys = self.keys(owner).python
+        if key.is_known and key.python not in keys:
             raise self.refuse(NEW_KEY)
         self._by_key(keys, key, lambda name: self.write_field(owner, name, value), lacking)
 
@@ -275,12 +296,11 @@ class Sequences(Arithmetic):
 
     def enumerated(self, iterable: Value, start: Value | None = None) -> Value:
         walk = self._in_step(iterable)
-        first = start or known(0)
-        return self.once(
-            Walk(
-                walk.length, lambda n: tuple_of([self.calculate("+", Value(INT, (n,)), first), walk.item(n)])
-            )
-        )
+
+        def item(place: str) -> Value:
+            return tuple_of([self.calculate("+", Value(INT, (place,)), start or known(0)), walk.item(place)])
+
+        return self.once(Walk(walk.length, item), count_of(iterable))
 
     def zipped(self, *iterables: Value, strict: Value | None = None) -> Value:
         walks = list(map(self._in_step, iterables))
@@ -293,7 +313,9 @@ class Sequences(Arithmetic):
                 length = self.let(f"minimum({length}, {other})")
             return length
 
-        return self.once(Walk(shortest, lambda place: tuple_of([walk.item(place) for walk in walks])))
+        counts = [count for count in map(count_of, iterables) if count is not None]
+        together = Walk(shortest, lambda place: tuple_of([walk.item(place) for walk in walks]))
+        return self.once(together, min(counts, default=0) if len(counts) == len(walks) else None)
 
     def backwards(self, items: Value) -> Value:
         walk = self.walk(items)
@@ -303,4 +325,4 @@ class Sequences(Arithmetic):
             self.stop_if(f"{length} - {place} > {walk.length()}")
             return walk.item(self.let(f"{length} - 1 - {place}"))
 
-        return self.once(Walk(lambda: length, item))
+        return self.once(Walk(lambda: length, item), count_of(items))

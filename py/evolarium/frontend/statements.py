@@ -13,8 +13,8 @@ from .arithmetic import OPERATORS
 from .expressions import Expressions
 from .flow import Block
 from .kinds import NONE, Value, known
-from .scopes import Closure, Frame, returns_early
-from .sequences import Once, is_list
+from .scopes import Closure, Frame, own_nodes, returns_early
+from .sequences import Once, is_growing_dict, is_list
 from .sources import Definition
 from .writer import Unreachable
 
@@ -76,9 +76,9 @@ class Statements(Expressions):
             case ast.While() | ast.For():
                 self.block(partial(self._loop, node))
             case ast.Break():
-                raise self.leave(self.frame.loops[-1])
+                raise self.leave(self.frame.loops[-1][0])
             case ast.Continue():
-                raise self.repeat()
+                raise self.leave(self.frame.loops[-1][1])
             case ast.Return():
                 result = self.evaluate(node.value)
                 raise self.leave(self.frame.exit, result) if self.frame.exit else self.finish(result)
@@ -91,9 +91,10 @@ class Statements(Expressions):
             case ast.Delete(targets=[ast.Subscript(value=owner, slice=index)]) if not isinstance(
                 index, ast.Slice
             ):
-                if not is_list(items := self.present(self.evaluate(owner))):
+                items = self.present(self.evaluate(owner))
+                if not is_list(items) and not is_growing_dict(items):
                     raise self.unsupported(node)
-                self.run(prelude.List.pop, items, self.evaluate(index))
+                self.call(self.attribute(items, "pop"), [self.evaluate(index)], {})
             case ast.Import() | ast.ImportFrom(level=0):
                 self._import(node)
             case ast.Pass() | ast.Nonlocal() | ast.Global() | ast.AnnAssign():
@@ -131,7 +132,13 @@ class Statements(Expressions):
         """`whole` includes the loop's `else`, which `break` skips."""
 
         def body() -> None:
-            self.frame.loops.append(whole)
+            if any(isinstance(inner, ast.Continue) for inner in own_nodes(node)):
+                self.block(turn)
+            else:
+                turn(whole)
+
+        def turn(block: Block) -> None:
+            self.frame.loops.append((whole, block))
             try:
                 self.statements(node.body)
             finally:
