@@ -1,5 +1,6 @@
 """Compiled episodes in whole runs: from a file, in workers and in the browser."""
 
+import base64
 import inspect
 import linecache
 
@@ -72,11 +73,17 @@ def test_workers_make_the_same_run_from_a_function_in_no_file():
 
 
 IN_WORKER = """
+import base64, importlib, io, pathlib, zipfile, zlib
+import evolarium
 from evolarium.runs.own.loading import load_script
 from evolarium.runs.own.script import Script
 from evolarium.runs.run import Run
 
-def main(source):
+def main(source, archive):
+    own_code = zipfile.ZipFile(io.BytesIO(zlib.decompress(base64.b64decode(archive))))
+    front_end = [name for name in own_code.namelist() if name.startswith("evolarium/frontend/")]
+    own_code.extractall(pathlib.Path(evolarium.__file__).parents[1], front_end)
+    importlib.invalidate_caches()
     run = Run.start(load_script(Script("world.py", source)), 1, overrides={"population": 10})
     for _ in range(2):
         run.step()
@@ -101,8 +108,10 @@ def episode(brain, random):
 """
 
 
-def test_the_browser_makes_the_same_run_and_replay_from_a_string(python):
+def test_the_browser_makes_the_same_run_and_replay_from_a_string(python, site):
+    """The site gives the front end only to an editor's Python, so this one is handed it."""
+    archive = base64.b64encode(python.page.request.get(f"{site.assets}own-code.zip.zlib").body()).decode()
     run = Run.start(load_script(Script("world.py", PENDULUM)), 1, overrides={"population": 10})
     for _ in range(2):
         run.step()
-    assert python.run(IN_WORKER, source=PENDULUM) == [digests(run), run.replay().scores]
+    assert python.run(IN_WORKER, source=PENDULUM, archive=archive) == [digests(run), run.replay().scores]
