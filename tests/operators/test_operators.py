@@ -241,6 +241,14 @@ def test_a_fault_in_the_file_is_found_before_the_run(source, line, cause):
     assert (fault.value.line, cause in fault.value.cause) == (line, True)
 
 
+def test_a_mutate_that_changes_only_a_copy_is_told_so_once(capsys):
+    evolve(EXAMPLE)
+    assert capsys.readouterr().err == ""
+    evolve(operators_from_source(MUTATE + " genome.copy().links[0].weight = 1"), settings={"population": 30})
+    (warning,) = capsys.readouterr().err.splitlines()
+    assert warning.startswith("operators.py, line 1: mutate changed none of")
+
+
 def test_a_helper_may_be_named_like_an_operator_and_a_dict_may_not():
     source = "import select\ndef select_link(genome): pass\n" + MUTATE + " select_link(genome)"
     assert operators_from_source(source).startswith("mutate:")
@@ -256,7 +264,7 @@ def test_a_helper_may_be_named_like_an_operator_and_a_dict_may_not():
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
 def test_one_that_hangs_says_where_and_ctrl_c_leaves_a_whole_run(monkeypatch):
     monkeypatch.setattr(watch, "PATIENCE_SECONDS", 0.05)
-    monkeypatch.setattr(watch, "_say", lambda text: (lines.append(text), said.set()))
+    monkeypatch.setattr(watch, "say", lambda text: (lines.append(text), said.set()))
     lines, said = [], threading.Event()
     threading.Thread(target=lambda: said.wait(20) and os.kill(os.getpid(), signal.SIGINT)).start()
     run = evolve(operators_from_source(MUTATE + " pass\n while genome: 1 + 1"))

@@ -101,7 +101,9 @@ def test_fixed_wiring_refuses_what_it_could_not_keep():
     assert (genome.open_pairs(), genome.can_split()) == ([], False)
     with pytest.raises(InputError, match="cannot be switched off"):
         genome.links[0].enabled = False
-    genome.links.pop()
+    (loose := genome.links.pop().copy()).enabled = False
+    with pytest.raises(InputError, match="cannot be switched off"):
+        genome.links.append(loose)
     with pytest.raises(InputError, match="neither gain nor lose"):
         genome._finished()
 

@@ -21,9 +21,12 @@ from ..runs.stage import Stage
 from .calling import Caller, Candidate
 from .fixed import FixedViews
 from .growing import GrowingViews
+from .watch import say
 
 if TYPE_CHECKING:
     from .loading import Operators
+
+SUSPICIOUS_COUNT = 10
 
 
 class NoViews:
@@ -78,3 +81,7 @@ def own_breeder(operators: Operators, stage: Stage, generation: int, rng: Random
     with keeping_global_random(), caller.watch.watching():
         seed_global_random(rng.below(1 << 31))
         yield OwnBreeder(stage, generation, caller)
+    if (caller.unchanged or 0) >= SUSPICIOUS_COUNT and not operators.has_warned:
+        operators.has_warned = True
+        cause = f"mutate changed none of {caller.unchanged} children. It has to change the genome that it is given"
+        say(f"{operators.scripts['mutate'].fault('mutate', cause)}, not a copy.")

@@ -55,6 +55,8 @@ class Caller:
     def __init__(self, operators: Operators, views: GrowingViews | FixedViews, rng: random.Random) -> None:
         self.operators, self.views, self.random, self.watch = operators, views, rng, Watch()
         self._parents: dict[int, Genome] = {}
+        self.unchanged: int | None = 0
+        """How many children mutate has left as they were, until it changes one."""
 
     def parent(self, genome: Any) -> Genome:
         """A view that cannot change. It holds the genome, so no other can come to have the same id."""
@@ -79,7 +81,11 @@ class Caller:
         return child._finished()
 
     def mutate(self, genome: Any) -> Any:
-        return self.edit("mutate", self.views.view(genome), self.random)
+        child = self.edit("mutate", self.views.view(genome), self.random)
+        if self.unchanged is not None:
+            is_same = self.views.view(child).links == self.views.view(genome).links
+            self.unchanged = self.unchanged + 1 if is_same else None
+        return child
 
     def edit(self, name: str, view: Genome, argument: object) -> Any:
         """The genome after a function that changes it in place."""

@@ -159,6 +159,7 @@ class Links(list[Link]):
             return link
         own = link if link._list is None else link.copy()
         own._list, own._place = self, _persons_place()
+        own.enabled = own.enabled  # This list may not take one that is off.
         return own
 
     def __iter__(self) -> Iterator[Link]:

@@ -36,6 +36,7 @@ class Operators(OperatorsLabel):
     scripts: Mapping[str, Script]
     load: Callable[[], Operators]
     """Gives the same again. That is how they reach another process."""
+    has_warned = False
 
     def breeder(self, stage: Stage, generation: int, rng: Random) -> AbstractContextManager[Breeder]:
         return own_breeder(self, stage, generation, rng)

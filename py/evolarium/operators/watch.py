@@ -14,7 +14,7 @@ stuck = threading.Event()
 """Set while a call that has been reported is still running, so that nothing waits for it to end."""
 
 
-def _say(text: str) -> None:
+def say(text: str) -> None:
     with suppress(OSError):  # The terminal may have gone.
         print(text, file=sys.stderr)
 
@@ -41,7 +41,7 @@ class Watch:
         except KeyboardInterrupt as stop:
             if self.call:
                 name, file = self.call
-                _say(f"{_innermost(traceback.walk_tb(stop.__traceback__), file)}: {name} was stopped here.")
+                say(f"{_innermost(traceback.walk_tb(stop.__traceback__), file)}: {name} was stopped here.")
             raise
         finally:
             done.set()
@@ -56,5 +56,5 @@ class Watch:
                 stack = traceback.walk_stack(sys._current_frames()[thread])
                 where = _innermost(reversed(list(stack)), call[1])
                 stuck.set()
-                _say(f"{where}: {call[0]} has not returned after {PATIENCE_SECONDS:g} s. Ctrl-C stops it.")
+                say(f"{where}: {call[0]} has not returned after {PATIENCE_SECONDS:g} s. Ctrl-C stops it.")
                 return
