@@ -83,5 +83,6 @@ def own_breeder(operators: Operators, stage: Stage, generation: int, rng: Random
         yield OwnBreeder(stage, generation, caller)
     if (caller.unchanged or 0) >= SUSPICIOUS_COUNT and not operators.has_warned:
         operators.has_warned = True
-        cause = f"mutate changed none of {caller.unchanged} children. It has to change the genome that it is given"
-        say(f"{operators.scripts['mutate'].fault('mutate', cause)}, not a copy.")
+        cause = f"mutate changed none of {caller.unchanged} children"
+        fault = operators.scripts["mutate"].fault("mutate", cause)
+        say(f"{fault}. It has to change the genome that it is given, not a copy.")
