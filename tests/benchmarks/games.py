@@ -1,4 +1,4 @@
-"""Small unlike games in plain Python, as people write them. The defaults were tuned on the first five only."""
+"""Small unlike games in plain Python, as people write them. Defaults are tuned on the first five only."""
 
 import itertools
 import math

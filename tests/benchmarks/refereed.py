@@ -17,7 +17,7 @@ GIVE_UP_SECONDS = 8
 
 
 def passes(game, brain):
-    """Whether its mean over the referee's episodes is enough. One that is far short of it is spared the rest."""
+    """Whether its mean over the referee's episodes is enough. One far short is spared the rest."""
     scores = []
     for seed in REFEREE_SEEDS if game.has_luck else [0]:
         scores.append(game.play(brain, Random(seed)))

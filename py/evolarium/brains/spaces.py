@@ -77,5 +77,7 @@ def action_of(space: Space, outputs: Iterator[float]) -> Any:
         return values[0]
     import numpy
 
-    array = numpy.array(values).reshape(space["shape"])
-    return (array.round() if "int" in space["dtype"] else array).astype(space["dtype"])
+    array = numpy.array(values)
+    return (
+        (array.round() if "int" in space["dtype"] else array).astype(space["dtype"]).reshape(space["shape"])
+    )

@@ -41,7 +41,8 @@ def operators_of(given: AnyOperators | None) -> str:
 
 
 def _is_environment(world: object) -> bool:
-    return "gymnasium" in sys.modules and isinstance(world, sys.modules["gymnasium"].Env)
+    gymnasium = sys.modules.get("gymnasium")
+    return gymnasium is not None and isinstance(world, gymnasium.Env)
 
 
 def _named(world: AnyWorld) -> str:
