@@ -83,14 +83,19 @@ class RacingWorld(World[None]):
         if not self.racing.race or not self._has_luck(trials, rows):
             return rows, 0
         means, played, spent = rows.copy(), 1, 0
-        places = list(range(len(rows)))
+        # Where rewards are rare, most share the lowest score, and none of those deserves another episode.
+        valid = np.isfinite(rows[:, 0])
+        hopeful = valid & (rows[:, 0] > rows[valid, 0].min(initial=math.inf))
+        places = np.flatnonzero(hopeful if hopeful.any() else valid).tolist()
+        field = len(rows)
         while played < count and (places := [n for n in places if math.isfinite(means[n, 0])]):
-            places = [places[n] for n in ranking(means[places, 0])[: max(2, len(places) // KEPT_ONE_IN)]]
+            field = max(2, field // KEPT_ONE_IN)
+            places = [places[n] for n in ranking(means[places, 0])[:field]]
             total = min(2 * played, count)
             new = play([trials[n]._replace(seeds=_seeds(trials[n].seeds[0], played, total)) for n in places])
             later = means.copy()
-            if (valid := new[np.isfinite(new[:, 0]), 0]).size:
-                later[:, 0] = valid.min()
+            if (scored := new[np.isfinite(new[:, 0]), 0]).size:
+                later[:, 0] = scored.min()
             later[places] = new
             with np.errstate(invalid="ignore"):
                 means = np.where(later == means, means, played / total * means + (1 - played / total) * later)

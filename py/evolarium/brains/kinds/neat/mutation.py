@@ -50,6 +50,9 @@ def mutate_weights(
         chosen = chosen + rng.normals(len(chosen)) * size
     elif chances.weight_rate:
         chosen = nudge(chosen, chances.weight_rate, size, rng)
+    if halvings := rules.rates.halvings:
+        shares = np.array([1 / (1 << rng.below(halvings + 1)) for _ in sizes], np.float32).repeat(sizes)
+        chosen = weights[due] + (chosen - weights[due]) * shares[due]
     if chances.replace_rate:
         fresh = (2 * rng.uniforms(len(chosen)) - 1) * rules.structure.spread
         chosen = redraw(chosen, chances.replace_rate, fresh, rng)

@@ -66,6 +66,11 @@ class Rates(Section, frozen=True):
     weights: Annotated[
         float, About("Mutate weights", "The chance, for each child, that its weights may change.", 0, 1)
     ] = 0.8
+    halvings: Annotated[int, About(
+        "Halve the nudges",
+        "Each child's nudges are halved from 0 to this many times, so that some explore and others refine.",
+        0, 10, when=when("neat.weights") + when("mutation.weight_rate"),
+    )] = 0  # fmt: skip
     per: Annotated[
         Literal["genome", "link"],
         About("Chances apply to each", "Whether enable, disable and split are drawn for a child or a link."),
