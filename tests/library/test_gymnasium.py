@@ -51,6 +51,13 @@ def test_finite_bounds_are_scaled_and_a_choice_is_the_largest_output():
     assert (push.tolist(), choice) == ([0, 3, 4], 1)
 
 
+def test_bounds_far_wider_than_play_are_narrowed_but_at_most_tenfold():
+    game = Custom(spaces.Box(np.float32([-2, -10, -1000, -np.inf]), np.float32([2, 10, 1000, np.inf])))
+    game.observation_space.sample = lambda: np.float32([2, 2, 2, 2])
+    observations, _ = evolarium.evolve(game, generations=1, settings=SMALL).brain().description.spaces
+    assert inputs_of(observations, np.float32([2, 2, 2, 2])) == [1, 0.5, 0.02, 2]
+
+
 @pytest.mark.parametrize("ending", [(True, False), (False, True)], ids=["terminated", "truncated"])
 def test_every_action_fits_its_space_and_the_export_acts_alike(ending):
     boxes = [spaces.Box(-0.1, 0.7, (2, 2)), spaces.Box(0, 9, (), np.int64)]

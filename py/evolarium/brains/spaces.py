@@ -20,7 +20,7 @@ class Space(TypedDict):
     offsets: list[float]
     """The middle of a box's bounds, or a discrete space's first value."""
     sizes: list[float]
-    """Half the distance between a box's bounds, or how many values a discrete space has."""
+    """How far from a box's middle counts as 1, or how many values a discrete space has."""
     keys: list[str | int]
     parts: list[Space]
     """These two are those of a tuple or a dict."""
@@ -49,7 +49,7 @@ def numbers(inputs: Any, count: int) -> list[float]:
 
 
 def inputs_of(space: Space, observation: Any) -> list[float]:
-    """In the order of Gymnasium's `flatten`. A box's finite bounds become -1 and 1."""
+    """In the order of Gymnasium's `flatten`, with a box's values scaled."""
     if space["kind"] in ("tuple", "dict"):
         parts = zip(space["keys"], space["parts"], strict=True)
         return [number for key, part in parts for number in inputs_of(part, observation[key])]

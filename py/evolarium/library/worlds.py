@@ -77,7 +77,7 @@ def stored_world(world: AnyWorld | None, header: Header) -> str:
         and name.startswith(GYM_PREFIX)
         and (_is_environment(world) or str(world).startswith(GYM_PREFIX))
     ):
-        return environment_world(world, str(no_code(header)))
+        return environment_world(world, str(no_code(header)), interface)
     if interface and callable(world):
         found = find_world(
             with_measures(world, msgspec.structs.replace(interface, measures=(), behaviour=()))

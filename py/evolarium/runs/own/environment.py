@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import inspect
 import math
@@ -11,20 +12,26 @@ from typing import Any
 import numpy as np
 
 from ...brains.brain import Brain
-from ...brains.spaces import Space
+from ...brains.spaces import Space, inputs_of
 from ...errors import InputError, optional_module
 from ...kernel import Doubles
 from ...worlds.world import Player
 from ..config.catalogue import GYM_PREFIX
 from ..config.own_name import OwnName
 from .declarations import INPUT_DEPTH, MOST_NAMES, OUTPUT_DEPTH, Declarations, Interface, ports_of
+from .global_random import keeping_global_random, seed_global_random
 from .loading import digest, named
 from .script import Script
 from .world import OwnWorld, world_of
 
 MOST_STEPS = 200_000
+SAMPLED_EPISODES, SAMPLED_STEPS, MOST_ZOOM = 5, 200, 10
 UNBOUNDED = 1e30
 """Many environments give the largest float for a bound that they do not have."""
+
+
+def _is_bounded(box: Any) -> Any:
+    return (box.low.astype(np.float64) > -UNBOUNDED) & (box.high.astype(np.float64) < UNBOUNDED)
 
 
 def _leaf(kind: Any, space: Any, offsets: Any, sizes: Any) -> Space:
@@ -41,7 +48,7 @@ def described(space: Any, use: str) -> Space:
         raise InputError(f"its {use} have shape {space.shape}, and a brain can have {MOST_NAMES} of each")
     if isinstance(space, spaces.Box):
         low, high = space.low.astype(np.float64), space.high.astype(np.float64)
-        is_bounded = (low > -UNBOUNDED) & (high < UNBOUNDED)
+        is_bounded = _is_bounded(space)
         if use == "actions" and not is_bounded.all():
             raise InputError(
                 "its actions have no finite bounds to scale a brain's outputs to; give the Box some"
@@ -71,6 +78,30 @@ def _width(space: Space) -> int:
     """How many of a brain's inputs or outputs it takes."""
     is_choice = space["kind"] in ("discrete", "multidiscrete")
     return int(sum(space["sizes"]) if is_choice else len(space["sizes"])) + sum(map(_width, space["parts"]))
+
+
+def _random_play(environment: Any) -> list[Any]:
+    """The observations of a few short episodes with random actions, which are the same every time."""
+    actions, seen = copy.deepcopy(environment.action_space), []
+    actions.seed(0)
+    for seed in range(SAMPLED_EPISODES):
+        seen.append(copy.deepcopy(environment.reset(seed=seed)[0]))
+        for _ in range(SAMPLED_STEPS):
+            observation, _, terminated, truncated, _ = environment.step(actions.sample())
+            seen.append(copy.deepcopy(observation))
+            if terminated or truncated:
+                break
+    return seen
+
+
+def _zoomed(space: Space, bounds: Any, seen: list[Any]) -> Space:
+    """Bounds are often far wider than play ever gets, and inputs scaled to them are too faint to learn from."""
+    if space["kind"] != "box":
+        keyed = zip(space["keys"], space["parts"], strict=True)
+        return space | {"parts": [_zoomed(part, bounds[key], [one[key] for one in seen]) for key, part in keyed]}
+    inputs = np.array([inputs_of(space, one) for one in seen], np.float64)
+    used = np.nan_to_num(2 * np.sqrt((inputs * inputs).mean(axis=0)), nan=1.0).clip(1 / MOST_ZOOM, 1).round(2)
+    return space | {"sizes": (space["sizes"] * np.where(_is_bounded(bounds).ravel(), used, 1.0)).tolist()}
 
 
 def _episode(environment: Any, brain: Brain, seed: int) -> dict[str, float]:
@@ -105,26 +136,37 @@ def _made(id: str) -> Any:
         raise InputError(f"Gymnasium cannot make {id[:100]!r}: {error}") from None
 
 
-def environment_world(given: Any, name: str = "") -> OwnName:
-    """From `gym:ID` or an environment. Its registered reward threshold, if it has one, is the target."""
+def _script(environment: Any) -> Script:
+    step = inspect.unwrap(type(environment.unwrapped).step).__code__
+    return Script(step.co_filename, "", function_line=step.co_firstlineno)
+
+
+def _interface(environment: Any) -> Interface:
+    observations = described(environment.observation_space, "observations")
+    actions = described(environment.action_space, "actions")
+    inputs = ports_of("the count of its inputs", _width(observations), INPUT_DEPTH)
+    outputs = ports_of("the count of its outputs", _width(actions), OUTPUT_DEPTH)
+    with keeping_global_random(), _script(environment).running("step"):
+        seed_global_random(0)
+        observations = _zoomed(observations, environment.observation_space, _random_play(environment))
+    return Interface(inputs, outputs, ("steps",), spaces=(observations, actions))
+
+
+def environment_world(given: Any, name: str = "", interface: Interface | None = None) -> OwnName:
+    """From `gym:ID` or an environment. Its registered reward threshold, if it has one, is the target.
+
+    A stored run or a worker gives the name and the interface that the run began with.
+    """
     environment = _made(given[len(GYM_PREFIX) :].strip()) if isinstance(given, str) else given
     spec, kind = environment.spec, type(environment.unwrapped)
     name = name or GYM_PREFIX + re.sub(r"[^\w./-]", "_", spec.id if spec else kind.__name__)[:100]
     try:
-        spaces = (
-            described(environment.observation_space, "observations"),
-            described(environment.action_space, "actions"),
-        )
-        inputs = ports_of("the count of its inputs", _width(spaces[0]), INPUT_DEPTH)
-        outputs = ports_of("the count of its outputs", _width(spaces[1]), OUTPUT_DEPTH)
+        interface = interface or _interface(environment)
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        raise InputError(f"{name}: {error}") from error.__cause__
     threshold = spec.reward_threshold if spec else None
     settings = {} if threshold is None else {"target.fitness": float(threshold)}
-    interface = Interface(inputs, outputs, ("steps",), spaces=spaces)
-    step = inspect.unwrap(kind.step).__code__
-    script = Script(step.co_filename, "", function_line=step.co_firstlineno)
     declared = Declarations(interface, settings, functools.partial(_episode, environment), None)
-    code = digest(str(environment), sorted(map(str, spec.kwargs.items())) if spec else [], spaces)
-    world = world_of(script, name, declared, EnvironmentWorld)
-    return named(world, code, functools.partial(environment_world, given, name))
+    code = digest(str(environment), sorted(spec.kwargs) if spec else [])
+    world = world_of(_script(environment), name, declared, EnvironmentWorld)
+    return named(world, code, functools.partial(environment_world, given, name, interface))
