@@ -13,7 +13,7 @@ from benchmarks.neat_python import usual_config
 REFEREE_SEEDS = range(2**40, 2**40 + 100)
 THEIR_EPISODES = 2
 """For each genome in a game with luck. A generation shares them, and the next has new ones."""
-GIVE_UP_SECONDS = 8
+GIVE_UP_SECONDS = 5
 
 
 def passes(game, brain):

@@ -1,4 +1,4 @@
-"""The search that tunes the defaults of a person's world: `python -m benchmarks.tune_library TRIALS`, in tests/.
+"""Tunes the defaults of a person's world: `python -m benchmarks.tune_library TRIALS`, in tests/.
 
 It is `evolarium search`, but for how a run is judged: by the time that it takes on five games at once.
 """

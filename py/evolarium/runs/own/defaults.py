@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from functools import cache
 
@@ -13,18 +14,40 @@ from .declarations import Interface
 Values = Mapping[str, Value]
 EPISODES: Values = {"episodes.count": 8, "episodes.unseen": 16}
 NEAT: Values = {
-    "population": 50,
+    "population": 70,
     "neat.bias": "neuron",
-    "neat.spread": 3.0,
     "neat.weights": 1.0,
-    "neat.new_link": 0.3,
-    "neat.split": 0.1,
-    "mutation.weight_rate": 0.5,
-    "mutation.weight_size": 1.0,
-    "crossover.rate": 0.5,
-    "species.target": 3,
+    "neat.halvings": 5,
+    "neat.new_link": 0.7,
+    "neat.split": 0.05,
+    "neat.remove_link": 0.002,
+    "mutation.weight_rate": 0.6,
+    "crossover.rate": 0.8,
+    "distance.weight": 0.07,
+    "species.target": 5,
+    "species.survival": 0.13,
 }
-CMA: Values = {"population": 24, "cma.sigma": 1.0}
+SPREAD_OF_A_SUM, NUDGE_TO_SPREAD = 13.0, 0.7
+"""A new weight's range is the first over the root of the number of sources, so that sums keep their size."""
+NEAT_FOR_CHOICES: Values = {
+    "population": 60,
+    "neat.spread": 1.0,
+    "neat.halvings": 2,
+    "neat.new_link": 0.3,
+    "neat.split": 0.03,
+    "mutation.weight_size": 0.6,
+    "mutation.weight_rate": 0.5,
+    "species.target": 1,
+    "species.survival": 0.2,
+}
+"""For an environment whose action is the largest output. Large weights would leave several outputs at 1."""
+LAYERED: Values = {
+    "population": 70,
+    "mutation.weight_rate": 0.3,
+    "mutation.weight_size": 0.5,
+    "selection.elites": 3,
+}
+CMA: Values = {"population": 24, "brain.hidden": (4,)}
 PRESETS: Mapping[str, Values] = {
     "neat": {"brain.kind": "neat", "strategy": "species", "neat.recurrent": False},
     "recurrent": {"brain.kind": "neat", "strategy": "species", "neat.recurrent": True},
@@ -56,12 +79,24 @@ def _kind(stated: Values, interface: Interface) -> str:
     return "neat" if is_neat and fits else "layered"
 
 
+def _of_neat(interface: Interface) -> Values:
+    if interface.spaces and interface.spaces[1]["kind"] in ("discrete", "multidiscrete"):
+        return {**NEAT, **NEAT_FOR_CHOICES}
+    spread = round(SPREAD_OF_A_SUM / math.sqrt(len(interface.inputs) + 1), 1)
+    return {
+        **NEAT,
+        "neat.spread": spread,
+        "mutation.weight_size": min(5.0, round(NUDGE_TO_SPREAD * spread, 2)),
+    }
+
+
 def own_defaults(stated: Values, interface: Interface) -> Values:
     """Those that go with what the world's file and the person have chosen."""
-    kind, is_cma = _kind(stated, interface), _choice(stated, "strategy", "") == "cma"
+    kind = _kind(stated, interface)
+    of_layered = {"genetic": LAYERED, "cma": CMA}.get(_choice(stated, "strategy", "genetic"), {})
     return {
         **EPISODES,
-        **(NEAT if kind == "neat" else CMA if is_cma else {}),
+        **(_of_neat(interface) if kind == "neat" else of_layered if kind == "layered" else {}),
         "brain.kind": kind,
         "episodes.race": "episodes.count" not in stated,
         "target.on": "target.fitness" in stated,

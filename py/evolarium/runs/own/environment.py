@@ -95,10 +95,12 @@ def _random_play(environment: Any) -> list[Any]:
 
 
 def _zoomed(space: Space, bounds: Any, seen: list[Any]) -> Space:
-    """Bounds are often far wider than play ever gets, and inputs scaled to them are too faint to learn from."""
+    """Bounds are often far wider than play gets, and inputs scaled to them are too faint to learn from."""
     if space["kind"] != "box":
         keyed = zip(space["keys"], space["parts"], strict=True)
-        return space | {"parts": [_zoomed(part, bounds[key], [one[key] for one in seen]) for key, part in keyed]}
+        return space | {
+            "parts": [_zoomed(part, bounds[key], [one[key] for one in seen]) for key, part in keyed]
+        }
     inputs = np.array([inputs_of(space, one) for one in seen], np.float64)
     used = np.nan_to_num(2 * np.sqrt((inputs * inputs).mean(axis=0)), nan=1.0).clip(1 / MOST_ZOOM, 1).round(2)
     return space | {"sizes": (space["sizes"] * np.where(_is_bounded(bounds).ravel(), used, 1.0)).tolist()}
