@@ -18,16 +18,16 @@ NEAT: Values = {
     "neat.bias": "neuron",
     "neat.weights": 1.0,
     "neat.halvings": 5,
-    "neat.new_link": 0.7,
-    "neat.split": 0.05,
+    "neat.new_link": 0.8,
+    "neat.split": 0.04,
     "neat.remove_link": 0.002,
     "mutation.weight_rate": 0.6,
     "crossover.rate": 0.8,
-    "distance.weight": 0.07,
-    "species.target": 5,
+    "distance.weight": 0.05,
+    "species.target": 3,
     "species.survival": 0.13,
 }
-SPREAD_OF_A_SUM, NUDGE_TO_SPREAD = 13.0, 0.7
+SPREAD_OF_A_SUM, NUDGE_TO_SPREAD = 13.0, 0.55
 """A new weight's range is the first over the root of the number of sources, so that sums keep their size."""
 NEAT_FOR_CHOICES: Values = {
     "population": 60,
