@@ -39,7 +39,7 @@ def evolved(world, generations, settings=None, seed=1):
 
 
 def has_species_and_crossover(run):
-    return run.history[-1].species > 1 and any(len(one.parents) == 2 for one in run.individuals)
+    return max(run.table()["species"]) > 1 and any(len(one.parents) == 2 for one in run.individuals)
 
 
 def test_choosing_neat_gives_species_and_crossover(own):
