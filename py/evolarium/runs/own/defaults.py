@@ -21,13 +21,13 @@ NEAT: Values = {
     "neat.new_link": 0.8,
     "neat.split": 0.04,
     "neat.remove_link": 0.002,
-    "mutation.weight_rate": 0.6,
+    "mutation.weight_rate": 0.45,
     "crossover.rate": 0.8,
-    "distance.weight": 0.05,
-    "species.target": 3,
-    "species.survival": 0.13,
+    "distance.weight": 0.07,
+    "species.target": 2,
+    "species.survival": 0.11,
 }
-SPREAD_OF_A_SUM, NUDGE_TO_SPREAD = 13.0, 0.55
+SPREAD_OF_A_SUM, NUDGE_TO_SPREAD = 14.0, 0.43
 """A new weight's range is the first over the root of the number of sources, so that sums keep their size."""
 NEAT_FOR_CHOICES: Values = {
     "population": 60,
@@ -86,7 +86,7 @@ def _of_neat(interface: Interface) -> Values:
     return {
         **NEAT,
         "neat.spread": spread,
-        "mutation.weight_size": min(5.0, round(NUDGE_TO_SPREAD * spread, 2)),
+        "mutation.weight_size": round(NUDGE_TO_SPREAD * spread, 2),
     }
 
 

@@ -103,7 +103,10 @@ def _zoomed(space: Space, bounds: Any, seen: list[Any]) -> Space:
         }
     inputs = np.array([inputs_of(space, one) for one in seen], np.float64)
     used = np.nan_to_num(2 * np.sqrt((inputs * inputs).mean(axis=0)), nan=1.0).clip(1 / MOST_ZOOM, 1).round(2)
-    return space | {"sizes": (space["sizes"] * np.where(_is_bounded(bounds).ravel(), used, 1.0)).tolist()}
+    sizes: list[float] = np.multiply(
+        space["sizes"], np.where(_is_bounded(bounds).ravel(), used, 1.0)
+    ).tolist()
+    return space | {"sizes": sizes}
 
 
 def _episode(environment: Any, brain: Brain, seed: int) -> dict[str, float]:
