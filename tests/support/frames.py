@@ -1,4 +1,4 @@
-"""Figures in frames, which open at once, since their Pythons are already running."""
+"""Figures in frames, which open at once, since their Python is already running."""
 
 from urllib.parse import urlencode
 

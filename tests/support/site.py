@@ -68,7 +68,7 @@ class Tabs:
 
         `options` go to `new_context`: `viewport`, `color_scheme`, `reduced_motion`, `has_touch` and so on.
         Service workers are blocked by default: ours downloads the whole site, and bypasses `page.route`.
-        A `warm` page takes only those four, and uses Pythons that are already running: see warm.py.
+        A `warm` page takes only those four, and uses a Python that is already running: see warm.py.
         """
         page = self._warm_page(**options) if warm else self._cold_page(**options)
         if before:

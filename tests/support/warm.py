@@ -1,40 +1,32 @@
-"""Browser contexts whose Pythons outlive their pages, since starting one costs more than most tests.
+"""Browser contexts whose Python outlives their pages, since starting one costs more than most tests.
 
-A page in such a context gets a shared worker for each worker that it starts, and a blank page keeps those
-alive for the next page and the next test. Storage is cleared in between.
+Whatever worker a page starts there is a connection to one shared worker, which a blank page keeps alive for
+the next page and the next test. Storage is cleared in between.
 """
 
 import contextlib
 from collections import defaultdict
 
-SHARE_WORKERS = """{
-    const names = ["figures", "evolution", "third", "fourth"], inUse = new Set();
-    globalThis.RealSharedWorker = SharedWorker;
+SHARE_ONE_WORKER = """
     SharedWorker = class extends SharedWorker {
         constructor(script, options) {
-            super(script, options);
-            new BroadcastChannel("keep alive").postMessage([String(script), options]);
+            super(script, { ...options, name: "warm" });
+            if (!window.isKeeper) new BroadcastChannel("keep alive").postMessage([String(script), options]);
         }
     };
-    // Frames share their workers already.
+    // A frame starts a worker of its own only to be able to end it.
     if (parent === window) Worker = class {
-        #name; #port;
-        constructor(script, options) {
-            this.#name = names.find((name) => !inUse.has(name)) ?? names[0];
-            inUse.add(this.#name);
-            this.#port = new SharedWorker(script, { ...options, name: this.#name }).port;
-        }
+        #port;
+        constructor(script, options) { this.#port = new SharedWorker(script, options).port; }
         set onmessage(listener) { this.#port.onmessage = listener; }
         postMessage(...message) { this.#port.postMessage(...message); }
-        terminate() { inUse.delete(this.#name); this.#port.close(); }
+        terminate() { this.#port.close(); }
     };
-}"""
+"""
 KEEP_ALIVE = """() => {
-    window.workers = {};
+    window.isKeeper = true;
     window.channel = new BroadcastChannel("keep alive");
-    channel.onmessage = ({ data: [script, options] }) => {
-        workers[options.name] = new RealSharedWorker(script, options);
-    };
+    channel.onmessage = ({ data }) => { window.worker = new SharedWorker(...data); };
 }"""
 
 
@@ -60,7 +52,7 @@ class WarmContexts:
 
     def _new(self, has_touch):
         context = self._browser.new_context(base_url=self._url, service_workers="block", has_touch=has_touch)
-        context.add_init_script(SHARE_WORKERS)
+        context.add_init_script(SHARE_ONE_WORKER)
         keeper = context.new_page()
         keeper.goto(self._blank)
         keeper.evaluate(KEEP_ALIVE)
