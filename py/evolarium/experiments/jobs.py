@@ -41,8 +41,14 @@ class Job(msgspec.Struct, frozen=True):
     """The label of a person's own, which has their hash. They must have been loaded."""
 
     @property
+    def identity(self) -> dict[str, Any]:
+        """Its fields. 0.1.0 had no operators, and what it stored is found by the hash of the others."""
+        fields = msgspec.structs.asdict(self)
+        return {name: value for name, value in fields.items() if name != "operators" or value}
+
+    @property
     def key(self) -> str:
-        return fingerprint(self)
+        return fingerprint(self.identity)
 
     @property
     def world_name(self) -> str:

@@ -30,7 +30,7 @@ SLICE_SECONDS = 0.4
 
 def journal_name(jobs: list[Job]) -> str:
     """For a comparison, from a job of each recipe. Other seeds and objectives share it."""
-    return f"compare-{fingerprint(jobs)[:10]}"
+    return f"compare-{fingerprint([job.identity for job in jobs])[:10]}"
 
 
 def title_of(world: str, subjects: list[str]) -> str:
