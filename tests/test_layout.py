@@ -146,7 +146,7 @@ def layer_of(path):
 
 def may_import(layer, other):
     before = SHARED[: SHARED.index(layer)] if layer in SHARED else SHARED
-    return other in (layer, *before) or (layer, other) == ("chapters/own", "chapters/experiments")
+    return other in (layer, *before)
 
 
 def test_the_sites_folders_import_only_from_the_shared_ones_before_them():

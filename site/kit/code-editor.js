@@ -101,6 +101,8 @@ class CodeEditor extends HTMLElement {
       [pythonLanguage, language.indentUnit.of("    "), language.indentOnInput(), language.bracketMatching()],
       [language.syntaxHighlighting(COLOURS), highlightSpecialChars(), faultyLine],
       [lineNumbers(), history(), EditorView.lineWrapping],
+      // A dropped file is for the page to open, and CodeMirror would paste it in as well.
+      EditorView.domEventHandlers({ drop: ({ dataTransfer }) => dataTransfer?.types.includes("Files") }),
       EditorView.updateListener.of(({ docChanged, state }) => {
         if (docChanged) this.#editing.onInput?.(state.doc.toString());
       }),

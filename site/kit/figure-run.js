@@ -1,4 +1,5 @@
 /** A figure's evolution. It is stored, so that Back and a reload find it and the Lab can take it over. */
+import { OWN_RUN, offerRun } from "../runtime/handover.js";
 import { InputError, isFrame } from "../runtime/python.js";
 import { StorageError } from "../runtime/storage/database.js";
 import { readTab, writeTab } from "../runtime/storage/tab.js";
@@ -27,6 +28,19 @@ export function figureEngine() {
     return made;
   });
   return engine;
+}
+
+/** @param {Session} session */
+export async function openInLab(session) {
+  // A browser lets only a click open a tab, so a frame opens its tab before it has the address.
+  const tab = isFrame ? open() : window;
+  if (!tab) throw new InputError("The browser did not let this frame open a tab.");
+  await session.pause();
+  const { code } = session;
+  if (code && isFrame) offerRun(tab, async () => [new File([await session.file()], "the run"), code.files]);
+  const link = code ? OWN_RUN : `#${(await session.link()).fragment}`;
+  const stored = session.savedAt || code ? `?figure=${session.id}` : "";
+  tab.location.href = new URL(`${document.body.dataset.root}lab/${stored}${link}`, location.href).href;
 }
 
 export class FigureRun {
@@ -88,17 +102,10 @@ export class FigureRun {
   }
 
   labButton(label = "Open in the Lab") {
-    return button(label, () => this.#widget.attempt(() => this.#openInLab()), { icon: "open", once: true });
-  }
-
-  async #openInLab() {
-    // A browser lets only a click open a tab, so a frame opens its tab before it has the address.
-    const tab = isFrame ? open() : window;
-    if (!tab) throw new InputError("The browser did not let this frame open a tab.");
-    await this.session.pause();
-    const { fragment } = await this.session.link();
-    const stored = this.session.savedAt ? `?figure=${this.session.id}` : "";
-    tab.location.href = new URL(`${document.body.dataset.root}lab/${stored}#${fragment}`, location.href).href;
+    return button(label, () => this.#widget.attempt(() => openInLab(this.session)), {
+      icon: "open",
+      once: true,
+    });
   }
 
   /** @param {Recipe} recipe */

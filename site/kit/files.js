@@ -1,5 +1,20 @@
 /** The two ways in which a reader gives a page a file: a button, and dropping it. */
 import { html } from "lit-html";
+import { InputError } from "../runtime/python.js";
+
+/** As in evolarium.runs.own.script. */
+const MOST_CODE_BYTES = 200_000;
+
+/** As an editor gives them. @param {string} text */
+export const withPlainLineEnds = (text) => text.replace(/\r\n?/g, "\n");
+
+/** The text of a person's Python file. @param {File} file */
+export async function readCode(file) {
+  if (file.size > MOST_CODE_BYTES) throw new InputError(`${file.name} is over 200,000 bytes, the limit.`);
+  const text = await file.text();
+  if (/[\0\ufffd]/.test(text)) throw new InputError(`${file.name} is not text in UTF-8.`);
+  return withPlainLineEnds(text);
+}
 
 /**
  * The input has no `accept`, since iOS greys out every file whose extension it does not know, such as .evo or .toml.

@@ -2,8 +2,13 @@
 import { html, render } from "lit-html";
 
 const TAG = /^evo(-[a-z0-9]+)+$/;
-/** @type {Record<string, string>} The tags that belong to no chapter. */
-const MODULES = { "evo-run": "kit/run", "evo-embed": "embed/embed", "evo-lab-page": "lab/page" };
+/** @type {Record<string, string>} The tags that are not named after a chapter. */
+const MODULES = {
+  "evo-run": "kit/run",
+  "evo-embed": "embed/embed",
+  "evo-lab-page": "lab/page",
+  "evo-own-editor": "chapters/code/editor",
+};
 
 /** Define the element that `tag` names, from the default export of its module. @param {string} tag */
 export async function define(tag) {

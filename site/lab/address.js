@@ -1,6 +1,7 @@
 /** The address is always a link to the open run. Its stored id and its goal are in the tab's history, where a reload finds them. */
 import { number } from "../kit/index.js";
 import { latest } from "../kit/latest.js";
+import { OWN_RUN, receiveRun } from "../runtime/handover.js";
 import { readTab, writeTab } from "../runtime/storage/tab.js";
 
 const GOAL_KEY = "lab-goal";
@@ -46,6 +47,9 @@ export class Address {
     if (figure) history.replaceState(history.state, "", location.pathname + link);
     // A figure in another site has storage of its own. Its link then brings the run to the same generation.
     if (figure && !id && (await lab.copyFromFigure(figure).catch(() => false))) return;
+    // No link holds a person's code, so an editor in such a frame hands its run over.
+    if (figure && !id && link === OWN_RUN)
+      return lab.attempt(async () => lab.import(...(await receiveRun())));
     if (id) await lab.attempt(() => lab.open(id));
     const loss = id && lab.toast?.failed && lab.toast.text;
     // A fragment with no value is a place on the page, such as the skip link's.
@@ -69,7 +73,7 @@ export class Address {
   #writeLink = latest(async () => {
     const lab = this.#lab;
     const { session } = lab;
-    const { fragment } = await session.link();
+    const { fragment } = session.code ? { fragment: OWN_RUN.slice(1) } : await session.link();
     const showsSpecimen = lab.focus.picked?.specimen && !session.info.generation;
     if (session === lab.session && !showsSpecimen) this.#write(`#${fragment}`);
   });

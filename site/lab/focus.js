@@ -11,7 +11,7 @@ import { Query } from "./query.js";
  * @property {"newborn" | "champion" | "member" | "specimen"} role
  * @property {string} title
  * @property {any} detail Its id, genes and network.
- * @property {any} replay
+ * @property {any} replay Null if the world is a person's, and its code is not running.
  * @property {Promise<Uint8Array>} specimen It rejects for one that cannot be taken out of its run.
  * @property {number} [generation]
  * @property {number} [episodes] How many there are to see, if that is limited.

@@ -3,13 +3,14 @@ import { Engine } from "../runtime/engine/engine.js";
 import { RunLibrary } from "../runtime/storage/run-library.js";
 import { Address } from "./address.js";
 import { Focus } from "./focus.js";
+import { Code } from "./panes/code.js";
 import { askToDiscard } from "./parts/sharing.js";
 import { inWords } from "./parts/words.js";
 import { Query } from "./query.js";
 
 /**
  * @typedef {import("../runtime/engine/session.js").Session} Session
- * @typedef {{world: string, seed?: unknown, preset?: string, settings?: Record<string, unknown>, name?: string}} Draft
+ * @typedef {{world: string, seed?: unknown, preset?: string, settings?: Record<string, unknown>, name?: string, code?: Session["code"]}} Draft
  * @typedef {{text: string, failed?: boolean, undo?: () => unknown}} Toast
  * @typedef {{title: string, view: () => unknown, onClose?: () => void}} Dialog
  */
@@ -26,6 +27,8 @@ export class Lab {
   session = /** @type {Session} */ (/** @type {unknown} */ (undefined));
   focus = new Focus(this);
   address = new Address(this);
+  /** @type {Code} The open run's own, if it has any. */
+  code;
   tab = "population";
   stopWhenSolved = true;
   /** Pictures stand still, which leaves the processor to evolution. */
@@ -51,6 +54,7 @@ export class Lab {
   constructor(update, updateSoon) {
     this.update = update;
     this.updateSoon = updateSoon;
+    this.code = new Code(this);
     this.engine.library.addEventListener("change", () => {
       this.#libraryChanges += 1;
       updateSoon();
@@ -62,7 +66,7 @@ export class Lab {
   }
 
   get world() {
-    return this.worlds.find(({ name }) => name === this.info.world);
+    return this.info.about;
   }
 
   get running() {
@@ -187,7 +191,9 @@ export class Lab {
 
   /** @param {Draft} draft */
   async start(draft) {
-    const started = await this.#replace(() => this.engine.start(/** @type {any} */ (draft)));
+    const started = await this.#replace(() =>
+      this.engine.start(/** @type {any} */ (draft), { code: draft.code }),
+    );
     if (started) this.#draft = draft;
     return started;
   }
@@ -204,9 +210,9 @@ export class Lab {
     return this.#replace(() => this.engine.open(id, { from: new RunLibrary("figures") }));
   }
 
-  /** @param {File} file */
-  async import(file) {
-    if (await this.#replace(() => this.engine.import(file))) this.say(`Imported “${this.info.name}”.`);
+  /** @param {File} file @param {import("../runtime/engine/own-code.js").CodeFile[]} [code] */
+  async import(file, code) {
+    if (await this.#replace(() => this.engine.import(file, code))) this.say(`Imported “${this.info.name}”.`);
   }
 
   /** @param {number} generation */
@@ -230,6 +236,8 @@ export class Lab {
   async draft() {
     await this.#opening;
     const { world, seed, settings: now, changes, generation } = this.info;
+    const { code, lacksCode } = this.session;
+    if (lacksCode) return { world: FIRST_WORLD };
     if (this.#draft && !changes.length)
       return { ...this.#draft, seed, ...(generation && { name: undefined }) };
     /** @type {Record<string, unknown>} */
@@ -242,7 +250,7 @@ export class Lab {
     nameThoseUnlike(now.map((setting) => setting.default));
     // Some defaults follow other settings, so naming one value may call for naming another.
     nameThoseUnlike((await this.engine.settings({ world, settings })).map(({ value }) => value));
-    return { world, seed, settings };
+    return { world, seed, settings, code };
   }
 
   /** Before the first generation, any change makes the run anew. After it, the change is recorded. @param {Record<string, unknown>} values */
@@ -278,6 +286,7 @@ export class Lab {
   /** @param {number} count */
   async run(count) {
     await this.settled();
+    if (this.session.lacksCode && !(await this.code.run())) return;
     await this.session.run(count, { stopWhenSolved: this.stopWhenSolved });
   }
 
@@ -293,6 +302,7 @@ export class Lab {
       }
       this.#adopt(session);
       await old?.close();
+      if (old?.code !== session.code) old?.code?.stop();
       return true;
     });
     this.#opening = replaced.then(
@@ -309,12 +319,18 @@ export class Lab {
     if (!isRedraft || session.info.generation) this.focus = new Focus(this);
     if (this.tab === "runs") this.tab = "population";
     this.session = session;
+    this.engine.code = session.code;
+    this.code.fault = undefined;
+    let { lacksCode } = session;
     this.focus.lastPhase = undefined;
     this.#draft = undefined;
     this.caveat = "";
     this.engine.pool.primary.addEventListener("stopped", this.#sayStopped);
     session.addEventListener("change", () => {
       if (session !== this.session) return;
+      // With the code or without it, there are other answers to all that has been asked.
+      if (lacksCode !== session.lacksCode) this.focus = new Focus(this);
+      ({ lacksCode } = session);
       // A worker that takes over from a dead one is watched too. Adding the same listener again does nothing.
       this.engine.pool.primary.addEventListener("stopped", this.#sayStopped);
       this.address.keep();

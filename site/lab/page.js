@@ -13,6 +13,7 @@ import { Race } from "./panes/race.js";
 import { Runs } from "./panes/runs.js";
 import { Settings } from "./panes/settings.js";
 import { BodyEditor } from "./parts/body-editor.js";
+import { empty } from "./parts/controls.js";
 import { banners, heading, toolbar } from "./parts/toolbar.js";
 import { Welcome } from "./parts/welcome.js";
 import { inWords } from "./parts/words.js";
@@ -35,6 +36,7 @@ const COLUMNS = { settings: matchMedia("(min-width: 76rem)"), inspector: matchMe
 const [RENDER_MS, WORK_PER_RENDER] = [250, 20];
 /** So that "Saved 2 min ago" stays true. */
 const CLOCK_MS = 10000;
+const NEED_CODE = ["race", "god"];
 const SETTINGS_FILE = /\.(toml|json)$/i;
 
 export default class Page extends HTMLElement {
@@ -75,6 +77,7 @@ export default class Page extends HTMLElement {
   async #takeFile(file) {
     await this.#loading;
     if (!this.lab.session) return;
+    if (/\.py$/i.test(file.name)) return this.lab.code.take(file);
     await (SETTINGS_FILE.test(file.name) ? this.#settings.load(file) : this.lab.import(file));
   }
 
@@ -170,15 +173,20 @@ export default class Page extends HTMLElement {
     const tab = (name) =>
       html`<button aria-current=${name === front} @click=${() => lab.set(lab, { tab: name })}>${TITLES[name]}</button>`;
     /** @param {Pane} name */
+    const view = (name) =>
+      lab.session.lacksCode && NEED_CODE.includes(name)
+        ? empty("This needs the run’s code to be running.")
+        : panes[name].view();
+    /** @param {Pane} name */
     const pane = (name) =>
       keyed(
         panes[name],
-        html`<section class="lab-pane stack" aria-label=${TITLES[name]}>${panes[name].view()}</section>`,
+        html`<section class="lab-pane stack" aria-label=${TITLES[name]}>${view(name)}</section>`,
       );
     /** @param {Pane} name */
     const column = (name) =>
       columns.includes(name) ? html`<div class="lab-card lab-${name}">${pane(name)}</div>` : nothing;
-    return html`${heading(lab)} ${toolbar(lab)} ${banners(lab)}
+    return html`${heading(lab)} ${toolbar(lab)} ${banners(lab)} ${lab.code.view()}
       <div class="lab-columns" data-columns=${columns.length}>
         ${column("settings")}
         <div class="lab-card"><nav class="lab-tabs" aria-label="Parts of the Lab">${tabs.map(tab)}</nav>${pane(front)}</div>

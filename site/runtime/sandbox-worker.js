@@ -55,8 +55,9 @@ async function serve(port, { boot, files }) {
   pyodide.setStdout({ write });
   pyodide.setStderr({ write });
   pyodide.setStdin({ error: true });
-  /** @param {string} file @param {number} line */
-  const report = (file, line) => port.postMessage({ place: { file, line } });
+  /** @param {boolean} hasReturned @param {string} file @param {number} line */
+  const report = (hasReturned, file, line) =>
+    port.postMessage({ hasReturned, place: line ? { file, line } : null });
   const signal = pyodide.pyimport("evolarium.browser.own.watch.report_places")(report);
   pyodide.setInterruptBuffer(alarm(signal, flush));
   const call = caller(pyodide);

@@ -49,7 +49,7 @@ const isPlace = (place) => typeof place?.file === "string" && Number.isSafeInteg
 export class Sandbox extends Python {
   /** The end of all that the code has printed. Set it to "" to start afresh. */
   printed = "";
-  /** Whether a call has gone a few seconds without returning. */
+  /** Whether one call of the person's code, or a kernel, has gone a few seconds without returning. */
   isSlow = false;
 
   /** @type {{place: Place, at: number} | undefined} */
@@ -124,9 +124,10 @@ export class Sandbox extends Python {
   }
 
   /** @param {any} message From the worker. @param {(message: Message) => void} receive */
-  #take({ failure, isReady, printed, place, id, packet }, receive) {
+  #take({ failure, isReady, printed, hasReturned, place, id, packet }, receive) {
     if (failure) throw new PythonStopped(String(failure));
     if (isReady) return receive({ progress: { ...this.progress, stage: "ready" } });
+    if (hasReturned) this.#restartClock();
     if (isPlace(place)) {
       this.#report = { place: { file: place.file.slice(0, 200), line: place.line }, at: performance.now() };
     }
@@ -143,7 +144,7 @@ export class Sandbox extends Python {
     this.#restartClock();
   }
 
-  /** A call has begun, or the last has ended. */
+  /** A call has begun or ended, or the person's function has returned. */
   #restartClock() {
     const wasSlow = this.isSlow;
     clearTimeout(this.#timer);

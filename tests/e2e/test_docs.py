@@ -49,7 +49,7 @@ def check_figure(figure):
     """It draws, and its main button does something."""
     figure.scroll_into_view_if_needed()
     expect(figure).to_have_attribute("data-state", "ready")
-    expect(figure.locator("canvas").first).to_be_visible()
+    expect(figure.locator("canvas, ui-code-editor").first).to_be_visible()
     if figure.get_attribute("data-generation"):
         press(figure.locator(".toolbar"), "Step")
         expect(figure).to_have_attribute("data-generation", "1")

@@ -1,6 +1,7 @@
 """The site with no network, across a deployment, and under `evolarium serve`."""
 
 import contextlib
+import re
 import shutil
 import threading
 from urllib.parse import urlencode
@@ -10,6 +11,7 @@ from playwright.sync_api import expect
 
 from evolarium.publish import assemble, build_site, live, site_server
 from evolarium.publish.files import SITE
+from evolarium.publish.server import SiteHandler
 from evolarium.runs.run import Run
 from support.chromium import SECURE_HOST
 from support.lab import LabPage, link
@@ -20,6 +22,9 @@ OPTIONS = {"service_workers": "allow", "reduced_motion": "reduce"}
 # So that a search starts no second Python.
 ONE_CORE = "Object.defineProperty(navigator, 'hardwareConcurrency', { value: 1 })"
 SEARCH = {"start": "population=20", "over": '["neat.split"]', "generations": 1, "seeds": 2, "trials": 2}
+WAIT_UNTIL_KEPT = """async (url) => {
+    while (!(await caches.match(url))) await new Promise((wake) => setTimeout(wake, 100));
+}"""
 INSTALL_FAILS = """async () => {
     const registration = await navigator.serviceWorker.ready;
     const found = new Promise((resolve) => {
@@ -73,11 +78,30 @@ def new_tab(page, path):
 
 
 def test_after_one_visit_pages_that_were_never_opened_work_with_the_server_stopped(site, visit):
-    with serving(site.folder) as host:
+    fetched = set()
+
+    class Noting(SiteHandler):
+        def do_GET(self):
+            fetched.add(self.path)
+            super().do_GET()
+
+    with serving(site.folder, Noting) as host:
         page = visit(host.at(SECURE_HOST))
+        for_own_code = re.compile("vendor/editor/|code-editor|sandbox|own-code.zip|examples/|chapters/code/")
+        assert any("evolarium.zip" in path for path in fetched)
+        assert list(filter(for_own_code.search, fetched)) == []
+        page.goto("embed/?widget=evo-code-course")
+        unopened = f"{host.at(SECURE_HOST).assets}examples/maze.py"
+        page.evaluate(WAIT_UNTIL_KEPT, unopened)
+        page.goto("glossary/")
+        expect(page.get_by_text("It now works offline too")).to_be_visible()
+        forget_downloads(page)
         manifest = page.context.new_cdp_session(page).send("Page.getAppManifest")
         assert (manifest["errors"], manifest["manifest"]["name"]) == ([], "Evolarium")
 
+    page.goto("embed/?widget=evo-code-course")
+    press(page, "Check")
+    expect(page.get_by_role("alert")).to_contain_text("No weight changed")
     page.goto("neat/index.html#top")
     ready(page, "evo-neat-mating")
     page.goto(f"experiments/?{urlencode({f'search.{key}': value for key, value in SEARCH.items()})}")

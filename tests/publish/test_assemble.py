@@ -61,6 +61,13 @@ def test_only_what_a_page_can_use_is_shipped(built):
     assert [name for name in package if "/cli/" in name or "/publish/" in name or "probe" in name] == []
 
 
+def test_the_python_for_a_persons_own_code_goes_only_to_the_sandbox(built):
+    common, own = (names_in(only(built, f"assets/*/{name}.zip.zlib")) for name in ("evolarium", "own-code"))
+    for folder in ("frontend", "operators", "course", "browser/own"):
+        assert f"evolarium/{folder}/__init__.py" in own
+        assert [name for name in common if name.startswith(f"evolarium/{folder}/")] == []
+
+
 def test_the_site_carries_the_licences_of_what_it_ships(built):
     text = (built / "licences.txt").read_text("utf-8").lower()
     versions = downloads.npm_versions() | {wheel.name: wheel.version for wheel in WHEELS}

@@ -42,6 +42,18 @@ const PICTURES = {
       ],
       "padding: 0 6px",
     ),
+  async code() {
+    const { codeEditor } = await load("kit/code-editor.js");
+    const text = `def mutate(genome, random):
+    for link in genome.links:
+        # A little luck.
+        nudge = random.gauss(0, 0.5)
+        link.weight += nudge
+
+def select(ranked, random):
+    return random.choice(ranked[:5])`;
+    return html`<div style="padding: 10px 12px">${codeEditor({ label: "Code", text })}</div>`;
+  },
   glossary: () =>
     html`<div style="padding: 8px 16px">${firing(replays.volleyball, 0, { height: 184 })}</div>`,
   async lab() {

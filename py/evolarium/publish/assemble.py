@@ -14,6 +14,7 @@ import re
 import shutil
 from pathlib import Path
 
+from evolarium.course import EXERCISES
 from evolarium.errors import InputError
 from evolarium.publish.files import (
     EXAMPLES,
@@ -46,9 +47,11 @@ PYTHON_FOR_OWN_CODE = ("browser/own/", "course/", "frontend/", "operators/")
 """Only the sandbox gets these."""
 ASSETS_FOR_OWN_CODE = (
     *("own-code.zip.zlib", "examples/", "vendor/editor/", "runtime/sandbox"),
-    *("kit/code-editor.js", "kit/styles/code-editor.css"),
+    *("kit/code-editor.js", "kit/styles/code-editor.css", "chapters/code/"),
 )
 """The service worker keeps these only for a reader who has opened an editor."""
+LINK_PREVIEW = "preview.jpg"
+"""Only other sites show it, so it is not kept offline."""
 RECEIPT = ".evolarium-site"
 """Lists what a build put in its folder, which is all that the next build may remove."""
 UNHASHED = "assets/HASH/"
@@ -97,6 +100,7 @@ def site_files(extra_modules: Files | None = None, url: str = "", offline: bool 
         for name, data in source_files(SITE).items()
         if not name.endswith(".html") and not name.startswith("root/")
     }
+    assets["chapters/code/course.json"] = json.dumps([one._asdict() for one in EXERCISES]).encode()
     if not offline:
         assets["offline/page.js"] = b""
     own = {name: package.pop(name) for name in list(package) if name.startswith(PYTHON_FOR_OWN_CODE)}
@@ -123,7 +127,7 @@ def site_files(extra_modules: Files | None = None, url: str = "", offline: bool 
     }
     if offline:
         later = [assets_folder + name for name in assets if name.startswith(ASSETS_FOR_OWN_CODE)]
-        paths = [name.removesuffix("index.html") for name in files if name not in later]
+        paths = [name.removesuffix("index.html") for name in files if name not in (*later, LINK_PREVIEW)]
         release = {"assets": assets_folder, "paths": paths, "ownCodePaths": later}
         header = f"self.RELEASE = {json.dumps(release)};\n".encode()
         files["service-worker.js"] = header + assets["offline/service-worker.js"]

@@ -122,7 +122,7 @@ export class Family {
   #thenAndNow(line, subject) {
     const lab = this.#lab;
     const { session, focus } = lab;
-    if (line.length < 2) return nothing;
+    if (line.length < 2 || session.lacksCode) return nothing;
     if (!subject) return focus.subject.status();
     const steps = line.length - 2;
     const place = Math.round(this.along * steps);
@@ -154,10 +154,10 @@ export class Family {
   /** @param {Uint8Array} specimen @param {{born: number, id: number}} who */
   async #portrait(specimen, { born, id }) {
     const lab = this.#lab;
-    const { network: flat, ports, world } = await lab.engine.describe(specimen);
+    const { network: flat, ports } = await lab.engine.describe(specimen);
     const graph = (await lab.call("lab.specimens.graph", { specimen })) ?? graphOf(flat, ports);
-    const picture =
-      lab.world.bodies && thumbnail(await loadPainter(world), (await lab.engine.race([specimen])).replays[0]);
+    const replay = lab.world.bodies && (await lab.engine.race([specimen])).replays[0];
+    const picture = replay && thumbnail(await loadPainter(replay.world), replay);
     return {
       title: `${nameOf(id)}, born in generation ${number(born, 0)}`,
       graph,

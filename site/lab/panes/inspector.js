@@ -1,7 +1,9 @@
 /** The inspector: one individual's replay, with its score, senses and brain at each moment, and its genes. */
 
+import { guard } from "lit-html/directives/guard.js";
 import { button, choice, html, legend, nothing, number, player } from "../../kit/index.js";
-import { firing, NETWORK_LEGEND, valuesAt } from "../../views/network.js";
+import { graphOf } from "../../views/graph.js";
+import { firing, NETWORK_LEGEND, network, valuesAt } from "../../views/network.js";
 import { empty, facts, stepper, subheading } from "../parts/controls.js";
 import { askGeneDetails, genesView, tooLargeToDraw } from "../parts/genes.js";
 import { recordVideo, showLink } from "../parts/sharing.js";
@@ -39,6 +41,7 @@ export class Inspector {
     const head = html`${subheading(subject?.title ?? "Individual", back)}${focus.subject.status()}`;
     if (!subject) return [head, focus.subject.busy ? empty("Playing its episode…") : nothing];
     const { replay } = subject;
+    if (!replay) return [head, this.#withoutReplay(subject)];
     const refresh = () =>
       /** @type {import("../parts/controls.js").Live | null} */ (
         document.querySelector(".lab-subject lab-live")
@@ -65,6 +68,15 @@ export class Inspector {
             : html`<lab-live class="stack" .view=${() => this.#moment(subject)}></lab-live>`
         }
       </div>`;
+  }
+
+  /** @param {Subject} subject */
+  #withoutReplay(subject) {
+    const { network: flat, ports } = subject.detail;
+    const brain = () => [network(graphOf(flat, ports), { height: 280 }), legend(NETWORK_LEGEND)];
+    return html`<div class="stack lab-subject">${this.#facts(subject)} ${this.#actions(subject)}
+      ${guard([flat], () => tooLargeToDraw(flat) ?? brain())}
+      <p class="help">This is its brain. A replay needs the run’s code.</p></div>`;
   }
 
   /** @param {Subject} subject */
@@ -117,10 +129,13 @@ export class Inspector {
     };
     const isCulled = info.interventions.some(({ id }) => id === detail.id);
     const canCull = generation === info.generation && !lab.running && !isCulled;
+    const family = generation ? button("Family tree", () => lab.set(lab, { tab: "family" })) : nothing;
+    if (session.lacksCode) return html`<div class="row lab-actions">${family}</div>`;
+    const isBuiltIn = lab.worlds.some(({ name }) => name === info.world);
     return html`<div class="row lab-actions">
-      ${generation ? button("Family tree", () => lab.set(lab, { tab: "family" })) : nothing}
+      ${family}
       ${button("Keep", () => lab.attempt(keep), { once: true })}
-      ${button("Link", () => lab.attempt(share), { once: true })}
+      ${isBuiltIn ? button("Link", () => lab.attempt(share), { once: true }) : nothing}
       ${button("Video", () => lab.attempt(() => recordVideo(lab, subject, this.#player?.speed ?? 1)), { once: true })}
       ${role === "member" ? button(isCulled ? "Culled" : "Cull", () => lab.attempt(cull), { disabled: !canCull, once: true }) : nothing}
     </div>`;

@@ -18,7 +18,7 @@ import {
 } from "../../kit/index.js";
 import { PHASES, phaseList } from "../../kit/phases.js";
 import { graphOf, layOut } from "../../views/graph.js";
-import { stepper } from "../parts/controls.js";
+import { empty, stepper } from "../parts/controls.js";
 import { grid } from "../parts/grid.js";
 import { chartOptions } from "./charts.js";
 
@@ -49,7 +49,8 @@ export class Population {
     const lab = this.#lab;
     const { focus, info, session } = lab;
     const phase = focus.phase;
-    if (!info.generation && !phase) return this.#welcome();
+    if (!info.generation && !phase)
+      return session.code ? empty("Press Run to evolve with this code again.") : this.#welcome();
     const shown = phase ?? focus.askPopulation();
     return html`${fitnessChart(/** @type {any[]} */ (session.history), { ...chartOptions(lab), height: 170, xLabel: undefined })}
       ${phase ? this.#phases(phase.phase, phase.generation) : [this.#timeline(shown?.generation), focus.population.status()]}
@@ -94,7 +95,7 @@ export class Population {
       <input type="range" aria-label="Generation, slider" min="1" max=${info.generation} .value=${live(String(generation))}
         style="--filled: ${(100 * (generation - 1)) / (info.generation - 1 || 1)}%" @input=${slide} @change=${release}>
       ${button("Latest", () => focus.go(), { pressed: !focus.pinned })}
-      ${button("Fork", () => lab.attempt(() => lab.fork(generation)), { once: true })}
+      ${button("Fork", () => lab.attempt(() => lab.fork(generation)), { once: true, disabled: lab.session.lacksCode })}
     </div>`;
   }
 
@@ -110,7 +111,9 @@ export class Population {
       this.#sorted = { from, order, members: arranged(from, order) };
     // Layered brains all have one shape, so what they do tells more.
     const isLayered = info.settings.some(({ key, value }) => key === "brain.kind" && value === "layered");
-    const pictured = this.pictured ?? (world.bodies || isLayered ? "world" : "brain");
+    const pictured = session.lacksCode
+      ? "brain"
+      : (this.pictured ?? (world.bodies || isLayered ? "world" : "brain"));
     const unscored = generation > info.generation;
     // One that is not born yet may turn out otherwise, if a setting changes first.
     const source = JSON.stringify([session.id, pictured, unscored && generation]);
@@ -121,17 +124,15 @@ export class Population {
         const details = await Promise.all(ids.map((id) => session.individual(generation, id)));
         return details.map(({ network }) => brainPicture(graphOf(network)));
       }
-      const [painter, stills] = await Promise.all([
-        loadPainter(world.name),
-        session.stills(generation, ids, world.bodies ? 0 : 1),
-      ]);
+      const stills = await session.stills(generation, ids, world.bodies ? 0 : 1);
+      const painter = await loadPainter(stills[0].world);
       return stills.map((still) => thumbnail(painter, still));
     };
     return html`<div class="row lab-over-grid">
         <span class="muted">${counted(from.length, "individual")}${species > 1 ? `, ${species} species` : ""}${invalid ? `, ${number(invalid, 0)} with an invalid score` : ""}</span>
         <span class="row end">
           ${species > 1 && !inPhase ? choice("Sort by", { fitness: "By fitness", species: "By species" }, order, (order) => lab.set(this, { order })) : nothing}
-          ${choice("Picture", { world: world.bodies ? "Body" : "Ending", brain: "Brain" }, pictured, (pictured) => lab.set(this, { pictured }))}
+          ${session.lacksCode ? nothing : choice("Picture", { world: world.bodies ? "Body" : "Ending", brain: "Brain" }, pictured, (pictured) => lab.set(this, { pictured }))}
         </span>
       </div>
       ${keyed(

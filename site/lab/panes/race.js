@@ -147,7 +147,7 @@ export class Race {
         const lanes = racers.map(async ({ name }, place) => ({
           name,
           replay: replays[place],
-          painter: await loadPainter(lab.info.world),
+          painter: await loadPainter(replays[place].world),
         }));
         return { track: new Track(await Promise.all(lanes)), differences };
       },

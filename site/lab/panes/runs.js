@@ -60,7 +60,7 @@ export class Runs {
   }
 
   /** @param {Entry} entry */
-  #item({ id, name, world, seed, generation, unseen, bytes, savedAt }) {
+  #item({ id, name, world, seed, generation, unseen, bytes, savedAt, code }) {
     const lab = this.#lab;
     const { library } = lab.engine;
     const isOpen = id === lab.session.id;
@@ -74,6 +74,7 @@ export class Runs {
     };
     const about = [
       lab.worlds.find((one) => one.name === world)?.title ?? world,
+      code && "own code",
       `seed ${seed}`,
       counted(generation, "generation"),
       `champion ${score(unseen)}`,

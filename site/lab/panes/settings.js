@@ -50,6 +50,7 @@ export class Settings {
     const lab = this.#lab;
     const { settings, generation } = lab.info;
     const begun = generation > 0 || lab.running;
+    if (lab.session.lacksCode) return [subheading("Settings"), this.#listed()];
     const isPast = (lab.focus.pinned ?? generation) < generation;
     /** @param {{target: HTMLInputElement}} event */
     const search = ({ target }) => lab.set(this, { search: target.value });
@@ -63,6 +64,15 @@ export class Settings {
       </div>`;
   }
 
+  /** Only a run's code can say what its settings may be. */
+  #listed() {
+    /** @param {Setting} setting */
+    const row = ({ key, value }) =>
+      html`<tr><th scope="row">${key}</th><td class="number">${String(value)}</td></tr>`;
+    return html`<p class="help">They can be changed while the run’s code is running.</p>
+      <table class="lab-table" tabindex="0"><tbody>${this.#lab.info.settings.filter(({ used }) => used).map(row)}</tbody></table>`;
+  }
+
   #start() {
     const lab = this.#lab;
     const { world, seed } = lab.info;
@@ -72,7 +82,7 @@ export class Settings {
       ${field({
         label: "World",
         value: world,
-        choices: Object.fromEntries(lab.worlds.map(({ name, title }) => [name, title])),
+        choices: Object.fromEntries([...lab.worlds, lab.world].map(({ name, title }) => [name, title])),
         onChange: (name) => lab.start({ world: name, seed }),
       })}
       ${this.#presetMenu()}

@@ -14,6 +14,12 @@ const save = (lab, extension, make) =>
 export const exportButton = (lab) =>
   button("Export the run", () => save(lab, "evo", (session) => session.file()), { once: true });
 
+/** A run's file records a formula. @param {import("../../runtime/engine/own-code.js").CodeFile} file */
+const codeButton = ({ kind, name, text }) =>
+  kind === "formula"
+    ? ""
+    : button(`Save ${name}`, () => download(new Blob([text]), name.replace(/\.py$/, ""), "py"));
+
 /** @param {Lab} lab */
 export function showExports(lab) {
   /** @param {string} title @param {string} extension @param {string} help @param {Parameters<typeof save>[2]} make */
@@ -50,6 +56,12 @@ export function showLink(lab, title, fragment, about) {
 /** @param {Lab} lab */
 export async function showLinkToRun(lab) {
   await lab.settled();
+  if (lab.session.code) {
+    const view =
+      () => html`<p>This run has code of its own, which no link to the Lab can hold. Send the run’s file and the code’s.</p>
+      <div class="row">${exportButton(lab)}${lab.session.code?.files.map(codeButton)}</div>`;
+    return lab.show({ title: "Share this run", view });
+  }
   const { fragment, caveat } = await lab.session.link();
   const exact = html`<p>It holds the world, the seed, the settings and their changes. Whoever opens it sees this very run evolve again.</p>`;
   showLink(

@@ -45,7 +45,7 @@ export function toolbar(lab) {
   const run = (count) => lab.attempt(() => lab.run(count));
   /** @param {number} count */
   const stride = (count) =>
-    html`<button title="Run ${counted(count, "generation")}"
+    html`<button title="Run ${counted(count, "generation")}" ?disabled=${session.lacksCode}
       @click=${() => run(count)}>+${count}<span class="lab-unseen"> ${count > 1 ? "generations" : "generation"}</span></button>`;
   const stepPhase = () => {
     lab.tab = "population";
@@ -62,10 +62,11 @@ export function toolbar(lab) {
       ${button(running ? "Pause" : "Run", () => (running ? session.pause() : run(Infinity)), {
         icon: running ? "pause" : "play",
         primary: true,
+        disabled: session.lacksCode && !running && !lab.code.canRun,
       })}
       <span class="lab-strides">${STRIDES.map(stride)}</span>
       <button class="lab-phase" title="Take the next phase of a generation"
-        ?disabled=${running} @click=${stepPhase}>${icon("step")}<span class="muted">Next phase:</span> ${nextPhase(lab.info, focus.lastPhase)}</button>
+        ?disabled=${running || session.lacksCode} @click=${stepPhase}>${icon("step")}<span class="muted">Next phase:</span> ${nextPhase(lab.info, focus.lastPhase)}</button>
     </div>
     <div class="row lab-switches">
       ${lab.world.solvable ? toggle("Stop when solved", "Pause when one passes this world's test", lab.stopWhenSolved, stopOrNot) : nothing}
@@ -95,7 +96,9 @@ function estimate({ state, speed, target, info }) {
 
 /** @param {Lab} lab */
 export function banners(lab) {
-  const { error, saveError, notice } = lab.session;
+  const { saveError, notice, code } = lab.session;
+  // A fault in a person's code is shown with that code.
+  const error = !code && lab.session.error;
   const { cutoff } = lab.info;
   if (error && !failures.has(error)) failures.set(error, inWords(error));
   const retry = button("Try again", () => lab.attempt(() => lab.run(Infinity)));

@@ -8,9 +8,17 @@ import { ConflictError } from "../storage/run-library.js";
  * @typedef {{generation: number, digest: string, shares: Record<string, number>} & Record<string, any>} GenerationRecord
  * @typedef {{id: number, generation: number, value: number} | null} RecordHolder
  *
+ * @typedef {object} Need A part of a run that is a person's own code. A "program" is a world that only Python can give.
+ * @property {"world" | "formula" | "operators" | "program"} kind
+ * @property {string} name Of its file.
+ * @property {string} [text] A formula's, which the run records.
+ * @property {string} [world] The one that a formula is for.
+ *
  * @typedef {object} Info
  * @property {string} name
  * @property {string} world
+ * @property {any} about The world, as `engine.worlds` describes one.
+ * @property {Need[]} needs
  * @property {number} seed
  * @property {string[]} measures What the world scores beside fitness, its headline first.
  * @property {number} generation
@@ -82,6 +90,7 @@ export class Controller extends EventTarget {
     // A worker that frames share outlives this page.
     addEventListener("pagehide", ({ persisted }) => persisted || this.open.leave(), { signal });
     addEventListener("pageshow", ({ persisted }) => persisted && this.#reclaim(), { signal });
+    this.code?.addEventListener("change", () => this.#announce(), { signal });
     return this;
   }
 
@@ -91,6 +100,37 @@ export class Controller extends EventTarget {
 
   get info() {
     return this.open.info;
+  }
+
+  get code() {
+    return this.open.code;
+  }
+
+  /** Whether it has code of its own that is not running. It can then be looked at, but cannot go on. */
+  get lacksCode() {
+    return this.open.lacksCode;
+  }
+
+  /**
+   * Only for when the person has asked.
+   * @param {import("./own-code.js").CodeFile[]} [files] Stored with the run, once it opens with them.
+   * @param {import("./own-code.js").OwnCode} [earlier] Other code, whose sandbox it can have.
+   */
+  async runCode(files, earlier) {
+    const { code } = this;
+    if (!code) return;
+    [code.files, this.error] = [files ?? code.files, null];
+    await code.run(earlier);
+    this.open.reopen();
+    try {
+      // What was finished after the last save could not be recomputed until now.
+      const { reached } = this.open.store;
+      if (reached > this.info.generation) await this.catchUp(reached);
+      else await this.open.turn(() => this.storeChanges());
+    } catch (error) {
+      code.stop();
+      throw error;
+    }
   }
 
   get savedAt() {
@@ -105,7 +145,7 @@ export class Controller extends EventTarget {
 
   /** @param {NonNullable<Controller["goal"]>} goal */
   async resume({ target, stopWhenSolved, expected }) {
-    if (stopWhenSolved && this.info.solved) return;
+    if (this.lacksCode || (stopWhenSolved && this.info.solved)) return;
     this.expected = expected;
     await this.run(target - this.info.generation, { stopWhenSolved });
   }
@@ -178,7 +218,7 @@ export class Controller extends EventTarget {
 
   async #advance() {
     if (this.#hasArrived) return;
-    const isSingle = Number.isFinite(this.pace) || this.info.generation < this.#singleUntil;
+    const isSingle = this.code || Number.isFinite(this.pace) || this.info.generation < this.#singleUntil;
     const most = isSingle ? 1 : Number.MAX_SAFE_INTEGER;
     const count = Math.ceil(Math.min(this.target - this.info.generation, most));
     let report;
@@ -226,10 +266,10 @@ export class Controller extends EventTarget {
     const { store } = this.open;
     try {
       if (this.#isDirty && this.info.generation) {
-        await store.save(this.info).catch(async (error) => {
+        await store.save(this.info, this.code?.files).catch(async (error) => {
           if (!(error instanceof ConflictError)) throw error;
           await this.#branch();
-          await store.save(this.info);
+          await store.save(this.info, this.code?.files);
         });
       }
       this.#isDirty = false;

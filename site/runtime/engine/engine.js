@@ -1,9 +1,11 @@
 /** Starts, opens and imports runs, for the Lab and for figures. docs/reference/engine.md describes every member. */
 
 import { Pool } from "../pool.js";
+import { InputError } from "../python.js";
 import { RunLibrary } from "../storage/run-library.js";
 import { RunStore } from "../storage/run-store.js";
 import { OpenRun } from "./open-run.js";
+import { OwnCode } from "./own-code.js";
 import { Session } from "./session.js";
 
 /**
@@ -17,6 +19,9 @@ const SETTINGS_BYTES_READ = 1_000_000;
 const OPEN_ELSEWHERE = "This run is open in another tab. This is a copy, which is stored once it changes.";
 
 export class Engine {
+  /** @type {OwnCode | undefined} While this code runs, `call` goes to its sandbox, which knows its world. */
+  code;
+
   /** @param {{workers?: number, library?: "lab" | "figures"}} options */
   constructor({ workers, library = "lab" } = {}) {
     this.pool = new Pool(workers);
@@ -25,7 +30,7 @@ export class Engine {
 
   /** @param {string} name @param {Record<string, unknown>} [keywords] */
   call(name, keywords) {
-    return this.pool.primary.call(name, keywords);
+    return (this.code?.python ?? this.pool.primary).call(name, keywords);
   }
 
   /** @type {() => Promise<any[]>} */
@@ -47,17 +52,18 @@ export class Engine {
 
   /** @param {Choice & {seed?: number | string, name?: string}} choice @param {Options} [options] */
   async start({ world, seed, preset, settings, base, name }, options) {
-    const { primary } = this.pool;
-    const run = await primary.call("engine.session.start", { world, seed, preset, settings, base, name });
-    return this.#session(primary, run, options).load(false);
+    const python = options?.code ? options.code.python : this.pool.primary;
+    if (!python) throw new InputError("a new run of this code needs it to be running. Press Run first");
+    const run = await python.call("engine.session.start", { world, seed, preset, settings, base, name });
+    return this.#session(python, run, options).load(false);
   }
 
-  /** @param {File} file */
-  async import(file) {
+  /** @param {File} file @param {import("./own-code.js").CodeFile[]} [files] Its code, if that came with it. */
+  async import(file, files) {
     const [{ primary }, { name, size }] = [this.pool, file];
     await primary.call("engine.session.check_size", { size, name });
     const run = await primary.call("engine.session.read_file", { content: await file.arrayBuffer(), name });
-    return this.#session(primary, run).load(true);
+    return this.#session(primary, run, { code: files && new OwnCode(files) }).load(true);
   }
 
   /**
@@ -83,7 +89,7 @@ export class Engine {
   async open(id, options = {}) {
     const [{ primary }, { from, asFork }] = [this.pool, options];
     await primary.ready;
-    const { store, name, reached } = await RunStore.open(
+    const { store, name, files } = await RunStore.open(
       this.library,
       id,
       asFork ? (from ?? this.library) : from,
@@ -95,14 +101,14 @@ export class Engine {
     let session;
     try {
       const run = await primary.call("engine.session.prepare", { sizes: store.sizes });
-      open = new OpenRun(this.pool, store, primary, run, options);
+      open = new OpenRun(this.pool, store, primary, run, { ...options, code: files && new OwnCode(files) });
       const { hasNewCutoff } = await open.call("engine.session.reopen", { name });
       const isOpenElsewhere = isCopy && !from && !hasNewCutoff;
       if (isOpenElsewhere || (isCopy && hasNewCutoff))
         await open.call("engine.session.branch", { label: hasNewCutoff ? "fork" : "copy" });
       if (isCopy || !hasNewCutoff) session = await new Session(open).load(Boolean(from));
       if (session && isOpenElsewhere) session.notice = OPEN_ELSEWHERE;
-      else if (reached && !hasNewCutoff) await session?.catchUp(reached);
+      else if (store.reached && !hasNewCutoff && !open.code) await session?.catchUp(store.reached);
     } finally {
       if (!session) await Promise.all([open?.close(), store.close()]);
     }

@@ -46,6 +46,7 @@ export class Session extends Controller {
   }
 
   async #recompute() {
+    this.open.requireCode();
     try {
       await this.open.advance({ past: true });
     } catch (error) {
@@ -74,7 +75,9 @@ export class Session extends Controller {
    * @param {string} type
    */
   async #export(form, type) {
-    return new Blob([await this.call("engine.session.export", { form })], { type });
+    // A file is trusted by whoever opens it, so a person's code never gets to write one.
+    const task = () => this.open.call("engine.session.export", { form });
+    return new Blob([await this.open.turn(task, { withoutCode: true })], { type });
   }
 
   /** @type {(generation?: number | null, seeking?: Seeking) => Promise<{generation: number, members: any[]}>} */

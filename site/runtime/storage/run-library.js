@@ -14,6 +14,7 @@ import { Database, StorageError, StorageFull, UNDO_MS } from "./database.js";
  * @property {number} bytes
  * @property {number} savedAt In ms since 1970, like `deletedAt`.
  * @property {number} [deletedAt]
+ * @property {import("../engine/own-code.js").CodeFile[]} [code] A person's own, which the run needs.
  * @property {number} [reached] A generation that was finished after the last save. Opening the run recomputes it.
  */
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */

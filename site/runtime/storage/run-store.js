@@ -5,6 +5,8 @@ import { CLEARED } from "./run-library.js";
 
 /** @typedef {import("./run-library.js").Bytes} Bytes */
 
+const MOST_LETTERS = 400;
+
 /** The parts that a later save can rewrite: those without a number, and the last of each folder. @param {string[]} names */
 function rewritable(names) {
   /** @param {string} name */
@@ -18,6 +20,8 @@ export class RunStore {
   sizes = {};
   /** @type {number | null} */
   savedAt = null;
+  /** A generation that was finished after the save that it was opened from, or 0. */
+  reached = 0;
 
   #library;
   /** @type {Map<string, Bytes | null>} Null stands for a part that is to be dropped. */
@@ -53,7 +57,8 @@ export class RunStore {
       store.#unsaved = parts;
       store.savedAt = release ? entry.savedAt : null;
       store.#own = await store.read(rewritable(Object.keys(sizes)));
-      return { store, name: entry.name, reached: entry.reached };
+      store.reached = entry.reached ?? 0;
+      return { store, name: entry.name, files: entry.code };
     } catch (error) {
       await store.close();
       throw error;
@@ -86,14 +91,17 @@ export class RunStore {
     return Object.fromEntries(await Promise.all(names.map(read)));
   }
 
-  /** @param {import("../engine/controller.js").Info} info */
-  async save({ name, world, seed, generation, champion }) {
+  /** @param {import("../engine/controller.js").Info} info @param {import("./run-library.js").Entry["code"]} code */
+  async save({ name, world, seed, generation, champion }, code) {
     if (this.savedAt === null) this.#release ??= await this.#library.claim(this.id);
     const bytes = Object.values(this.sizes).reduce((sum, size) => sum + size, 0);
     const unseen = champion?.scores.fitness ?? Number.NaN;
     // It tells one save from another, so it has to rise even if the clock does not.
     const savedAt = Math.max(Date.now(), (this.savedAt ?? 0) + 1);
-    const entry = { id: this.id, name, world, seed, generation, unseen, bytes, savedAt };
+    // A person's code can make up an info, and the list of all runs has to survive it.
+    const words = { name: `${name}`.slice(0, MOST_LETTERS), world: `${world}`.slice(0, MOST_LETTERS) };
+    const numbers = { seed: Number(seed), generation: Number(generation), unseen: Number(unseen) };
+    const entry = { id: this.id, ...words, ...numbers, bytes, savedAt, ...(code && { code }) };
     const own = await this.read(rewritable(Object.keys(this.sizes)));
     await this.#library.append(entry, this.sizes, this.#unsaved, this.savedAt);
     this.#unsaved.clear();

@@ -1,78 +1,124 @@
 """The editor runs code only when asked, and shows its results and faults as they are."""
 
+import json
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from evolarium.runs import file
-from evolarium.runs.own import load_world
+from evolarium import load
+from evolarium.publish.files import EXAMPLES
+from support.editor import TINY, box, command, digest, downloaded, expect_code, run, sandboxes, status, write
 from support.frames import address
 from support.widgets import press
 
-TINY = """INPUTS, OUTPUTS = ["one"], ["x"]
-SETTINGS = {"population": 8, "episodes.count": 1, "episodes.unseen": 1}
-
-def episode(brain, random, pen):
-    (x,) = brain([1])
-    pen.circle(x, 0, 1)
-    return x
-"""
-# Running it leaves a trace that the page can see, whichever worker runs it.
-TELLTALE = "__import__('js').BroadcastChannel.new('ran').postMessage(1) or 0"
-LISTEN = "window.ran = 0; (window.channel = new BroadcastChannel('ran')).onmessage = () => window.ran++"
+TELLTALE = "print('It ran.') or 0"
 
 
 @pytest.fixture(scope="module")
 def page(open_module_page):
     """It arrives by a link that does all it can to have its code run."""
-    eager = {"code": TELLTALE, "formula": TELLTALE, "autostart": "", "run": "true"}
-    link = address("evo-own-editor", mode="formula", world="xor", generations=4, **eager)
-    return open_module_page(link, before=lambda page: page.add_init_script(LISTEN), reduced_motion="reduce")
+    eager = {"code": TELLTALE, "formula": TELLTALE, "operators": TELLTALE, "autostart": "", "run": "true"}
+    inputs = {"mode": "formula", "world": "xor", "operators-world": "xor", "generations": 3}
+    link = address("evo-own-editor", **inputs, **eager, settings="population=8")
+    return open_module_page(link, reduced_motion="reduce", warm=True)
 
 
-def box(page):
-    return page.get_by_role("textbox", name=re.compile("The world, in Python|Fitness formula"))
+def printed(page):
+    return page.get_by_role("log", name="What the code printed")
 
 
-def status(page):
-    return page.get_by_role("status").first
-
-
-def run(page, code, ending):
-    box(page).fill(code)
-    press(page, "Run")
-    expect(status(page)).to_contain_text(ending)
+def fitness(page):
+    return page.locator("dt:text-is('Fitness') + dd").last
 
 
 def test_code_from_a_link_or_a_file_waits_for_run(page):
-    for mode in ("A fitness formula", "A world"):
+    for mode in ("A fitness formula", "Operators", "A world"):
         press(page, mode)
-        expect(box(page)).to_be_visible()
-        expect(box(page)).to_have_value(TELLTALE)
-        expect(page.locator(".own-warning")).to_contain_text("came from a link")
+        expect_code(page, TELLTALE)
+        expect(page.get_by_text("This code came from a link")).to_be_visible()
     source = f"{TELLTALE}\n{TINY}"
     content = source.replace("\n", "\r\n").encode("utf-8-sig")
     page.locator("input[type=file]").set_input_files({"name": "a.py", "mimeType": "", "buffer": content})
-    expect(box(page)).to_have_value(source)
-    expect(page.locator(".own-warning")).to_contain_text("came from a file")
-    page.wait_for_timeout(500)
-    assert (page.evaluate("window.ran"), len(page.workers)) == (0, 1)
+    expect_code(page, source)
+    expect(page.get_by_text("This code came from a file")).to_be_visible()
+    expect(sandboxes(page)).to_have_count(0)
     press(page, "Run")
     expect(page.locator("evo-own-editor")).to_have_attribute("data-state", "done")
-    assert page.evaluate("window.ran") == 1
+    expect(printed(page)).to_have_text("It ran.")
 
 
-def test_the_example_maze_evolves_with_a_chart_and_a_picture(page):
-    press(page, "Example")
+@pytest.mark.parametrize(
+    ("example", "file", "arguments"),
+    [
+        ("Flappy Bird", "flappy.py", []),
+        ("A compiled game", "compiled_flappy.py", []),
+        ("A maze", "maze.py", []),
+        ("A set of operators", "operators.py", ["xor", "--operators"]),
+    ],
+)
+def test_an_example_gives_the_commands_digest(page, tmp_path, capsys, example, file, arguments):
+    page.get_by_label("Start from").select_option(label=example)
+    expect(page.get_by_label("Name of the file")).to_have_value(file)
+    saved = downloaded(page, "Save")
+    assert (saved.suggested_filename, saved.path().read_bytes()) == (file, (EXAMPLES / file).read_bytes())
     press(page, "Run")
-    expect(page.get_by_text("Distance", exact=True).first).to_be_visible()
-    expect(page.locator("evo-own-editor")).to_have_attribute("data-state", "done")
-    expect(page.locator("ui-chart canvas")).to_be_visible()
+    expect(page.get_by_text("These results are from other code")).to_have_count(0)
+    expect(status(page)).to_have_text("Finished after generation 3.")
+    options = ["--generations", "3", "--set", "population=8", "--workers", "1", "--json"]
+    assert command("run", *arguments, EXAMPLES / file, *options, "--out", tmp_path / "run.evo") == 0
+    assert digest(page) == json.loads(capsys.readouterr().out.splitlines()[-1])["digest"]
     colours = """canvas => new Set(new Uint32Array(
         canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer)).size > 3"""
     page.wait_for_function(colours, arg=page.locator("ui-player canvas").element_handle())
+    expect(page.locator("ui-network")).to_be_visible()
+
+
+def operators(wrong):
+    return f"""# The first generation is not bred, so it always finishes.
+
+def crossover(fitter, other, random):
+    child = fitter.copy()
+    {wrong}
+    return child
+"""
+
+
+def saved_generations(page):
+    return load(downloaded(page, "Save the run").path()).generation
+
+
+@pytest.mark.parametrize(
+    ("wrong", "message"),
+    [
+        ("child.links[99]", "Line 5: IndexError"),
+        ("child = 7", "Line 3: crossover must return a genome"),
+        ("child.add_link(*child.outputs * 2, 1)", "Line 5: .* loop"),
+    ],
+)
+def test_a_faulty_operator_gets_a_message_and_loses_nothing(page, wrong, message):
+    press(page, "Operators")
+    page.get_by_role("textbox", name="Other settings").fill("population=8; crossover.rate=1")
+    run(page, operators(wrong), "It stopped on a fault after generation 1.")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile(message))
+    expect_code(page, operators(wrong))
+    assert saved_generations(page) == 1
+
+
+def test_an_operator_that_never_returns_says_so_and_stop_names_its_line(page):
+    run(page, operators("print('Here I go.')\n    while True: pass"), "generation 2")
+    expect(printed(page)).to_have_text("Here I go.")
+    expect(page.get_by_text("The code has not returned for a few seconds")).to_be_visible()
+    page.get_by_label("Seed", exact=True).fill("refused")
+    press(page, "Stop")
+    expect(status(page)).to_have_text("Stopped after generation 1.")
+    expect(page.get_by_role("alert").first).to_have_text("Line 6: It was stopped here.")
+    expect(page.locator(".faulty")).to_have_text("while True: pass")
+    expect(sandboxes(page)).to_have_count(0)
+    page.get_by_label("Seed", exact=True).press("Escape")
+    assert saved_generations(page) == 1
+    page.get_by_role("textbox", name="Other settings").fill("population=8")
+    press(page, "A world")
 
 
 @pytest.mark.parametrize(
@@ -81,93 +127,54 @@ def test_the_example_maze_evolves_with_a_chart_and_a_picture(page):
         ("pen.circle(x, 0, 1", "Line 6: SyntaxError"),
         ("print('<b>hello'); 1 / 0", "Line 6: ZeroDivisionError"),
         ("raise KeyboardInterrupt", "Line 6: KeyboardInterrupt"),
+        ("__import__('js').indexedDB.open('evolarium-figures')", "Line 6: .*SecurityError"),
     ],
 )
 def test_a_fault_is_shown_at_its_line(page, wrong, message):
     run(page, TINY.replace("pen.circle(x, 0, 1)", wrong), "on a fault")
-    expect(page.get_by_role("alert")).to_contain_text(message)
-    expect(page.locator(".own-code .faulty")).to_have_text(wrong)
-    assert page.locator(".own-printed").all_text_contents() == ["<b>hello\n"] * ("print" in wrong)
+    expect(page.get_by_role("alert")).to_contain_text(re.compile(message))
+    expect(page.locator(".faulty")).to_have_text(wrong)
+    assert printed(page).all_text_contents() == ["<b>hello\n"] * ("print" in wrong)
 
 
 def world(score):
-    return f"""INPUTS, OUTPUTS = ["one"], ["x"]
-SETTINGS = {{"population": 8, "episodes.count": 1, "episodes.unseen": 1}}
-calls = []
-
-def episode(brain, random, pen):
-    (x,) = brain([1])
-    calls.append(x)
-    return {score}
-"""
-
-
-def fitness(page):
-    return page.locator("dt:text-is('Fitness') + dd").last
-
-
-def test_a_world_with_no_valid_score_is_an_error(page):
-    run(page, world("float('nan')"), re.compile("fault|Finished"))
-    expect(status(page)).to_contain_text("It stopped on a fault")
-    expect(page.get_by_role("alert")).to_contain_text("no score was a number")
-    expect(fitness(page)).to_have_text("\N{EN DASH}")
+    return "calls = []\n" + TINY.replace("pen.circle(x, 0, 1)", "calls.append(x)").replace(
+        "return x", f"return {score}"
+    )
 
 
 def test_invalid_scores_are_counted_and_never_shown_as_numbers(page):
+    run(page, world("float('nan')"), "It stopped on a fault")
+    expect(page.get_by_role("alert")).to_contain_text("no score was a number")
     run(page, world("-1 if len(calls) <= 3 else float('-inf')"), "Finished")
     expect(fitness(page)).to_have_text("\N{EN DASH}")
-    expect(page.get_by_text("29 of 32 scores were invalid")).to_be_visible()
-
-
-@pytest.mark.parametrize(("score", "shown"), [("8e307", "8e307"), ("2.5e-12", "2.5e\N{MINUS SIGN}12")])
-def test_a_score_can_be_read_at_any_scale(page, score, shown):
-    run(page, world(score), "Finished")
-    expect(fitness(page)).to_have_text(shown)
+    expect(page.get_by_text("22 of 24 scores were invalid")).to_be_visible()
 
 
 def test_results_are_never_taken_for_those_of_edited_code(page):
-    run(page, world(11), "Finished")
-    expect(fitness(page)).to_have_text("11")
-    box(page).fill(world(22))
+    run(page, world(8e307), "Finished")
+    expect(fitness(page)).to_have_text("8e307")
+    write(page, world(2.5e-12))
     expect(page.get_by_text("These results are from other code")).to_be_visible()
-    press(page, "Run")
-    expect(fitness(page)).to_have_text("22")
+    box(page).press("ControlOrMeta+Enter")
+    expect(fitness(page)).to_have_text("2.5e\N{MINUS SIGN}12")
     expect(page.get_by_text("These results are from other code")).to_have_count(0)
+    expect(status(page)).to_contain_text("Finished")
 
 
 def test_a_formula_is_the_fitness_of_a_built_in_world(page):
     press(page, "A fitness formula")
     run(page, "# A comment\ncorect", "on a fault")
     expect(page.get_by_role("alert")).to_contain_text("Line 2: NameError")
-    run(page, "777 + 0 * correct", "Finished after generation 4")
+    run(page, "777 + 0 * correct * links", "Finished after generation 3")
     expect(fitness(page)).to_have_text("777")
-    press(page, "A world")
 
 
-def saved_run(page, tmp_path):
-    with page.expect_download() as download:
-        press(page, "Save the run")
-    (tmp_path / "world.py").write_text(world(7))
-    load_world(tmp_path / "world.py")
-    saved = file.load(Path(download.value.path()))
-    return saved.generation, saved.champion.scores
-
-
-def test_the_generations_before_a_fault_can_be_saved(page, tmp_path):
-    # The first generation takes 8 calls and its champion a few more.
-    run(page, world("7 if len(calls) < 17 else 1 / 0"), "fault after generation 1")
-    expect(fitness(page)).to_have_text("7")
-    assert saved_run(page, tmp_path) == (1, {"fitness": 7})
-
-
-def test_stop_ends_an_endless_loop_keeps_the_finished_generations_and_the_next_run_works(page, tmp_path):
-    # The slow call ends a slice of work, so that the first generation is reported.
-    pause = "__import__('time').sleep(0.4 * (len(calls) == 1))"
-    run(page, world(f"{pause} or (7 if len(calls) < 17 else sum(iter(int, 1)))"), "generation 2")
-    page.get_by_label("Seed", exact=True).fill("refused")
-    with page.workers[-1].expect_event("close"):
-        press(page, "Stop")
-    expect(status(page)).to_have_text("Stopped after generation 1.")
-    page.get_by_label("Seed", exact=True).press("Escape")
-    assert saved_run(page, tmp_path) == (1, {"fitness": 7})
-    run(page, TINY, "Finished after generation 4")
+def test_run_goes_on_with_an_unfinished_run(page):
+    run(page, "print('Scored.') or correct", "Finished after generation 3")
+    expect(printed(page)).to_be_visible()
+    in_three = printed(page).text_content().count("Scored.")
+    page.get_by_role("textbox", name="Generations").fill("4")
+    press(page, "Run")
+    expect(status(page)).to_have_text("Finished after generation 4.")
+    assert 0 < printed(page).text_content().count("Scored.") < in_three

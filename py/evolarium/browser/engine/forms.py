@@ -14,13 +14,14 @@ from evolarium.worlds.world import WORLDS, World
 Values = dict[str, Any] | None
 
 
+def about(world: type[World[Any]]) -> dict[str, Any]:
+    facts = {name: getattr(world, name) for name in ("name", "title", "summary", "measures", "presets")}
+    return facts | {"bodies": world.body_type is not None, "solvable": world.solver is not World.solver}
+
+
 @exposed
 def worlds() -> list[dict[str, Any]]:
-    return [
-        {name: getattr(world, name) for name in ("name", "title", "summary", "measures", "presets")}
-        | {"bodies": world.body_type is not None, "solvable": world.solver is not World.solver}
-        for world in WORLDS.values()
-    ]
+    return [about(world) for world in WORLDS.values()]
 
 
 def described(world: str, settings: Settings) -> list[dict[str, Any]]:

@@ -88,6 +88,8 @@ def _caveat(run: Run, generation: int) -> str:
 @exposed
 def replay(run: int, generation: int, id: int, episode: int = 0) -> dict[str, Any]:
     then = OPEN_RUNS[run].at(generation)
+    if not then.stage.world.has_rules:
+        return {"replay": None}
     place = place_of(id, then.individuals, generation)
     # A replay shows the state and the scores of the first player, so the trials that it opens come first.
     trials = sorted(then.trials_of(place), key=lambda trial: trial.scored.index(place))
@@ -136,7 +138,7 @@ def champion(run: int, generation: int | None = None, episode: int = 0) -> dict[
     evolving = find(run)
     current, stage = _champion_and_stage(evolving, generation)
     seeds = evolving.unseen_seeds
-    played = stage.replay(current.individual, seeds, episode % len(seeds))
+    played = stage.replay(current.individual, seeds, episode % len(seeds)) if stage.world.has_rules else None
     facts = {
         "generation": current.generation,
         "scores": current.scores,

@@ -107,6 +107,14 @@ class OpenRun:
         return self._offspring[2:]
 
 
+class OwnCode:
+    """What a person's code has given this worker. Only the sandbox has the module that sets it."""
+
+    world: str = ""
+    operators: str = ""
+
+
+OWN_CODE = OwnCode()
 OPEN_RUNS: Handles[OpenRun] = Handles("This run has been closed.")
 
 

@@ -5,11 +5,11 @@ from typing import Any, Literal
 
 import msgspec
 
-from evolarium.browser.engine.forms import Values, described
-from evolarium.browser.engine.open_run import OPEN_RUNS, OpenRun, find
+from evolarium.browser.engine.forms import Values, about, described
+from evolarium.browser.engine.open_run import OPEN_RUNS, OWN_CODE, OpenRun, find
 from evolarium.browser.rpc import exposed
 from evolarium.runs import file
-from evolarium.runs.config.catalogue import catalogue
+from evolarium.runs.config.catalogue import FORMULA_CODE, FORMULA_ENDING, OWN_ENDING, catalogue
 from evolarium.runs.config.choices import choose
 from evolarium.runs.export import links
 from evolarium.runs.export.champion import as_json, as_python
@@ -22,6 +22,7 @@ from evolarium.runs.run import Parent, Run
 from evolarium.runs.specimen import Specimen
 from evolarium.runs.storage import stored
 from evolarium.runs.storage.untrusted import read_name
+from evolarium.worlds.world import WORLDS
 
 MOST_RECORDS = 2000
 
@@ -42,6 +43,8 @@ def start(
     base: Values = None,
     name: str | None = None,
 ) -> int:
+    if OWN_CODE.world or OWN_CODE.operators:
+        return _open(Recipe.of(OWN_CODE.world or world, seed, preset, settings, OWN_CODE.operators), name)
     return _open(Recipe.starting(world, seed, choose(catalogue(world), settings or {}, preset, base)), name)
 
 
@@ -67,7 +70,7 @@ def check_size(size: int, name: str) -> None:
 @exposed
 def read_file(content: bytes, name: str) -> int:
     opened = OpenRun()
-    return opened.register(file.read(io.BytesIO(content), name, opened.store))
+    return opened.register(file.read(io.BytesIO(content), name, opened.store, stored.no_code))
 
 
 @exposed
@@ -81,7 +84,9 @@ def reopen(run: int, name: str) -> dict[str, Any]:
     """With a new cutoff, the rules have changed since it was stored, and it can go on only as a fork."""
     store = OPEN_RUNS[run].store
     cutoff = stored.read_header(store).cutoff
-    evolving = OPEN_RUNS[run].run = stored.reopen(store)
+    evolving = OPEN_RUNS[run].run = stored.reopen(store, OWN_CODE.world or stored.no_code)
+    if OWN_CODE.operators:
+        evolving.use_operators(OWN_CODE.operators)
     evolving.name = read_name(name)
     return {"generation": evolving.generation, "hasNewCutoff": evolving.cutoff != cutoff}
 
@@ -145,6 +150,20 @@ def generation_info(run: Run) -> dict[str, Any]:
     }
 
 
+def _needs(run: Run) -> list[dict[str, str]]:
+    """The parts of a run that are a person's own code."""
+    needs, recipe = [], run.recipe
+    has_formula = run.stage.world.code.startswith(FORMULA_CODE)
+    world = recipe.world.removesuffix(FORMULA_ENDING) if has_formula else recipe.world
+    if world not in WORLDS:
+        needs.append({"kind": "world" if world.endswith(OWN_ENDING) else "program", "name": world})
+    if has_formula:
+        needs.append({"kind": "formula", "name": "the formula", "text": run.formula, "world": world})
+    if recipe.operators:
+        needs.append({"kind": "operators", "name": "operators.py"})
+    return needs
+
+
 @exposed
 def flush(run: int) -> dict[str, Any]:
     """The run's info, and the parts that have changed since the last flush: None for one that is gone."""
@@ -155,6 +174,8 @@ def flush(run: int) -> dict[str, Any]:
     info = {
         "name": evolving.name,
         "world": recipe.world,
+        "about": about(type(evolving.stage.world)),
+        "needs": _needs(evolving),
         "seed": recipe.seed,
         "measures": evolving.stage.world.measures,
         "settings": described(recipe.world, evolving.settings),

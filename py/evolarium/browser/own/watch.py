@@ -3,26 +3,32 @@
 import io
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import FrameType
 
 
-def own_place(frame: FrameType | None) -> tuple[str, int] | None:
-    """The file and line of the innermost frame whose code was neither imported nor written by us."""
+def own_frames(frame: FrameType | None) -> Iterator[FrameType]:
+    """From the innermost out, those whose code was neither imported nor written by us."""
     while frame:
-        file = frame.f_code.co_filename
-        if frame.f_globals.get("__spec__") is None and not file.startswith("<") and frame.f_lineno:
-            return file, frame.f_lineno
+        if frame.f_globals.get("__spec__") is None and not frame.f_code.co_filename.startswith("<"):
+            yield frame
         frame = frame.f_back
-    return None
 
 
-def report_places(report: Callable[[str, int], object]) -> int:
-    """Gives the signal at which `report` is called. site/runtime/sandbox-worker.js sends it."""
+def report_places(report: Callable[[bool, str, int], object]) -> int:
+    """Gives the signal at which `report` is called. site/runtime/sandbox-worker.js sends it.
+
+    It is told whether the person's function has returned since the last time, and their file and line.
+    """
+    last_call: FrameType | None = None
 
     def handle(_signal: int, frame: FrameType | None) -> None:
-        if place := own_place(frame):
-            report(*place)
+        nonlocal last_call
+        if frames := list(own_frames(frame)):
+            report(frames[-1] is not last_call, frames[0].f_code.co_filename, frames[0].f_lineno or 0)
+            last_call = frames[-1]
+        else:
+            report(True, "", 0)
 
     # With no buffer, even half a line reaches the page before an endless loop.
     sys.stdout = sys.stderr = io.TextIOWrapper(

@@ -1,6 +1,7 @@
 /** What compare and search share: the experiment that their form describes, the stored ones, and the exports. */
 
 import { button, counted, download, html, nothing, number } from "../../../kit/index.js";
+import { storageProblem, storedList, undoNotice } from "../../../kit/stored-list.js";
 import { InputError } from "../../../runtime/python.js";
 import { taskQueue } from "../../../runtime/queue.js";
 import { Store } from "../../../runtime/storage/store.js";
@@ -8,7 +9,6 @@ import { commandLine } from "./figures.js";
 import { ExperimentForm } from "./form.js";
 import { migrate } from "./migration.js";
 import { OpenExperiment } from "./open-experiment.js";
-import { storageProblem, storedList, undoNotice } from "./stored-list.js";
 
 /** @typedef {import("../../../runtime/storage/store.js").Entry} Entry Its fields are `entry` of `experiments.outline`, `done` and `total`. */
 

@@ -1,14 +1,15 @@
 /** How a store is shown: its entries, to open, delete and restore, and its failure. */
-import { button, html, nothing } from "../../../kit/index.js";
-import { ago } from "../../../kit/time.js";
+import { html, nothing } from "lit-html";
+import { button } from "./controls.js";
+import { ago } from "./time.js";
 
-/** @typedef {import("../../../runtime/storage/store.js").Entry} Entry */
+/** @typedef {import("../runtime/storage/store.js").Entry} Entry */
 
 /**
  * A deleted entry keeps its row, with Undo, so that no other row moves under the pointer.
  * @param {object} list
  * @param {string} list.label
- * @param {Entry[]} list.entries Each has a `title`.
+ * @param {Entry[]} list.entries Each has a `title`, and perhaps the `opening` of its text.
  * @param {string | undefined} list.openId
  * @param {(entry: Entry) => string[]} list.facts
  * @param {Record<"open" | "remove" | "restore", (entry: Entry) => unknown>} list.actions
@@ -16,13 +17,13 @@ import { ago } from "../../../kit/time.js";
 export function storedList({ label, entries, openId, facts, actions }) {
   if (!entries.length) return nothing;
   const rows = entries.map((entry) => {
-    const { id, title, savedAt, deletedAt, isUndated } = entry;
+    const { id, title, opening, savedAt, deletedAt, isUndated } = entry;
     const isOpen = id === openId && !deletedAt;
     const toggle = () => actions[deletedAt ? "restore" : "remove"](entry);
     const age = isUndated ? [] : [ago(savedAt)];
     const about = deletedAt ? ["Deleted. It can be restored for an hour."] : [...facts(entry), ...age];
     return html`<li aria-label=${title} aria-current=${isOpen} class=${deletedAt ? "deleted" : ""}>
-      <div><strong title=${title}>${title}</strong><p class="help">${about.join(" · ")}</p></div>
+      <div><strong title=${title}>${title}</strong><p class="help">${[opening ?? [], about].flat().join(" · ")}</p></div>
       ${button(isOpen ? "Is open" : "Open", () => actions.open(entry), { disabled: isOpen || Boolean(deletedAt) })}
       <button type="button" class=${deletedAt ? "" : "quiet"} data-once data-ignores-fields @click=${toggle}>${deletedAt ? "Undo" : "Delete"}</button>
     </li>`;
@@ -31,7 +32,7 @@ export function storedList({ label, entries, openId, facts, actions }) {
     <ul aria-label=${label} tabindex="0">${rows}</ul></details>`;
 }
 
-/** @param {import("../../../runtime/storage/store.js").Store} store @param {string} advice */
+/** @param {import("../runtime/storage/store.js").Store} store @param {string} advice */
 export const storageProblem = (store, advice) =>
   store.problem
     ? html`<p class="notice" role="alert"><span>${store.problem} ${advice}</span>${button("Try again", () => store.retry())}</p>`

@@ -1,13 +1,13 @@
 /**
  * The code that a person has written, stored in the browser at every change.
  *
- * An editor shows one draft in each of its slots: "world", or "formula/walker" for a formula in that world.
+ * An editor shows one draft in each of its slots: "world", "operators", or "formula/walker" for a formula in that world.
  * The edits of one visit replace each other, but never the draft that they began from, which another tab may be showing.
  */
 import { Store } from "../../../runtime/storage/store.js";
 import { inTab, readTab, writeTab } from "../../../runtime/storage/tab.js";
 
-/** @typedef {{text: string, from?: string, file?: string, id?: string}} Draft `from` is "a link" or "a file", if it was not typed. */
+/** @typedef {{text: string, from?: string, file?: string, hasPassed?: boolean, id?: string}} Draft `from` is "a link" or "a file", if it was not typed. */
 
 const TITLE_LENGTH = 80;
 /** Release 0.1.0 had drafts in the tab's sessionStorage, under this and the editor's key. */
@@ -16,7 +16,7 @@ const OLD_PREFIX = "evolarium-own/";
 const SHOWN_PREFIX = "drafts/";
 
 /** @param {string} mode @param {string} world */
-export const slotOf = (mode, world) => (mode === "formula" ? `formula/${world}` : "world");
+export const slotOf = (mode, world) => (mode === "formula" ? `formula/${world}` : mode);
 
 /** The first line that has words and is no import, without the marks of a comment or a docstring. @param {string} text */
 const titleOf = (text) =>
@@ -27,7 +27,6 @@ const titleOf = (text) =>
     .slice(0, TITLE_LENGTH) ?? "Empty";
 
 export class Drafts {
-  store = new Store("drafts");
   /** @type {Record<string, Draft | undefined>} By slot. Where there is none, the editor shows its example. */
   shown = {};
 
@@ -37,15 +36,20 @@ export class Drafts {
   /** @type {Set<string | undefined>} The ids that edits of this visit made. */
   #edited = new Set();
 
+  /** @param {"drafts" | "course"} name In the course, a slot is an exercise. */
+  constructor(name = "drafts") {
+    this.store = new Store(name);
+  }
+
   /**
    * Fill each slot with what this tab last showed there, or else a link's code, or else the latest draft.
    * @param {string} key Tells this editor, with its link, from others. @param {Record<string, string>} linked By slot.
-   * @param {string} world
+   * @param {string} [world] The editor's. With it, the drafts of release 0.1.0 are taken over.
    */
   async load(key, linked, world) {
     this.#key = SHOWN_PREFIX + key;
     await this.store.load();
-    await this.#migrate(world);
+    if (world) await this.#migrate(world);
     this.#chosen = readTab(this.#key) ?? {};
     const entries = this.store.entries.filter(({ deletedAt }) => !deletedAt);
     for (const slot of new Set([...Object.keys(linked), ...entries.map(({ slot }) => slot)])) {
@@ -58,14 +62,14 @@ export class Drafts {
   }
 
   /** @param {import("../../../runtime/storage/store.js").Entry} entry @returns {Promise<Draft | undefined>} */
-  async read({ id, from, file }) {
+  async read({ id, from, file, hasPassed }) {
     const text = await this.store.read(id);
-    return text === undefined ? undefined : { text, from, file, id };
+    return text === undefined ? undefined : { text, from, file, hasPassed, id };
   }
 
-  /** The person has typed. @param {string} slot @param {string} text */
-  edit(slot, text) {
-    const draft = { ...this.shown[slot], text };
+  /** The person has typed. @param {string} slot @param {Draft} typed */
+  edit(slot, typed) {
+    const draft = { ...this.shown[slot], ...typed };
     const { id } = this.#save(slot, draft, this.#edited.delete(draft.id) ? draft.id : undefined);
     this.#edited.add(id);
     this.show(slot, { ...draft, id });
@@ -85,8 +89,16 @@ export class Drafts {
   }
 
   /** @param {string} slot @param {Draft} draft @param {string} [replaced] */
-  #save(slot, { text, from, file }, replaced) {
-    const fields = { slot, from, file, title: file ?? titleOf(text), lines: text.split("\n").length };
+  #save(slot, { text, from, file, hasPassed }, replaced) {
+    const fields = {
+      slot,
+      from,
+      file,
+      hasPassed,
+      title: file ?? titleOf(text),
+      opening: file && titleOf(text),
+      lines: text.split("\n").length,
+    };
     return this.store.save(fields, text, replaced);
   }
 
