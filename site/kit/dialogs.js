@@ -4,8 +4,8 @@ import { live } from "lit-html/directives/live.js";
 import { icon } from "../views/text.js";
 import { button, field } from "./controls.js";
 
-/** Open a modal dialog, and return the function that fills it. @param {string} title */
-function openDialog(title) {
+/** Open a modal dialog, and return the functions that fill and close it. @param {string} title */
+export function openDialog(title) {
   const dialog = document.body.appendChild(document.createElement("dialog"));
   dialog.ariaLabel = title;
   dialog.onclose = () => dialog.remove();
@@ -21,14 +21,14 @@ function openDialog(title) {
     );
   fill("Loading…");
   dialog.showModal();
-  return fill;
+  return { fill, close: () => dialog.close() };
 }
 
 /** @typedef {{name: string, file: string, line: number, spans: [string, string][]}} Listing */
 
 /** @param {import("../runtime/python.js").Python} python @param {string[]} names */
 export async function showSource(python, names) {
-  const fill = openDialog("The Python that this figure runs");
+  const { fill } = openDialog("The Python that this figure runs");
   /** @param {Listing} listing */
   const section = ({ name, file, line, spans }) => {
     const code = spans.map(([kind, text]) => (kind ? html`<span class="code-${kind}">${text}</span>` : text));
@@ -63,7 +63,7 @@ function heightInColumn(widget) {
 
 /** @param {HTMLElement} widget @param {string} title @param {Record<string, string>} attributes */
 export function showEmbed(widget, title, attributes) {
-  const fill = openDialog("Embed this figure");
+  const { fill } = openDialog("Embed this figure");
   /** @param {boolean} hidden @param {string} status */
   function show(hidden, status = "") {
     const url = new URL(`${document.body.dataset.root}embed/`, location.href);

@@ -7,7 +7,7 @@ import { button } from "./controls.js";
 
 /**
  * @typedef {import("../runtime/engine/session.js").Session} Session
- * @typedef {import("../runtime/engine/engine.js").Choice & {seed: number}} Recipe
+ * @typedef {import("../runtime/engine/engine.js").Choice & {seed: number, operators?: string}} Recipe `operators` is the reader's own code, which only tells runs apart.
  */
 
 /** Older runs of figures are deleted. */

@@ -114,13 +114,14 @@ export default class Run extends Widget {
 
   get #recipe() {
     const { world, seed, preset, settings } = this.values;
-    return { world, seed, preset, base: settings, settings: this.#entered.get(settings) };
+    const operators = this.own?.inUse?.files[0].text;
+    return { world, seed, preset, operators, base: settings, settings: this.#entered.get(settings) };
   }
 
   async #open() {
     const { world, preset, base, settings: entered } = this.#recipe;
     const engine = await figureEngine();
-    await this.run.open(this.#recipe);
+    await this.run.open(this.#recipe, { code: this.own?.inUse });
     // What the reader's own edit has switched off is no mistake, and comes back if the edit is undone.
     this.unapplied = entered ? [] : await engine.call("engine.forms.unapplied", { world, preset, base });
     if (entered) this.#entered.set(base, {});
@@ -168,6 +169,17 @@ export default class Run extends Widget {
 
   pause() {
     this.session?.pause();
+  }
+
+  async pauseOwn() {
+    await this.session.pause();
+  }
+
+  /** Code that does not load leaves the run on show as it is. */
+  async useOwn() {
+    if (this.own?.fault) return;
+    await this.refresh();
+    if (this.own?.inUse) this.start();
   }
 
   /** One generation: the next or, if it is running, the one under way. */

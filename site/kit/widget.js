@@ -20,6 +20,8 @@ export class Widget extends HTMLElement {
   static styles = [];
   /** @type {Record<string, import("./inputs.js").Input>} */
   static inputs = {};
+  /** The operator that "Edit the Python" opens, such as "mutate". */
+  static operator = "";
 
   /** @type {Record<string, any>} The inputs as they are now. Change them with `set`. */
   values = {};
@@ -29,6 +31,10 @@ export class Widget extends HTMLElement {
   result;
   /** @type {Python | undefined} */
   python;
+  /** @type {import("./own-operator.js").OwnOperator | undefined} Once the reader has opened the editor. */
+  own;
+  /** What the editor adds to its help. */
+  ownHint = "";
   onScreen = false;
 
   #kind = /** @type {typeof Widget} */ (this.constructor);
@@ -36,6 +42,8 @@ export class Widget extends HTMLElement {
   #accepted = {};
   /** @type {Promise<void> | undefined} */
   #loading;
+  /** @type {Promise<import("./own-operator.js").OwnOperator> | undefined} */
+  #editor;
   #hasInputs = false;
   /** It shows only once the widget has loaded. */
   #state = "loading";
@@ -76,6 +84,14 @@ export class Widget extends HTMLElement {
   /** Runs when `onScreen` has changed. */
   onSight() {}
 
+  /** Runs when the reader has pressed Run, or gone back to the built-in operator. */
+  useOwn() {
+    return this.refresh();
+  }
+
+  /** End whatever goes on calling the reader's code. */
+  async pauseOwn() {}
+
   connectedCallback() {
     this.classList.add("widget");
     this.role = "group";
@@ -87,6 +103,7 @@ export class Widget extends HTMLElement {
 
   disconnectedCallback() {
     this.#sight.disconnect();
+    this.own?.stop();
     this.onScreen = false;
   }
 
@@ -316,6 +333,7 @@ export class Widget extends HTMLElement {
 
   /** A refused value leaves a loaded widget working. Anything else stops it. @param {unknown} error */
   #report(error) {
+    if (this.own?.claim(error)) return this.update();
     const refused = error instanceof InputError;
     const expected = refused || error instanceof PythonStopped;
     if (!expected) console.error(error);
@@ -340,18 +358,32 @@ export class Widget extends HTMLElement {
     this.#loading = this.#load();
   }
 
+  async #toggleEditor() {
+    this.#editor ??= import("./own-operator.js").then(({ OwnOperator }) =>
+      new OwnOperator(this, this.#kind.operator).load(),
+    );
+    this.own = await this.#editor.catch(() => {
+      throw new InputError("The editor did not load. Check the connection and reload the page.");
+    });
+    this.own.toggle();
+  }
+
   #frame() {
-    const { sources } = this.#kind;
+    const { sources, operator } = this.#kind;
+    const edit = html`<button class="quiet optional" data-ignores-fields data-once aria-expanded=${Boolean(this.own?.isOpen)}
+      ?disabled=${!this.#loaded} @click=${() => this.attempt(() => this.#toggleEditor())}>${icon("edit")}<span>Edit the Python</span></button>`;
     const retry = button(this.#refusal ? "Use the defaults" : "Try again", () => this.#retry());
     return html`<div class="widget-head">
         <strong>${this.#heading}</strong>
         <button class="quiet optional" data-ignores-fields ?hidden=${!sources.length}
           @click=${() => showSource(this.python ?? widgetPython(), sources)}>${icon("code")}<span>Show the Python</span></button>
+        ${operator ? edit : nothing}
         <button class="quiet optional"
           @click=${() => showEmbed(this, this.#heading, this.embedAttributes())}>${icon("embed")}<span>Embed</span></button>
       </div>
       <div class="widget-body">
         ${this.#problem ? html`<p class="notice" role="alert" ?data-refusal=${this.state !== "error"}>${this.#problem}${this.state === "error" ? retry : nothing}</p>` : nothing}
+        ${this.own?.view()}
         ${this.#loaded ? this.view() : this.#hasInputs ? this.placeholder() : nothing}
         ${this.state === "loading" ? progressBar(this.python) : nothing}
       </div>`;

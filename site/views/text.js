@@ -66,6 +66,7 @@ const ICONS = {
   fast: "M3 5v10l7-5zM11 5v10l7-5z",
   reset: "M4 4v4h4M4.5 8A6 6 0 1 1 4.3 12",
   code: "M7 6l-4 4 4 4M13 6l4 4-4 4",
+  edit: "M4 16l1-4 8-8 3 3-8 8zM11.5 5.5l3 3",
   embed: "M3 4h14v12H3zM7 8h6v4H7z",
   open: "M9 4H4v12h12v-5M12 3h5v5M17 3l-7 7",
   close: "M5 5l10 10M15 5 5 15",

@@ -48,6 +48,7 @@ PYTHON_FOR_OWN_CODE = ("browser/own/", "course/", "frontend/", "operators/")
 ASSETS_FOR_OWN_CODE = (
     *("own-code.zip.zlib", "examples/", "vendor/editor/", "runtime/sandbox"),
     *("kit/code-editor.js", "kit/styles/code-editor.css", "chapters/code/"),
+    *("kit/own-", "kit/styles/own-"),
 )
 """The service worker keeps these only for a reader who has opened an editor."""
 LINK_PREVIEW = "preview.jpg"

@@ -50,10 +50,11 @@ class Recipe(msgspec.Struct, frozen=True):
         preset: str = "default",
         overrides: Mapping[str, object] | None = None,
         operators: str = "",
+        base: Mapping[str, object] | None = None,
     ) -> Recipe:
-        """From a person's values, each of which takes effect or is refused."""
+        """From a person's values, each of which takes effect or is refused. Those of `base` need not."""
         known, given = catalogue(world), overrides or {}
-        settings = own.suited(operators, given, choose(known, given, preset))
+        settings = own.suited(operators, {**(base or {}), **given}, choose(known, given, preset, base))
         for refusal in own.replaced(operators, known, given, settings):
             raise refusal
         return cls.starting(world, seed, settings, operators)

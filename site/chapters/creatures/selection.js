@@ -2,11 +2,18 @@
 import { barChart, html, number, stats } from "../../kit/index.js";
 import { Figure, SEED, titled } from "./parts/base.js";
 
-const METHODS = { truncation: "Truncation", rank: "Rank", tournament: "Tournament of three" };
+/** @type {Record<string, string>} */
+const METHODS = {
+  own: "Your select",
+  truncation: "Truncation",
+  rank: "Rank",
+  tournament: "Tournament of three",
+};
 
 export default class extends Figure {
   static heading = "Who gets to be a parent";
   static sources = ["evolution.selection"];
+  static operator = "select";
   /** @type {typeof Figure.inputs} */
   static inputs = {
     survival: {
@@ -20,8 +27,15 @@ export default class extends Figure {
     seed: SEED,
   };
 
-  compute() {
-    return this.call("chapters.creatures.operators.select", this.values);
+  ownHint = "It is offered the whole generation, so it does its own culling.";
+
+  async compute() {
+    const { values } = this;
+    const own = await this.own?.call({ seed: values.seed });
+    const { shares, ...result } = await this.call("chapters.creatures.operators.select", values);
+    const share = (/** @type {unknown} */ _, /** @type {number} */ rank) =>
+      Math.max(0, Math.min(Number(own[rank]) || 0, 1));
+    return { ...result, shares: own ? { own: Array.from(result.fitness, share), ...shares } : shares };
   }
 
   view() {
@@ -41,8 +55,8 @@ export default class extends Figure {
           : [],
       series: [{ label: "Fitness", colour: "mean", values: fitness }],
     });
-    const methods = Object.entries(METHODS).map(([name, title]) => {
-      const picks = shares[name];
+    const methods = Object.entries(shares).map(([name, picks]) => {
+      const title = METHODS[name];
       const parents = picks.reduce((sum, share, i) => sum + share * fitness[i], 0);
       const chart = barChart({
         label: `${title}: the share of picks that goes to each rank`,
@@ -51,7 +65,13 @@ export default class extends Figure {
         yLabel: "% of picks",
         yRange: [0, 110 * most],
         height: 160,
-        series: [{ label: "Picks", colour: "best", values: Array.from(picks, (share) => 100 * share) }],
+        series: [
+          {
+            label: "Picks",
+            colour: name === "own" ? "accent" : "best",
+            values: Array.from(picks, (share) => 100 * share),
+          },
+        ],
       });
       const figures = stats({
         "The fittest gets": `${number(100 * picks[0], 0)}%`,
@@ -63,6 +83,6 @@ export default class extends Figure {
         ${titled(`A first generation of ${x.length}`, population)}
         <div class="stack optional">${this.controls()}<div class="row">${this.dice("Another population")}</div></div>
       </div>
-      <div class="columns three">${methods}</div>`;
+      <div class="columns ${shares.own ? "four" : "three"}">${methods}</div>`;
   }
 }

@@ -1,6 +1,6 @@
 import { html, nothing } from "../../kit/index.js";
+import { comparison } from "../../views/comparison.js";
 import { Experiment } from "./parts/experiment.js";
-import { comparison } from "./parts/figures.js";
 import { commonInputs } from "./parts/form.js";
 
 export default class extends Experiment {
@@ -21,7 +21,7 @@ export default class extends Experiment {
     return { recipes: ["default", "population=50"] };
   }
 
-  /** Do a published comparison again. @param {Record<string, any>} values @param {import("./parts/figures.js").Report} report */
+  /** Do a published comparison again. @param {Record<string, any>} values @param {import("../../views/comparison.js").Report} report */
   async repeat(values, report) {
     for (const [key, digest] of digests(report)) this.#published.set(key, digest);
     this.begin();
@@ -54,7 +54,7 @@ export default class extends Experiment {
     return html`<div class="fields">${fields}</div>`;
   }
 
-  /** @param {import("./parts/figures.js").Report} report */
+  /** @param {import("../../views/comparison.js").Report} report */
   results(report) {
     const known = digests(report).filter(([key]) => this.#published.has(key));
     const same = known.filter(([key, digest]) => this.#published.get(key) === digest);
@@ -63,7 +63,7 @@ export default class extends Experiment {
   }
 }
 
-/** @param {import("./parts/figures.js").Report} report */
+/** @param {import("../../views/comparison.js").Report} report */
 function digests({ terms, recipes }) {
   return recipes.flatMap(({ name, runs }) =>
     runs.map(({ seed, digest }) => [[terms.world, terms.budget, name, seed].join(), digest]),

@@ -1,6 +1,7 @@
 import { button, choice, html, nothing, Widget } from "../../kit/index.js";
 import { toText } from "../../kit/inputs.js";
-import { axis, commandLine, comparison, effectTrack, scaleOf, sentence, span } from "./parts/figures.js";
+import { axis, comparison, effectTrack, scaleOf, sentence, span } from "../../views/comparison.js";
+import { commandLine } from "./parts/command.js";
 
 /**
  * An entry of data/findings.json.
@@ -11,7 +12,7 @@ import { axis, commandLine, comparison, effectTrack, scaleOf, sentence, span } f
  * @property {string} claim
  * @property {string} command
  * @property {string[]} subjects What each rival has that the baseline lacks.
- * @property {Record<string, import("./parts/figures.js").Report>} reports By objective.
+ * @property {Record<string, import("../../views/comparison.js").Report>} reports By objective.
  */
 
 /** @type {Record<string, string>} */
@@ -57,7 +58,7 @@ export default class extends Widget {
       </div>`;
   }
 
-  /** @param {Finding} finding @param {import("./parts/figures.js").Scale} scale */
+  /** @param {Finding} finding @param {import("../../views/comparison.js").Scale} scale */
   #finding(finding, scale) {
     const { id, question, claim, subjects, reports } = finding;
     const report = reports[this.values.objective];
@@ -78,7 +79,7 @@ export default class extends Widget {
     </section>`;
   }
 
-  /** @param {Finding} finding @param {import("./parts/figures.js").Report} report */
+  /** @param {Finding} finding @param {import("../../views/comparison.js").Report} report */
   #evidence({ method, command }, report) {
     return html`<div class="stack evidence">
       <p>${method}</p>
@@ -90,7 +91,7 @@ export default class extends Widget {
     </div>`;
   }
 
-  /** @param {import("./parts/figures.js").Report} report */
+  /** @param {import("../../views/comparison.js").Report} report */
   async #repeat(report) {
     const { world, objective, measure } = report.terms;
     const [recipes, seeds] = [report.recipes.map(({ name }) => name), report.recipes[0].runs.length];
@@ -110,5 +111,5 @@ export default class extends Widget {
   }
 }
 
-/** @param {import("./parts/figures.js").Report} report */
+/** @param {import("../../views/comparison.js").Report} report */
 const effectsOf = ({ recipes }) => recipes.flatMap(({ effect }) => (effect ? [effect] : []));

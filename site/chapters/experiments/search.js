@@ -1,6 +1,6 @@
 import { html, legend, lineChart, nothing, number } from "../../kit/index.js";
+import { comparison, inLab, sentence } from "../../views/comparison.js";
 import { Experiment } from "./parts/experiment.js";
-import { comparison, inLab, sentence } from "./parts/figures.js";
 import { commonInputs } from "./parts/form.js";
 
 /**
@@ -12,7 +12,7 @@ import { commonInputs } from "./parts/form.js";
  * @property {number} direction
  * @property {Tried[]} trials
  * @property {Record<string, number>} importances
- * @property {import("./parts/figures.js").Report | null} final
+ * @property {import("../../views/comparison.js").Report | null} final
  * @property {Tried | null} winner
  */
 

@@ -28,6 +28,7 @@ const [MOST_COLUMNS, MOST_BANDS] = [200, 60];
 
 export default class extends Live {
   static heading = "Evolve a snake";
+  static operator = "mutate";
   /** @type {typeof Live.inputs} */
   static inputs = {
     ...Live.inputs,
@@ -36,6 +37,7 @@ export default class extends Live {
     demonstrate: { value: "never", choices: DEMONSTRATIONS },
   };
 
+  ownHint = "You can add crossover, distance and select too, as in the other figures.";
   #handDesign = Number.NaN;
   /** @type {"" | "due" | "playing"} The game that evolution has stopped for. */
   #demonstration = "";
@@ -114,12 +116,17 @@ export default class extends Live {
     };
   }
 
+  /** The built-in one's settings then have no use. */
+  get #hasOwnMutate() {
+    return this.settings.some(({ key, used }) => key === "neat.new_link" && !used);
+  }
+
   /** This line is never empty, so that a slider does not move as it is first dragged. */
   changesLine() {
     const game = this.shown ? `Generation ${this.shown}` : "A newborn";
     const waiting = html`<p class="help"><b>${game} is on show.</b> Evolution goes on when its game ends, or with Resume.</p>`;
     const changes = this.changes();
-    const hint = html`<p class="help optional">Mutation can be changed while it runs.</p>`;
+    const hint = html`<p class="help optional">${this.#hasOwnMutate ? "Settings" : "Mutation"} can be changed while it runs.</p>`;
     return html`<div class="one-line" tabindex="0" aria-live="polite">
       ${this.#demonstration === "playing" ? waiting : changes === nothing ? hint : changes}
     </div>`;
@@ -200,6 +207,8 @@ export default class extends Live {
     const groups = Object.entries(GROUPS);
     const [mutation, ...others] = groups.map((_, place) => {
       const own = this.settings.filter(({ key }) => groups.findIndex(([, keys]) => keys.test(key)) === place);
+      if (this.session.code && !own.some(({ used }) => used))
+        return html`<p class="muted">These have no effect with your code.</p>`;
       return settingsForm(own, (key, entry) => this.edit(key, entry), { begun });
     });
     /** @param {unknown} form @param {number} place */
@@ -209,9 +218,10 @@ export default class extends Live {
       </div></details>`;
     return {
       Charts: this.charts(),
-      Mutation: this.hasAttribute("hide-controls")
-        ? nothing
-        : html`<div class="panel mutation-settings">${mutation}</div>`,
+      Mutation:
+        this.hasAttribute("hide-controls") || this.#hasOwnMutate
+          ? nothing
+          : html`<div class="panel mutation-settings">${mutation}</div>`,
       Settings: html`<div class="panel setting-groups">
         <div class="row">
           <span class="muted">Start again with</span>

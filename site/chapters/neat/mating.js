@@ -1,9 +1,9 @@
 /** Two parents lined up by innovation number, and their child. */
 
-import { choice, html, reducedMotion } from "../../kit/index.js";
+import { choice, counted, html, reducedMotion } from "../../kit/index.js";
 import { network } from "../../views/network.js";
 import { chance, marked, SEED } from "./parts/base.js";
-import { COLOURS, LETTERS, Pair } from "./parts/pair.js";
+import { COLOURS, LETTERS, Pair, TYPED } from "./parts/pair.js";
 
 /** @typedef {import("../../views/graph.js").Link} Link */
 
@@ -14,6 +14,7 @@ const LEADS = { a: 1, tie: 0, b: -1 };
 export default class extends Pair {
   static heading = "Mating";
   static sources = ["brains.kinds.neat.crossover"];
+  static operator = "crossover";
   /** @type {typeof Pair.inputs} */
   static inputs = {
     lead: {
@@ -30,14 +31,18 @@ export default class extends Pair {
       "For a gene that is off in either parent: the chance that it is off in the child.",
     ),
     seed: SEED,
+    ...TYPED,
     edits: { value: [] },
   };
 
+  ownHint = "In a tie, A is given as the fitter.";
   #born = "";
 
   async compute() {
-    const { edits, lead, stayOff, seed } = this.values;
-    const result = await this.call("chapters.neat.parents.mate", { edits, lead, stay_off: stayOff, seed });
+    const { lead, stayOff, seed } = this.values;
+    const mating = { ...this.couple, lead, seed };
+    const own = await this.own?.call(mating);
+    const result = await this.call("chapters.neat.parents.mate", { ...mating, stay_off: stayOff, own });
     const { origins, child } = result;
     const birth = `${seed} ${Math.sign(lead)}`;
     if (this.#born && birth !== this.#born && !reducedMotion.matches)
@@ -68,8 +73,24 @@ export default class extends Pair {
     }
   }
 
-  #story() {
+  /** Where a gene of the child came from, as far as its weight tells. @param {number | string} id */
+  #origin = (id) => {
     const { origins, kinds } = this.result;
+    if (!origins[id].length) return kinds[id] === "new" ? "new" : "changed";
+    return origins[id].length > 1 ? "from both" : `from ${LETTERS[origins[id][0]]}`;
+  };
+
+  #ownStory() {
+    const notes = Object.keys(this.result.origins).map(this.#origin);
+    const counts = ["from A", "from B", "from both", "changed", "new"]
+      .filter((note) => notes.includes(note))
+      .map((note) => `${notes.filter((one) => one === note).length} ${note}`);
+    return html`The child of your crossover has <b>${counted(notes.length, "gene")}</b>${counts.length ? ": " : ""}${counts.join(", ")}.`;
+  }
+
+  #story() {
+    const { origins, kinds, isOwn } = this.result;
+    if (isOwn) return this.#ownStory();
     const ids = Object.keys(kinds);
     const matching = ids.filter((id) => kinds[id] === "matching").length;
     const taken = Object.keys(origins).length - matching;
@@ -81,12 +102,10 @@ export default class extends Pair {
   }
 
   view() {
-    const { graphs, cards, child, childCards, origins } = this.result;
+    const { graphs, cards, child, childCards, origins, isOwn } = this.result;
     const among = [...graphs, child];
     /** @param {Link} link */
-    const origin = ({ id }) => ({
-      note: origins[id].length > 1 ? "from both" : `from ${LETTERS[origins[id][0]]}`,
-    });
+    const origin = ({ id }) => ({ note: this.#origin(id) });
     const { lead } = this.values;
     const fitter = lead ? (lead > 0 ? "a" : "b") : "tie";
     return html`<div class="stack" data-linked>
@@ -104,6 +123,6 @@ export default class extends Pair {
         </div>
         ${this.alignment(({ id }) => ({ faded: !origins[id] }), [{ label: "Child", colour: "ink", graph: childCards, look: origin }], cards)}
       </div>
-      <div class="panel optional two-fields">${this.controls()}</div>`;
+      <div class="panel optional two-fields" ?hidden=${isOwn}>${this.controls()}</div>`;
   }
 }

@@ -15,18 +15,21 @@ const KINDS = {
   split: ["link", "split", "none was on"],
   newLink: ["link", "added"],
 };
+/** A reader's own function can also remove a link. */
+const CHANGES = { ...KINDS, remove: ["link", "removed"] };
 const STYLES = { redraw: "Redrawn", nudge: "Nudged" };
 const LONGEST_LINE = 40;
 
 /** What a mutation did, in words. @param {Steps} steps */
 export function summary(steps) {
-  const done = Object.entries(KINDS).filter(([key]) => steps[key].genes.length);
+  const done = Object.entries(CHANGES).filter(([key]) => steps[key]?.genes.length);
   return done.map(([key, [thing, verb]]) => `${counted(steps[key].genes.length, thing)} ${verb}`).join(", ");
 }
 
 export default class extends Figure {
   static heading = "Mutation";
   static sources = ["brains.kinds.neat.mutation"];
+  static operator = "mutate";
   /** @type {typeof Figure.inputs} */
   static inputs = {
     weight: chance(0.1, "Weight", "For each link: the chance that its weight changes."),
@@ -38,17 +41,19 @@ export default class extends Figure {
     seed: { ...SEED, value: 19 },
     /** The seed and the chances of each child that was kept. */
     line: { value: [] },
+    /** The child of the reader's own function that `line` starts from, if one was kept. */
+    kept: { value: {} },
   };
 
   get #step() {
-    const { seed, line, ...chances } = this.values;
+    const { seed, line, kept, ...chances } = this.values;
     return [seed, chances];
   }
 
   async compute() {
-    const result = await this.call("chapters.neat.mutants.descend", {
-      steps: [this.values.line, [this.#step]].flat(),
-    });
+    const descent = { steps: [this.values.line, [this.#step]].flat(), kept: this.values.kept };
+    const own = await this.own?.call(descent);
+    const result = await this.call("chapters.neat.mutants.descend", { ...descent, own });
     const touched = [result.halves, ...Object.values(result.steps).map(({ genes }) => genes)].flat();
     const [parent, child] = result.graphs;
     return { ...result, graphs: [parent, marked(child, (id) => touched.includes(id) && "changed")] };
@@ -72,16 +77,16 @@ export default class extends Figure {
   };
 
   #outcome() {
-    const { graphs, steps, exceeded } = this.result;
+    const { graphs, steps, exceeded, own } = this.result;
     const size = `With ${graphs[1].links.length} genes it is too large to keep: a parent here has at most ${exceeded}.`;
     const isLast = this.values.line.length >= LONGEST_LINE;
     const limit = exceeded ? size : isLast ? `This figure keeps at most ${LONGEST_LINE} generations.` : "";
-    return html`The child: ${summary(steps) || "an exact copy, this time"}. <b>${limit}</b>`;
+    return html`${own ? "The child of your mutate" : "The child"}: ${summary(steps) || "an exact copy, this time"}. <b>${limit}</b>`;
   }
 
   view() {
     const { line } = this.values;
-    const { graphs, lengths, games, generations, exceeded } = this.result;
+    const { graphs, lengths, games, generations, exceeded, own } = this.result;
     /** @param {string} name @param {number} who */
     const side = (name, who) =>
       html`<section class="generation" aria-label=${name}>
@@ -90,17 +95,22 @@ export default class extends Figure {
         <div ?data-picture=${who}>${network(graphs[who], { label: name, among: graphs, aspect: 1.6 })}</div>
         <div class="cards" role="group" aria-label="Genes" tabindex="0">${geneCards(graphs[who], who ? this.#look : undefined)}</div>
       </section>`;
-    const keep = () => this.set({ line: [...line, this.#step] });
+    const keep = () =>
+      this.set(
+        own
+          ? { line: [], kept: { genes: own, generations: generations + 1 } }
+          : { line: [...line, this.#step] },
+      );
 
-    return html`<div class="chances panel optional">
+    return html`<div class="chances panel optional" ?hidden=${own}>
         ${Object.entries(KINDS).map(this.#chance)}
         <p class="help">The steps run in this order, each on what the one before it left.</p>
       </div>
       <div class="row">
         ${this.dice("Mutate again", { primary: true })}
         ${button("Keep the child", keep, { disabled: Boolean(exceeded) || line.length >= LONGEST_LINE })}
-        ${button("Start over", () => this.set({ line: [] }), { disabled: !line.length })}
-        <span class="row end optional">
+        ${button("Start over", () => this.set({ line: [], kept: {} }), { disabled: !generations && !line.length })}
+        <span class="row end optional" ?hidden=${own}>
           <span class="muted">Weights</span>
           ${this.segments("How a weight changes", "style")}
         </span>

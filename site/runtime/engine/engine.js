@@ -101,14 +101,15 @@ export class Engine {
     let session;
     try {
       const run = await primary.call("engine.session.prepare", { sizes: store.sizes });
-      open = new OpenRun(this.pool, store, primary, run, { ...options, code: files && new OwnCode(files) });
+      const code = files && (options.code ?? new OwnCode(files));
+      open = new OpenRun(this.pool, store, primary, run, { ...options, code });
       const { hasNewCutoff } = await open.call("engine.session.reopen", { name });
       const isOpenElsewhere = isCopy && !from && !hasNewCutoff;
       if (isOpenElsewhere || (isCopy && hasNewCutoff))
         await open.call("engine.session.branch", { label: hasNewCutoff ? "fork" : "copy" });
       if (isCopy || !hasNewCutoff) session = await new Session(open).load(Boolean(from));
       if (session && isOpenElsewhere) session.notice = OPEN_ELSEWHERE;
-      else if (store.reached && !hasNewCutoff && !open.code) await session?.catchUp(store.reached);
+      else if (store.reached && !hasNewCutoff && !open.lacksCode) await session?.catchUp(store.reached);
     } finally {
       if (!session) await Promise.all([open?.close(), store.close()]);
     }

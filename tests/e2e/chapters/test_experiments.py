@@ -78,7 +78,7 @@ def test_a_comparison_survives_a_lost_worker_and_equals_the_command(
     own = json.loads(command([*words, "--workers", "1", "--json", "--csv", "own.csv"], capsys))
     assert json.loads(downloaded(page, figure, "JSON").read_text())["runs"] == own["runs"]
     assert downloaded(page, figure, "CSV").read_bytes() == (tmp_path / "own.csv").read_bytes()
-    expect(figure.locator(".verdict")).to_have_attribute(
+    expect(figure.locator(".verdicts > div")).to_have_attribute(
         "data-verdict", own["report"]["recipes"][1]["verdict"]
     )
 

@@ -7,6 +7,7 @@ from msgspec.structs import asdict, replace
 from evolarium.browser.rpc import exposed
 from evolarium.runs.config.catalogue import catalogue
 from evolarium.runs.config.choices import choices_behind, choose, defaults_with
+from evolarium.runs.config.operators import names_of, replaces
 from evolarium.runs.config.settings_file import read_settings
 from evolarium.settings import Settings, Value
 from evolarium.worlds.world import WORLDS, World
@@ -24,7 +25,7 @@ def worlds() -> list[dict[str, Any]]:
     return [about(world) for world in WORLDS.values()]
 
 
-def described(world: str, settings: Settings) -> list[dict[str, Any]]:
+def described(world: str, settings: Settings, operators: str = "") -> list[dict[str, Any]]:
     """Every setting of a world for a form: its description, its `value`, and whether it is `used`.
 
     Its limits and its default are those that the others leave it. One that is not used shows its default,
@@ -32,6 +33,7 @@ def described(world: str, settings: Settings) -> list[dict[str, Any]]:
     """
     known = catalogue(world)
     used, defaults = set(known.in_use(settings)), defaults_with(known, settings)
+    used -= {key for name in names_of(operators) for key in used if replaces(name, known, key)}
     fields = {key: replace(one, default=defaults[key]) for key, one in known.settings.items()}
     for allowed in known.ranges(settings):
         fields[allowed.key] = fields[allowed.key].within(allowed)

@@ -9,8 +9,7 @@ from evolarium.browser.engine.forms import Values, about, described
 from evolarium.browser.engine.open_run import OPEN_RUNS, OWN_CODE, OpenRun, find
 from evolarium.browser.rpc import exposed
 from evolarium.runs import file
-from evolarium.runs.config.catalogue import FORMULA_CODE, FORMULA_ENDING, OWN_ENDING, catalogue
-from evolarium.runs.config.choices import choose
+from evolarium.runs.config.catalogue import FORMULA_CODE, FORMULA_ENDING, OWN_ENDING
 from evolarium.runs.export import links
 from evolarium.runs.export.champion import as_json, as_python
 from evolarium.runs.export.table import as_csv
@@ -43,9 +42,7 @@ def start(
     base: Values = None,
     name: str | None = None,
 ) -> int:
-    if OWN_CODE.world or OWN_CODE.operators:
-        return _open(Recipe.of(OWN_CODE.world or world, seed, preset, settings, OWN_CODE.operators), name)
-    return _open(Recipe.starting(world, seed, choose(catalogue(world), settings or {}, preset, base)), name)
+    return _open(Recipe.of(OWN_CODE.world or world, seed, preset, settings, OWN_CODE.operators, base), name)
 
 
 @exposed
@@ -178,7 +175,7 @@ def flush(run: int) -> dict[str, Any]:
         "needs": _needs(evolving),
         "seed": recipe.seed,
         "measures": evolving.stage.world.measures,
-        "settings": described(recipe.world, evolving.settings),
+        "settings": described(recipe.world, evolving.settings, recipe.operators),
         "changes": recipe.changes,
         "interventions": [{key: value for key, value in act.items() if key != "genes"} for act in acts],
         "parent": evolving.parent,

@@ -91,6 +91,12 @@ def require_effect(label: str, settings: Settings) -> None:
             raise InputError(f"your {name} cannot be used while {key} is {value}; {way_out}", key)
 
 
+def replaces(name: str, known: Catalogue, key: str) -> bool:
+    """Whether a person's operator leaves this setting with no effect."""
+    is_schedule = name == "mutate" and key in SCHEDULE and known.world.body_type is None
+    return is_schedule or bool(REPLACED[name].fullmatch(key))
+
+
 def replaced(
     label: str, known: Catalogue, given: Mapping[str, object], settings: Settings
 ) -> Iterator[InputError]:
@@ -100,8 +106,7 @@ def replaced(
         return
     for name in names_of(label):
         for key in values:
-            is_schedule = name == "mutate" and key in SCHEDULE and known.world.body_type is None
-            if is_schedule or REPLACED[name].fullmatch(key):
+            if replaces(name, known, key):
                 yield InputError(f"{key} has no effect with your own {name}; leave it out", key)
 
 

@@ -5,7 +5,7 @@ import { storageProblem, storedList, undoNotice } from "../../../kit/stored-list
 import { InputError } from "../../../runtime/python.js";
 import { taskQueue } from "../../../runtime/queue.js";
 import { Store } from "../../../runtime/storage/store.js";
-import { commandLine } from "./figures.js";
+import { commandLine } from "./command.js";
 import { ExperimentForm } from "./form.js";
 import { migrate } from "./migration.js";
 import { OpenExperiment } from "./open-experiment.js";

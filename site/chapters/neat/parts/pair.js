@@ -4,6 +4,7 @@ import { button, field, html, icon, nothing } from "../../../kit/index.js";
 import { alignedGenes } from "../../../views/genes.js";
 import { network } from "../../../views/network.js";
 import { Figure } from "./base.js";
+import { typeGenomes } from "./typing.js";
 
 /**
  * @typedef {import("../../../views/graph.js").Graph} Graph
@@ -14,6 +15,8 @@ import { Figure } from "./base.js";
 
 export const LETTERS = ["A", "B"];
 export const COLOURS = ["parent-a", "parent-b"];
+/** The inputs of a figure whose genomes can be typed. While both are empty, it has those of the paper's figure 4. */
+export const TYPED = { genomeA: { value: "" }, genomeB: { value: "" } };
 const WEIGHT_REACH = 3;
 const CHOSEN = '.gene[aria-pressed="true"]';
 
@@ -30,6 +33,12 @@ export class Pair extends Figure {
 
   /** @param {number} who */
   nameOf = (who) => `${this.noun} ${LETTERS[who]}`;
+
+  /** The two genomes, as Python takes them. */
+  get couple() {
+    const { genomeA, genomeB, edits } = this.values;
+    return { texts: [genomeA, genomeB], edits };
+  }
 
   /** The edits with one more. A dragged weight is one edit, not a hundred. @param {Edit} edit */
   #with(edit) {
@@ -137,6 +146,7 @@ export class Pair extends Figure {
     const link = graph.links.find(({ id }) => id === gene);
     const { edits } = this.values;
     const history = html`<span class="row end">
+      ${!link && "genomeA" in this.values ? button("Type genomes", () => typeGenomes(this)) : nothing}
       ${button("Undo", () => this.set({ edits: edits.slice(0, -1) }), { disabled: !edits.length })}
       ${link ? nothing : button("Start over", () => this.set({ edits: [] }), { disabled: !edits.length })}
     </span>`;

@@ -76,12 +76,16 @@ class Picked(NamedTuple):
     """By method, the share of all picks that went to each."""
 
 
+def first_generation(seed: int) -> Run:
+    run = Run.start("pellets", seed, overrides={"population": RANKED})
+    run.step()
+    return run
+
+
 @exposed
 def select(survival: float, seed: int) -> Picked:
     """Score a first generation, and let each method pick parents from it."""
-    run = Run.start("pellets", seed, overrides={"population": RANKED})
-    run.step()
-    fitness, rng = run.scores[:, 0], Random(seed, "select")
+    fitness, rng = first_generation(seed).scores[:, 0], Random(seed, "select")
     survivors = survivor_count(RANKED, survival)
     shares = {
         name: np.bincount([pick(survivors, rng) for _ in range(PICKS)], minlength=RANKED) / PICKS

@@ -19,8 +19,10 @@ from evolarium.brains.kinds.neat.mutation import (
 )
 from evolarium.brains.kinds.neat.settings import Rates, Rules, Structure
 from evolarium.brains.weights import WeightMutation
+from evolarium.browser.chapters.neat.genes import Rows, table_of, with_rows
 from evolarium.browser.chapters.neat.snake import Seed, game_seeds, graph_of, lengths, record, world_of
 from evolarium.browser.rpc import exposed
+from evolarium.errors import InputError
 from evolarium.evolution.selection import ranking
 from evolarium.randomness import Random
 from evolarium.worlds.snake.design import TURN_LEFT, TURN_RIGHT, hand_design
@@ -109,28 +111,79 @@ def ancestor(table: Innovations) -> Genome:
     return with_genes(genome, [Gene(table.link(*ends), *ends, 0.5, enabled=False) for ends in spare])
 
 
-@exposed
-def descend(
-    steps: Annotated[list[tuple[Seed, Chances]], Meta(min_length=1, max_length=50)],
-) -> dict[str, Any]:
-    """Mutate the hand design, then its child, and so on. It gives the last parent and its child."""
+def changes(parent: Genome, child: Genome) -> Mutant:
+    """What a mutation did, as far as the child shows it."""
+    old, new = ({gene.innovation: gene for gene in genome.genes()} for genome in (parent, child))
+    kept, added = sorted(old.keys() & new.keys()), sorted(new.keys() - old.keys())
+    numbers = {(new[number].source, new[number].target): number for number in added}
+    halves = {
+        number: (numbers[gene.source, node], numbers[node, gene.target])
+        for node in set(child.nodes) - set(parent.nodes)
+        for number, gene in old.items()
+        if (gene.source, node) in numbers and (node, gene.target) in numbers
+    }
+    of_splits = sorted({number for pair in halves.values() for number in pair})
+    genes = {
+        "weight": [n for n in kept if old[n].weight != new[n].weight],
+        "enable": [n for n in kept if new[n].enabled > old[n].enabled],
+        "disable": [n for n in kept if new[n].enabled < old[n].enabled and n not in halves],
+        "split": sorted(halves),
+        "newLink": [n for n in added if n not in of_splits],
+        "remove": sorted(old.keys() - new.keys() - halves.keys()),
+    }
+    return Mutant(child, {name: Step(some, 0) for name, some in genes.items()}, of_splits)
+
+
+class Kept(msgspec.Struct, frozen=True):
+    """A child of the reader's own function. A link holds its genes, since it never runs their code."""
+
+    genes: Rows | None = None
+    generations: Annotated[int, Meta(ge=0, le=1000)] = 0
+
+
+Steps = Annotated[list[tuple[Seed, Chances]], Meta(min_length=1, max_length=50)]
+
+
+def last_parent(steps: Steps, kept: Kept | None) -> tuple[Genome, Innovations, int]:
+    """The parent of the last step, its history, and that step's place. A large child ends the line."""
     table = Innovations()
     parent = ancestor(table)
-    for depth, (seed, chances) in enumerate(steps):
+    if kept and kept.genes is not None:
+        if len(kept.genes) > MOST_KEPT_GENES:
+            raise InputError(f"A parent here has at most {MOST_KEPT_GENES} genes.", "kept")
+        parent = with_rows(parent, kept.genes)
+        table = table_of(parent.genes())
+    for depth, (seed, chances) in enumerate(steps[:-1]):
+        later = table.copy()
+        child = mutant(parent, chances, later, Random(seed, "mutation", depth)).genome
+        if child.size > MOST_KEPT_GENES:
+            return parent, table, depth
+        parent, table = child, later
+    return parent, table, len(steps) - 1
+
+
+@exposed
+def descend(steps: Steps, kept: Kept | None = None, own: Rows | None = None) -> dict[str, Any]:
+    """Mutate the hand design, then its child, and so on. It gives the last parent and its child.
+
+    `own` is a child that the reader's function has made of that parent.
+    """
+    parent, table, depth = last_parent(steps, kept)
+    seed, chances = steps[depth]
+    if own is None:
         child = mutant(parent, chances, table, Random(seed, "mutation", depth))
-        too_large = child.genome.size > MOST_KEPT_GENES
-        if too_large or depth == len(steps) - 1:
-            break
-        parent = child.genome
+    else:
+        child = changes(parent, with_rows(parent, own))
     seeds = game_seeds(CHECKING_GAMES, 0)
     return {
         "graphs": [graph_of(genome, SMALL_SIDE) for genome in (parent, child.genome)],
         "lengths": [fmean(lengths(genome, SMALL_SIDE, seeds)) for genome in (parent, child.genome)],
         "games": CHECKING_GAMES,
-        "generations": depth,
+        "generations": depth + (kept.generations if kept else 0),
         "steps": child.steps,
         "halves": child.halves,
-        "exceeded": MOST_KEPT_GENES if too_large else None,
+        "exceeded": MOST_KEPT_GENES if child.genome.size > MOST_KEPT_GENES else None,
+        "own": own,
     }
 
 

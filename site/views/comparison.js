@@ -1,7 +1,9 @@
 /** How a comparison is drawn: curves with bands, a dot for each seed, and effects with their intervals. */
 
-import { html, legend, lineChart, nothing, number, speciesColour } from "../../../kit/index.js";
-import { significant } from "../../../views/text.js";
+import { html, nothing } from "lit-html";
+import { lineChart } from "./charts.js";
+import { legend, number, significant } from "./text.js";
+import { speciesColour, useStyles } from "./theme.js";
 
 /**
  * These follow evolarium.experiments.compare.
@@ -11,6 +13,8 @@ import { significant } from "../../../views/text.js";
  * @typedef {{terms: any, label: string, curve_label: string, spent: number[], recipes: RecipeResult[], warnings: string[]}} Report
  * @typedef {{at: (value: number) => string, ticks: number[]}} Scale
  */
+
+await useStyles("views/comparison.css");
 
 const TICKS = 4;
 /** Ticks are round numbers, so this only hides the last bits of a binary fraction. */
@@ -25,10 +29,6 @@ export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {string} fragment */
 export const inLab = (fragment) => `${document.body.dataset.root}lab/#${fragment}`;
-
-/** A line may break between words, and never after an option's dashes. @param {string} command */
-export const commandLine = (command) =>
-  html`<pre class="command" tabindex="0"><code>${command.split(" ").map((word, n) => html`${n ? " " : ""}<span>${word}</span>`)}</code></pre>`;
 
 /** An interval, with as many decimals as its width calls for. @param {Interval} interval */
 export function span({ mean, low, high }, { signed = false } = {}) {
@@ -98,8 +98,8 @@ function curves({ spent, recipes, curve_label }) {
 /** @param {Dot[]} runs */
 const valid = (runs) => runs.flatMap(({ value, ...run }) => (value === null ? [] : [{ ...run, value }]));
 
-/** @param {Report} report */
-function dots({ recipes, label }) {
+/** A run that has a link opens in the Lab. @param {Pick<Report, "recipes" | "label">} report */
+export function dots({ recipes, label }) {
   const ends = recipes.flatMap(({ mean }) => (mean ? [mean.low, mean.high] : []));
   const scale = scaleOf([...ends, ...recipes.flatMap(({ runs }) => valid(runs).map(({ value }) => value))]);
   const rows = recipes.map(({ name, runs, mean, invalid }, place) => {
@@ -107,20 +107,22 @@ function dots({ recipes, label }) {
     const marks = valid(runs)
       .toSorted((a, b) => a.value - b.value)
       .map(({ seed, value, link }, n) => {
-        const title = `Seed ${seed}: ${number(value)}. Open it in the Lab`;
-        return html`<a class="dot" href=${inLab(link)} target="_blank" title=${title} aria-label=${title}
-        style="left: ${scale.at(value)}; --row: ${DOT_ROWS[n % DOT_ROWS.length]}"></a>`;
+        const style = `left: ${scale.at(value)}; --row: ${DOT_ROWS[n % DOT_ROWS.length]}`;
+        const title = `Seed ${seed}: ${number(value)}${link ? ". Open it in the Lab" : ""}`;
+        return link
+          ? html`<a class="dot" href=${inLab(link)} target="_blank" title=${title} aria-label=${title} style=${style}></a>`
+          : html`<i class="dot" title=${title} style=${style}></i>`;
       });
     return html`<div class="strip" style="--key: var(--${speciesColour(place)})">
       <div class="row"><span class="recipe">${name}</span><span class="end">${mean ? span(mean) : invalid ? "–" : nothing}${invalid ? ` · ${invalid} invalid` : nothing}</span></div>
       <span class="track">${mean ? bar(scale, mean) : nothing}${marks}</span>
     </div>`;
   });
-  return html`<div class="strips">${rows}${axis(scale)}<p class="help">${sentence(label)}, a dot for each seed</p></div>`;
+  return html`<div class="seed-rows">${rows}${axis(scale)}<p class="help">${sentence(label)}, a dot for each seed</p></div>`;
 }
 
-/** @param {Report} report */
-function verdicts({ terms, recipes: [baseline, ...rivals] }) {
+/** @param {Pick<Report, "terms" | "recipes">} report */
+export function verdicts({ terms, recipes: [baseline, ...rivals] }) {
   const effects = rivals.flatMap(({ effect }) => (effect ? [effect] : []));
   if (!rivals.some(({ verdict }) => verdict))
     return html`<p class="muted">The verdict waits for the last run: an early look breeds false claims.</p>`;
@@ -131,7 +133,7 @@ function verdicts({ terms, recipes: [baseline, ...rivals] }) {
       verdict === "cannot tell"
         ? html`<strong>Cannot tell</strong> ${rival} from ${first}`
         : html`${rival} ${terms.objective === "solving" ? "solves it" : "scores"} <strong>${verdict}</strong> than ${first}`;
-    return html`<div class="verdict" data-verdict=${verdict}><p>${words}</p>
+    return html`<div data-verdict=${verdict}><p>${words}</p>
       ${effect ? html`<p>${span(effect, { signed: true })}</p>${effectTrack(scale, effect, verdict)}` : html`<p>–</p>`}</div>`;
   });
   return html`<div class="panel verdicts" role="status">${rows}</div>`;
