@@ -1,7 +1,7 @@
 """Named tuples in bulk. A generation makes several for each individual, so their cost counts."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
 from typing import Any, TypeVar, cast
@@ -39,3 +39,19 @@ class Lazy(Sequence[Item]):
     def as_list(self) -> list[Item]:
         """Itself, for those that take a list and only read it."""
         return cast(list[Item], self)
+
+
+class Mapped(Lazy[Item]):
+    """A function of each of the items that a list has now. The list may grow afterwards."""
+
+    def __init__(self, function: Callable[[Any], Item], source: Sequence[Any]) -> None:
+        self._function, self._source, self._length = function, source, len(source)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def make(self, n: int) -> Item:
+        return self._function(self._source[n])
+
+    def make_all(self) -> list[Item]:
+        return list(map(self._function, self._source[: self._length]))

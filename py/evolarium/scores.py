@@ -14,7 +14,7 @@ def mean(values: Sequence[float]) -> float:
     """NaN if there are none, or if one is invalid."""
     if not values or not all(map(math.isfinite, values)):
         return math.nan
-    return math.fsum(value * HEADROOM for value in values) / len(values) / HEADROOM
+    return math.fsum([value * HEADROOM for value in values]) / len(values) / HEADROOM
 
 
 def valid_or_none(score: float) -> float | None:

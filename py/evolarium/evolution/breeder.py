@@ -91,17 +91,21 @@ class Breeder:
         replaced = any(getattr(type(self), name) is not getattr(Breeder, name) for name in OPERATORS)
         if replaced or not isinstance(self.kind, BatchKind):
             return [self.child(parent, mate, mutation_scale, rng, tie) for parent, mate, tie in pairings]
-        if not (pairings := list(pairings)):
+        parents, mates, ties = [], [], []
+        for parent, mate, tie in pairings:
+            parents.append(parent)
+            mates.append(mate)
+            ties.append(tie)
+        if not parents:
             return []
-        parents, mates, ties = zip(*pairings, strict=True)
-        _, _, genomes, bodies = zip(*parents, strict=True)
-        if bodies[0] is not None:
-            bodies = tuple(self._body(parent, mate, mutation_scale, rng) for parent, mate, _ in pairings)
-            genomes = tuple(map(self.kind.adapt, genomes, map(self.anatomy.ports, bodies), repeat(rng)))
+        genomes, bodies = [one.genome for one in parents], [None] * len(parents)
+        if parents[0].body is not None:
+            bodies = list(map(self._body, parents, mates, repeat(mutation_scale), repeat(rng)))
+            genomes = list(map(self.kind.adapt, genomes, map(self.anatomy.ports, bodies), repeat(rng)))
         born = self.kind.children(
             genomes, [mate and mate.genome for mate in mates], ties, mutation_scale, rng
         )
-        lines = [(parent.id, mate.id) if mate else (parent.id,) for parent, mate, _ in pairings]
+        lines = [(one.id, mate.id) if mate else (one.id,) for one, mate in zip(parents, mates, strict=True)]
         first, self._last_id = self._last_id + 1, self._last_id + len(born)
         return records(Individual, count(first), lines, born, bodies)
 

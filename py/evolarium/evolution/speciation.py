@@ -6,9 +6,11 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
+import numpy as np
+
 from ..kernel import Doubles
 from ..scores import mean
-from .selection import above_least, survivor_count
+from .selection import above_least, ranking, survivor_count
 
 T = TypeVar("T")
 BATCH = 32  # Representatives measured at once. More would mostly be measured against those already placed.
@@ -47,19 +49,21 @@ def sort_into_species(
 ) -> Sorting:
     """Each joins the first species whose representative is within the threshold, or else founds one."""
     groups: list[list[int]] = []
-    waiting, farthest = list(range(len(population))), 0.0
-    while waiting:
-        rows = [population[place] for place in waiting]
+    waiting, farthest = np.arange(len(population), dtype=np.intp), 0.0
+    while len(waiting):
+        rows = [population[place] for place in waiting.tolist()]
         old = representatives[len(groups) : len(groups) + BATCH]
-        free = list(range(len(rows)))
+        table, free = distances(rows, old or rows[:BATCH]), np.ones(len(rows), np.bool_)
         # Once the old species have had their turn, each one that is still free represents a new one.
-        for candidate, gaps in enumerate(distances(rows, old or rows[:BATCH]).T.tolist()):
-            if old or free[:1] == [candidate]:
-                joining = [row for row in free if gaps[row] <= threshold]
-                free = [row for row in free if gaps[row] > threshold]
-                groups.append([waiting[row] for row in joining])
-                farthest = max([farthest, *(gaps[row] for row in joining)])
-        waiting = [waiting[row] for row in free]
+        for candidate, near in enumerate(table.T <= threshold):
+            if old or free[candidate]:
+                if not old:
+                    near[candidate] = True  # Whatever it is from itself, so that this ends.
+                joining = (near & free).nonzero()[0]
+                free[joining] = False
+                groups.append(waiting[joining].tolist())
+                farthest = max([farthest, *table[joining, candidate].tolist()])
+        waiting = waiting[free]
     return Sorting(groups + [[] for _ in representatives[len(groups) :]], farthest)
 
 
@@ -104,12 +108,12 @@ def steer(threshold: float, sorting: Sorting, target: int) -> float:
 
 def prune(members: Sequence[int], fitness: Doubles, survival: float) -> list[int]:
     """The members of a species that may breed, the fittest first. There is always one."""
-    ranked = sorted(members, key=fitness.item, reverse=True)
-    return ranked[: survivor_count(len(members), survival)]
+    ranked = ranking(fitness.take(members))[: survivor_count(len(members), survival)]
+    return [members[place] for place in ranked]
 
 
 def mean_fitness(members: Sequence[int], fitness: Doubles) -> float:
-    return mean([fitness.item(member) for member in members])
+    return mean(fitness.take(members).tolist())
 
 
 def drop_stale(
@@ -120,7 +124,7 @@ def drop_stale(
     rule: Literal["no_record", "below_average"] = "no_record",
 ) -> list[int]:
     """The places in `species` of those that go on. The one with the fittest individual always does."""
-    best, average = int(fitness.argmax()), mean_fitness(range(len(fitness)), fitness)
+    best, average = int(fitness.argmax()), mean(fitness.tolist()) if rule == "below_average" else 0.0
 
     def is_stale(one: Species, members: Sequence[int]) -> bool:
         if patience == 0 or best in members:

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any, TypeVar
 
-import msgspec
 import numpy as np
+from msgspec import Struct
 
 from ..records import Lazy
 from .compiler import SLOTS
@@ -18,6 +18,8 @@ from .values import LANES, Array, Ints, Lanes
 from .wasm import I32
 
 T = TypeVar("T")
+_ARRAY = struct.Struct("<i4xq")
+_NUMBERS = {BOOL.name: "?", INT.name: "<q", FLOAT.name: "<d"}
 _SECTIONS: dict[type, tuple[Any, bytes]] = {}
 """The last of each class of frozen Struct, with its slots: a run passes the same settings at every call."""
 
@@ -52,29 +54,24 @@ class Image:
     """A kernel's memory as it starts. A list goes in a field at a time, in few NumPy calls."""
 
     def __init__(self, parameters: RecordType, returns: Type, arguments: tuple[Any, ...]) -> None:
-        self.data = bytearray(SLOTS + max(parameters.size, returns.size))
-        self.data[SLOTS : SLOTS + parameters.size] = self.slots(parameters, arguments)
-        self.data += bytes(-len(self.data) % 16)
+        self.size = SLOTS + max(parameters.size, returns.size) + 15 & -16
+        self.parts: list[tuple[int, bytes | memoryview]] = []
+        """Each with its address. Nothing is copied until the host does so."""
+        slots = self.slots(parameters, arguments)
+        self.parts.append((0, self.size.to_bytes(SLOTS, "little") + slots))
 
     def slots(self, kind: Type, value: Any) -> bytes:
         """One value's row of `table`, which is quicker to make without NumPy."""
-        if isinstance(kind, ArrayType):
+        if type(kind) is ArrayType:
             ready = (
                 type(value) is np.ndarray and value.dtype.type is kind.dtype and value.shape[1:] == kind.shape
             )
-            return struct.pack(
-                "<2q", self.append(value if ready else self.elements(kind, [value])), len(value)
-            )
-        if isinstance(kind, RecordType):
+            return _ARRAY.pack(self.append(value if ready else self.elements(kind, [value])), len(value))
+        if type(kind) is RecordType:
             last, slots = _SECTIONS.get(kind.python, (None, b""))
             if value is not last:
-                fields = zip(kind.fields, kind.split(value), strict=True)
-                slots = b"".join([self.slots(field, part) for (_, field), part in fields])
-                if (
-                    isinstance(value, msgspec.Struct)
-                    and value.__struct_config__.frozen
-                    and not kind.holds_arrays
-                ):
+                slots = b"".join(map(self.slots, kind.types, kind.split(value)))
+                if not kind.holds_arrays and isinstance(value, Struct) and value.__struct_config__.frozen:
                     _SECTIONS[kind.python] = value, slots
             return slots
         if kind.name == FOUR.name:
@@ -93,9 +90,10 @@ class Image:
         return self.table(kind.element, list(chain(*arrays)))
 
     def append(self, array: np.ndarray[Any, Any]) -> int:
-        self.data += bytes(-len(self.data) % 16)
-        start = len(self.data)
-        self.data += array.data if array.flags.c_contiguous else array.tobytes()
+        start = self.size
+        if array.size:
+            self.parts.append((start, array.data.cast("B") if array.flags.c_contiguous else array.tobytes()))
+            self.size = start + array.nbytes + 15 & -16
         return start
 
     def table(self, kind: Type, values: Sequence[Any]) -> np.ndarray[Any, Any]:
@@ -120,18 +118,15 @@ class Image:
 
 
 def read_result(kind: Type, memory: bytes | memoryview, at: int = SLOTS) -> Any:
-    if isinstance(kind, RecordType):
-        fields = []
-        for _, field in kind.fields:
-            fields.append(read_result(field, memory, at))
-            at += field.size
-        return kind.build(fields)
-    if isinstance(kind, ArrayType):
-        start, length = struct.unpack_from("<i4xq", memory, at)
+    if type(kind) is ArrayType:
+        start, length = _ARRAY.unpack_from(memory, at)
         return _one_nan(np.ndarray((length, *kind.shape), kind.dtype, memory, start if length else 0))
-    if kind == FOUR:
+    if type(kind) is RecordType:
+        return kind.build([read_result(field, memory, at + offset) for field, offset in kind.places])
+    if kind.name == FOUR.name:
         return Lanes.of(_one_nan(np.frombuffer(memory, np.float32, LANES, at)))
-    return plain_result(kind, struct.unpack_from({BOOL: "?", INT: "<q", FLOAT: "<d"}[kind], memory, at)[0])
+    (number,) = struct.unpack_from(_NUMBERS[kind.name], memory, at)
+    return math.nan if math.isnan(number) else number
 
 
 def can_return(kind: Type) -> bool:

@@ -214,7 +214,7 @@ class Call(ast.NodeVisitor):
 
 
 def compile_function(function: FunctionType, parameters: RecordType, returns: Type) -> bytes:
-    """A module whose `run(top)` reads arguments at SLOTS, puts the result there, and gives the new top."""
+    """A module that reads arguments at SLOTS and puts the result there. Address 0 holds the top."""
     out = Emitter()
     try:
         result = Call(out, function, ()).run(out.load(parameters, wasm.i32(SLOTS)).fields())

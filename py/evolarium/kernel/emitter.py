@@ -38,7 +38,7 @@ OPERATORS = {
     TEXT: ("i64", ("eq", "ne")),
 }
 ADDRESS = Type("address", (I32,))
-TOP = OP["local.get"] + b"\x00"  # The function's one parameter: the first free byte of memory.
+TOP = OP["local.get"] + b"\x00"  # Local 0: the first free byte of memory.
 ALIGN = i32(15) + OP["i32.add"] + i32(-16) + OP["i32.and"]
 SCRATCH = i32(0)  # Sixteen bytes, for reading a lane whose number is not a constant.
 

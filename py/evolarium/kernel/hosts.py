@@ -8,11 +8,13 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
+from types import SimpleNamespace
 from typing import Any
 
+from .boundary import Image
 from .wasm import PAGE_BYTES
 
-Host = Callable[[bytearray], bytes | memoryview]
+Host = Callable[[Image], bytes | memoryview]
 GROWTH_BYTES = 1 << 24
 
 
@@ -24,19 +26,30 @@ def _pages_lacking(needed: int, size: int) -> int:
     return max(0, -((size - needed) // PAGE_BYTES))
 
 
+def _top(memory: bytes | memoryview) -> int:
+    return int.from_bytes(memory[:4], "little")
+
+
+def _written(image: Image, memory: Any) -> Any:
+    for start, part in image.parts:
+        memory[start : start + len(part)] = part
+    return memory
+
+
 def _browser(binary: bytes) -> Host:
     js, ffi = import_module("js"), import_module("pyodide.ffi")
     exports = js.WebAssembly.Instance.new(js.WebAssembly.Module.new(ffi.to_js(binary))).exports
     memory, run, view = exports.memory, exports.run, js.Uint8Array.new
 
-    def host(image: bytearray) -> bytes:
-        if lacking := _pages_lacking(len(image), memory.buffer.byteLength):
+    def host(image: Image) -> bytes:
+        if lacking := _pages_lacking(image.size, memory.buffer.byteLength):
             memory.grow(lacking)
-        view(memory.buffer, 0, len(image)).assign(image)
+        view(memory.buffer, 0, image.size).assign(_written(image, bytearray(image.size)))
         try:
-            top = run(len(image))
+            run()
         except ffi.JsException as error:
             raise Trap(error.message) from None
+        top = _top(view(memory.buffer, 0, 4).to_bytes())
         after: bytes = view(memory.buffer, 0, top).to_bytes()
         return after
 
@@ -71,6 +84,9 @@ def _wasmtime(binary: bytes) -> Host:
     atexit.register(store.close)  # Left to the interpreter's last sweep, it may outlive wasmtime's library.
     exports = wasmtime.Instance(store, wasmtime.Module(_engine(), binary), []).exports(store)
     memory, run = exports["memory"], exports["run"]
+    # wasmtime asks for the function's type at every call, which takes longer than a small kernel does.
+    signature = SimpleNamespace(params=[], results=[])
+    run.type = lambda _: signature
 
     content = memoryview(b"")
 
@@ -81,15 +97,17 @@ def _wasmtime(binary: bytes) -> Host:
             memory.grow(store, lacking)
         content = memoryview(memory.get_buffer_ptr(store)).cast("B")
 
-    def host(image: bytearray) -> memoryview:
-        if len(image) > len(content) or _addresses_are_limited():
-            reach(len(image))
-        content[: len(image)] = image
+    def host(image: Image) -> memoryview:
+        if image.size > len(content) or _addresses_are_limited():
+            reach(image.size)
+        _written(image, content)
         try:
-            top = run(store, len(image))
+            run(store)
         except wasmtime.Trap as error:
             raise Trap(error.trap_code.name.lower().replace("_", " ")) from None
-        if top > len(content) or _addresses_are_limited():
+        if _addresses_are_limited():
+            reach(0)
+        if (top := _top(content)) > len(content):
             reach(top)
         return content[:top]
 

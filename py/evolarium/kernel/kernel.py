@@ -71,7 +71,7 @@ class Kernel(Generic[P, R]):
         parameters, returns = self._types
         image = boundary.Image(parameters, returns, self._in_order(arguments, keywords))
         try:
-            memory = self._host(image.data)
+            memory = self._host(image)
         except hosts.Trap as trap:
             raise self._error(f"stopped ({trap}); call it with .plain(...) to see the line") from None
         return cast(R, boundary.read_result(returns, memory))

@@ -82,13 +82,26 @@ class RecordType(Type):
     python: type
     fields: tuple[tuple[str, Type], ...]
 
-    @property
+    @cached_property
     def holds_arrays(self) -> bool:
         return any(field.holds_arrays for _, field in self.fields)
+
+    @cached_property
+    def types(self) -> list[Type]:
+        return [field for _, field in self.fields]
+
+    @cached_property
+    def places(self) -> list[tuple[Type, int]]:
+        """Each field's type, and the byte at which its slots start."""
+        return list(
+            zip(self.types, accumulate([field.size for field in self.types], initial=0), strict=False)
+        )
 
     def build(self, values: list[Any]) -> Any:
         if self.python is tuple:
             return tuple(values)
+        if issubclass(self.python, tuple):
+            return self.python(*values)
         return self.python(**{name: value for (name, _), value in zip(self.fields, values, strict=True)})
 
     def split(self, record: Any) -> tuple[Any, ...]:

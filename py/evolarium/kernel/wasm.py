@@ -73,10 +73,16 @@ def _sized(content: bytes) -> bytes:
 
 
 def module(local_types: list[int], code: bytes) -> bytes:
-    """A module that exports its `memory`, and `run(i32) -> i32` with this code and these further locals."""
+    """A module that exports its `memory`, and `run()` with this code and these further locals.
+
+    Local 0 comes from the memory's first word, and the code's result goes there. A host calls a function
+    with no parameters and no result much more quickly.
+    """
+    local_types = [I32, *local_types]
+    code = i32(0) + i32(0) + access("i32.load") + OP["local.set"] + b"\x00" + code + access("i32.store")
     declarations = [unsigned(len(list(run))) + bytes([kind]) for kind, run in groupby(local_types)]
     sections = {
-        1: [bytes([0x60, 1, I32, 1, I32])],
+        1: [bytes([0x60, 0, 0])],
         3: [b"\x00"],
         5: [b"\x01\x01" + unsigned(MAX_PAGES)],
         7: [_sized(b"run") + b"\x00\x00", _sized(b"memory") + b"\x02\x00"],

@@ -10,6 +10,7 @@ import numpy as np
 from ..evolution.breeder import AnyIndividual
 from ..evolution.selection import ranking
 from ..kernel import Doubles, Ints
+from ..records import Mapped
 from ..worlds.world import Play
 from .evolver import Evolver
 from .history import Champion
@@ -39,7 +40,11 @@ def contenders(evolver: Evolver, solver: int | None) -> list[AnyIndividual]:
 def passes(stage: Stage, entry: Entry) -> bool:
     """Whether it passes the world's success test."""
     valid = math.isfinite(entry.scores[0])
-    return valid and stage.world.solver([stage.player(entry.individual)], entry.scores[None]) is not None
+    return (
+        valid
+        and stage.world.solver(Mapped(stage.player, [entry.individual]).as_list(), entry.scores[None])
+        is not None
+    )
 
 
 def entry_of(champion: Champion[Any, Any]) -> Entry:
@@ -77,6 +82,10 @@ def entries(
             held and held[0].individual.id == told.individual.id and (held[0].scores == told.scores).all()
         )
         return held if is_same or (held and not math.isfinite(fitness.max())) else [told]
+    if stage.world.repeats_scores:
+        places = {one.id: place for place, one in enumerate(evolver.individuals)} if rivals else {}
+        if all(one.id in places for one in rivals):
+            return held + [Entry(one, evolver.scores[places[one.id]]) for one in rivals]
     if not held or not math.isfinite(to_beat := float(held[0].scores[0])) or stage.world.has_success_test():
         return held + examined(stage, rivals, seeds, play)
     if rivals and _has_slipped(evolver, held[0], play):

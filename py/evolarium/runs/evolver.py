@@ -51,7 +51,7 @@ class State(NamedTuple):
 
 def _copy(memory: Any) -> Any:
     """Something that encodes as the memory does now. One that grows large has a quicker way of its own."""
-    return memory.copy() if hasattr(memory, "copy") else msgspec.Raw(encode(memory))
+    return memory.as_it_is() if hasattr(memory, "as_it_is") else msgspec.Raw(encode(memory))
 
 
 class Snapshot(msgspec.Struct):

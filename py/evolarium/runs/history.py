@@ -83,8 +83,9 @@ class Lineage(NamedTuple):
 
     @classmethod
     def of(cls, individuals: list[AnyIndividual], scores: Doubles, species: Ints) -> Lineage:
-        numbers = [number for one in individuals for number in (one.id, *one.parents, 0, 0)[:3]]
-        ids = np.array(numbers, np.int64).reshape(-1, 3)
+        fitter = [one.parents[0] if one.parents else 0 for one in individuals]
+        other = [one.parents[1] if len(one.parents) > 1 else 0 for one in individuals]
+        ids = np.array([[one.id for one in individuals], fitter, other], np.int64).T
         with np.errstate(over="ignore"):
             return cls(ids[:, 0], ids[:, 1:], scores[:, 0].astype(np.float32), species.astype(np.int32))
 
@@ -123,7 +124,9 @@ def place_of(id: int, individuals: list[AnyIndividual], generation: int) -> int:
 
 def genes_of(individuals: list[AnyIndividual]) -> msgspec.Raw:
     """Each one's genome and body, encoded."""
-    return msgspec.Raw(encode([one[2:] for one in individuals]))
+    return msgspec.Raw(
+        encode([(getattr(genome, "encoded", None) or genome, body) for _, _, genome, body in individuals])
+    )
 
 
 def digest_of(genes: msgspec.Raw, scores: Doubles) -> str:

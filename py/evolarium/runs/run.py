@@ -7,6 +7,7 @@ import os
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -17,6 +18,7 @@ from ..errors import InputError, keeping
 from ..evolution.breeder import AnyIndividual
 from ..evolution.strategy import ScoredGeneration
 from ..kernel import Doubles, Ints
+from ..randomness import Random
 from ..settings import Settings
 from ..worlds.world import CHAMPIONSHIP, Play, Replay, Trial, episode_seeds, networks_of
 from . import championship
@@ -54,6 +56,11 @@ class Cutoff(msgspec.Struct, frozen=True):
 
     generation: int
     reason: str
+
+
+@lru_cache(maxsize=8)
+def _unseen_seeds(seed: int, count: int) -> Ints:
+    return episode_seeds(CHAMPIONSHIP, count, Random(seed, "championship"))
 
 
 class Run(Evolver):
@@ -283,7 +290,7 @@ class Run(Evolver):
             diversity=diversity(individuals, self.stage.kind, self._random("diversity", self.generation)),
             **mean_sizes(networks_of(self.players)),
             fittest=individuals[int(scored.fitness.argmax())].id,
-            eldest=min(one.id for one in individuals),
+            eldest=min([one.id for one in individuals]),
             shares=shares(scored.species),
             measures=means,
         )
@@ -291,7 +298,7 @@ class Run(Evolver):
     @property
     def unseen_seeds(self) -> Ints:
         """The episodes that decide the champion: the same in every generation, and never selected on."""
-        return episode_seeds(CHAMPIONSHIP, self.stage.world.episodes.unseen, self._random("championship", 0))
+        return _unseen_seeds(self.recipe.seed, self.stage.world.episodes.unseen)
 
     def _choose_champion(self, play: Play | None) -> bool:
         """Keep the best so far under the rules in force. Gives whether the run is now solved."""

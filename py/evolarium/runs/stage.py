@@ -106,7 +106,7 @@ class Stage:
         """To be scored. For a replay they must be `whole`, with the neurons that reach no output."""
         if not individuals:
             return []
-        _, _, genomes, bodies = zip(*individuals, strict=True)
+        genomes, bodies = [one.genome for one in individuals], [one.body for one in individuals]
         networks = self.kind.express_all(
             genomes, map(self.world.ports, bodies), whole or self.world.scores_size
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from ..brains.network import Network, total_size
 from ..evolution.breeder import AnyIndividual
 from ..kernel import Doubles, Ints
 from ..randomness import Random
-from ..scores import mean
+from ..scores import HEADROOM, mean
 
 DIVERSITY_SAMPLE = 16
 SPECIES_SHOWN = 32
@@ -26,6 +27,8 @@ NO_RECORD = -1e300
 def ranked_last_if_invalid(fitness: Doubles) -> Doubles:
     """What strategies go by. An invalid score lies as far below the least as that is below the greatest."""
     valid = np.isfinite(fitness)
+    if np.count_nonzero(valid) == len(valid):
+        return fitness.copy()
     if not valid.any():
         return np.full(len(fitness), NO_RECORD, np.float64)
     least, greatest = float(fitness[valid].min()), float(fitness[valid].max())
@@ -35,13 +38,20 @@ def ranked_last_if_invalid(fitness: Doubles) -> Doubles:
 
 def column_means(scores: Doubles) -> Doubles:
     """Of the valid figures in the rows whose fitness is valid; NaN where there are none."""
+    if (
+        0 < scores.size == np.count_nonzero(np.isfinite(scores))
+    ):  # The same as below, and several times quicker.
+        totals = map(math.fsum, (scores.T * HEADROOM).tolist())
+        return np.array([total / len(scores) / HEADROOM for total in totals], np.float64)
     rows = scores[np.isfinite(scores[:, 0])]
     return np.array([mean(column[np.isfinite(column)].tolist()) for column in rows.T], np.float64)
 
 
 def diversity(individuals: list[AnyIndividual], kind: Kind[Any], rng: Random) -> float:
     """The mean distance between the two halves of a random sample: 64 pairs, whatever the population."""
-    sample = [individuals[place].genome for place in rng.permutation(len(individuals))[:DIVERSITY_SAMPLE]]
+    sample = [
+        individuals[place].genome for place in rng.permutation(len(individuals))[:DIVERSITY_SAMPLE].tolist()
+    ]
     return float(column_means(kind.distances(sample[::2], sample[1::2]).reshape(-1, 1))[0])
 
 

@@ -54,7 +54,7 @@ def episode_seeds(use: int, count: int, rng: Random) -> Ints:
 def fittest(scores: Doubles, among: np.ndarray[Any, Any] | bool = True) -> int | None:
     """The place of the row with the highest valid fitness, among those flagged. None if there is none."""
     valid = np.isfinite(scores[:, 0]) & among
-    return int(np.where(valid, scores[:, 0], -np.inf).argmax()) if valid.any() else None
+    return int(np.where(valid, scores[:, 0], -np.inf).argmax()) if np.count_nonzero(valid) else None
 
 
 class Player(NamedTuple, Generic[B]):
@@ -146,6 +146,8 @@ class World(Part, ABC, Generic[B]):
     """Settings by preset. Each of the others is laid over `default`."""
     unfit_kinds: ClassVar[Mapping[str, str]] = {}
     """The genome kinds that can never pass its success test, each with the reason. They are refused."""
+    repeats_scores: ClassVar[bool] = False
+    """True if it has no luck and no opponents, so that a contender for champion need not play again."""
     body_type: ClassVar[Any] = None
     code: ClassVar[str] = ""
     """A hash of the code of a person's own world or formula."""

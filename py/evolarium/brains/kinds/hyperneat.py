@@ -150,7 +150,7 @@ class HyperNeat(Neat):
         return self.express_all([genome], [ports], whole=True)[0]
 
     def express_all(self, genomes: Sequence[Genome], ports: Iterable[Ports], whole: bool) -> list[Network]:
-        if any(genome.fields[:2] != self.pattern_ports[:2] for genome in genomes):
+        if any(genome.ports != self.pattern_ports[:2] for genome in genomes):
             raise ValueError("the pattern has the wrong inputs or outputs")
         return list(map(self._painted, express_all(genomes), ports))
 

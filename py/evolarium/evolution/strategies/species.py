@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated, Any, Literal
@@ -93,10 +92,7 @@ class SpeciesMemory(msgspec.Struct):
 
 def members_of(scored: ScoredGeneration, species: list[Species]) -> list[list[int]]:
     """The places in the generation of each species' members."""
-    members: defaultdict[int, list[int]] = defaultdict(list)
-    for place, id in enumerate(scored.species.tolist()):
-        members[id].append(place)
-    return [members[one.id] for one in species]
+    return [(scored.species == one.id).nonzero()[0].tolist() for one in species]
 
 
 class Speciated(Strategy):
@@ -178,8 +174,8 @@ class Speciated(Strategy):
         ids, living = np.zeros(len(individuals), np.int32), []
         for one, members in zip(memory.species + founded, sorting.groups, strict=True):
             if members:
-                ids[members] = one.id
-                living.append(one.scored(max(map(fitness.item, members))))
+                ids[places := np.array(members, np.intp)] = one.id
+                living.append(one.scored(max(fitness[places].tolist())))
         memory.species, memory.founded = living, memory.founded + len(founded)
         memory.mutation_scale.update(float(fitness.max()), self.schedule)
         return ids

@@ -22,7 +22,7 @@ def _name(dtype: np.dtype[Any]) -> str:
 
 def _storable(value: Any) -> Any:
     if hasattr(value, "record_type"):  # It is stored as its `fields`, and may have those encoded already.
-        return msgspec.Raw(value.encoded) if value.encoded else value.fields
+        return value.encoded or value.fields
     if isinstance(value, np.ndarray):
         return _name(value.dtype), value.shape, value.tobytes()
     if isinstance(value, str):  # The name of a person's world.

@@ -39,6 +39,7 @@ class Poles(World[None]):
     sections = (Task,)
     measures = ("steps",)
     presets = PRESETS
+    repeats_scores = True
     unfit_kinds = UNFIT_KINDS
 
     def __init__(self, settings: Settings, memory: Any = None) -> None:

@@ -101,6 +101,7 @@ class Xor(World[None]):
     summary = "Say whether two inputs differ. No network can until it has grown a hidden neuron."
     measures = MEASURES
     presets = PRESETS
+    repeats_scores = True
     unfit_kinds = UNFIT_KINDS
 
     @classmethod

@@ -75,7 +75,7 @@ def test_children_vary_as_those_bred_one_at_a_time_do(settings):
 def test_a_child_is_stored_as_its_fields_would_be(body):
     kind, rng = neat(EAGER | {"neat.max_links": 100_000}), Random(1, "test")
     for child in bred(kind, [kind.create(body, rng)], rng, 3):
-        assert child.encoded == encode(child) == encode(child.fields)
+        assert bytes(child.encoded) == encode(child) == encode(child.fields)
         assert decode(child.encoded, Genome) == child
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -35,18 +34,23 @@ class Founders:
 
     def __init__(self, structure: Structure, table: Innovations) -> None:
         self.structure, self.table = structure, table
-        self._wired = lru_cache(maxsize=1)(self._wire)
-
-    def _wire(self, ports: tuple[Ids, Ids, int], links: tuple[Link, ...]) -> tuple[Genome, Ints]:
-        """The genome, and for each of its genes the place in `links`."""
-        genes = [(self.table.link(*ends), *ends, 0.0, True) for ends in links]
-        order = np.array([gene[0] for gene in genes], np.int32).argsort(kind="stable")
-        return pack(*unlinked(*ports).fields[:3], genes), order.astype(np.int32)
+        self._last: tuple[tuple[Ids, Ids, int], Genome, Ints] | None = None
 
     def create(self, ports: Ports, rng: Random) -> Genome:
-        links = _first_links(ports.inputs, ports.outputs, self.structure.max_links, self.structure, rng)
-        genome, order = self._wired(ports[:3], tuple(links))
-        return with_values(genome, _first_weights(len(links), self.structure, rng)[order], genome.enabled)
+        structure, last = self.structure, self._last
+        # Sparse wiring is drawn anew for each, and so is any that the cap cuts short.
+        if (
+            not last
+            or last[0] != ports[:3]
+            or structure.wiring == "sparse"
+            or last[1].size >= structure.max_links
+        ):
+            links = _first_links(ports.inputs, ports.outputs, structure.max_links, structure, rng)
+            genes = [(self.table.link(*ends), *ends, 0.0, True) for ends in links]
+            order = np.array([gene[0] for gene in genes], np.int32).argsort(kind="stable").astype(np.int32)
+            last = self._last = ports[:3], pack(*unlinked(*ports[:3]).fields[:3], genes), order
+        _, genome, order = last
+        return with_values(genome, _first_weights(len(order), structure, rng).take(order), genome.enabled)
 
 
 def links_at_birth(inputs: int, outputs: int, structure: Structure) -> int:
@@ -63,7 +67,7 @@ def _read_count(sources: int, structure: Structure) -> int:
 
 def adapt(genome: Genome, ports: Ports, structure: Structure, table: Innovations, rng: Random) -> Genome:
     """A new output is wired as at birth, and a new input waits for a mutation to link it."""
-    if genome.fields[:2] == ports[:2]:
+    if genome.ports == ports[:2]:
         return genome
     known = {neuron.node for neuron in genome.neurons}
     new = [port for port in ports.outputs if output_node(port) not in known]

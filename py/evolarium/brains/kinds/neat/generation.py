@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from itertools import accumulate, compress, pairwise
 
 import numpy as np
+from msgspec import Raw
 
 from ....kernel import Bytes, Floats, Ints, kernel, minimum, zeros
 from ....randomness import Random, Stream
@@ -17,7 +18,7 @@ from .batch import NODE_COLUMNS, Batch, copy, draft_at, length, starts_of
 from .crossover import inherit, mix
 from .draft import GENE_ROOM, GENES, HEADER, NEW_HIDDEN, NODE_ROOM, NODES, UNNUMBERED
 from .encoding import encode, most_bytes
-from .genome import Genome, batch_of, from_packed
+from .genome import Genome, batch_of, from_batch
 from .innovations import Innovations, activation_of, settle
 from .mutation import mutate_structure, mutate_weights
 from .settings import Rates, Rules, Structure
@@ -56,7 +57,7 @@ def children(
     for at, source, target in zip(*new_genes.reshape(-1, 3).T.tolist(), strict=True):
         words[at] = table.link(words[source], words[target])
     packed, packed_cuts, encoded, encoded_cuts = _finish(batch, activation_of(structure))
-    return list(map(from_packed, _pieces(packed, packed_cuts), _pieces(encoded, encoded_cuts)))
+    return from_batch(_pieces(packed, packed_cuts), map(Raw, _pieces(encoded, encoded_cuts)))
 
 
 def _pieces(array: Ints | Bytes, cuts: Ints) -> list[bytes]:

@@ -9,6 +9,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import Raw
 
 from ....errors import InputError
 from ....kernel import Floats, Ints
@@ -74,7 +75,7 @@ class Genome:
     """
 
     record_type = Fields
-    encoded: bytes | None = None
+    encoded: Raw | None = None
     """The MessagePack of its fields, if the kernel that bred it wrote that."""
     inputs: Ids = _field("inputs")
     outputs: Ids = _field("outputs")
@@ -89,13 +90,21 @@ class Genome:
         self.fields = Fields(*fields, **named)
 
     @cached_property
+    def ports(self) -> tuple[Ids, Ids]:
+        """The first two fields, which breeding needs without the rest."""
+        if "fields" in vars(self):
+            return self.fields[:2]
+        draft = draft_at(np.frombuffer(self.packed, np.int32), 0)
+        nodes = draft.nodes.tolist()
+        outputs = sorted(pair for pair in zip(draft.roles.tolist(), nodes, strict=True) if pair[0] >= 0)
+        return tuple(nodes[: draft.inputs]), tuple([output_node(node) for _, node in outputs])
+
+    @cached_property
     def fields(self) -> Fields:
         draft = draft_at(np.frombuffer(self.packed, np.int32), 0)
         nodes, first = draft.nodes.tolist(), draft.inputs
-        outputs = sorted(pair for pair in zip(draft.roles.tolist(), nodes, strict=True) if pair[0] >= 0)
         return Fields(
-            tuple(nodes[:first]),
-            tuple(output_node(node) for _, node in outputs),
+            *self.ports,
             tuple(map(Neuron, nodes[first:-1], draft.activations[first:].tolist())),
             draft.innovations,
             tuple(draft.nodes[draft.sources].tolist()),
@@ -139,7 +148,7 @@ class Genome:
     @property
     def size(self) -> int:
         """How many genes."""
-        return len(self.fields.innovations)
+        return len(self.innovations)
 
     @property
     def hidden_count(self) -> int:
@@ -165,10 +174,15 @@ def _packed(columns: Sequence[Any]) -> bytes:
     return np.array(words, np.int32).tobytes() + np.array(weights, np.float32).tobytes()
 
 
-def from_packed(packed: bytes, encoded: bytes | None = None) -> Genome:
-    genome = object.__new__(Genome)
-    genome.packed, genome.encoded = packed, encoded
-    return genome
+def from_batch(pieces: list[bytes], encodings: Iterable[Raw | None]) -> list[Genome]:
+    genomes = list(map(object.__new__, [Genome] * len(pieces)))
+    for genome, packed, encoded in zip(genomes, pieces, encodings, strict=True):
+        genome.packed, genome.encoded = packed, encoded
+    return genomes
+
+
+def from_packed(packed: bytes) -> Genome:
+    return from_batch([packed], [None])[0]
 
 
 def batch_of(genomes: Sequence[Genome]) -> Batch:
@@ -193,9 +207,12 @@ def unlinked(inputs: Iterable[int], outputs: Sequence[int], activation: int) -> 
     return pack(tuple(inputs), tuple(outputs), neurons, [])
 
 
-def select(genome: Genome, which: Iterable[bool]) -> Genome:
+def select(genome: Genome, which: Sequence[bool] | Flags) -> Genome:
     """With only the genes that are flagged."""
-    return pack(*genome.fields[:3], list(compress(_rows(genome), which)))
+    flags = np.array(which, np.bool_)
+    *nodes, innovations, sources, targets, weights, enabled = genome.fields
+    ends = [tuple(compress(column, which)) for column in (sources, targets)]
+    return Genome(*nodes, innovations[flags], *ends, weights[flags], enabled[flags])
 
 
 def with_genes(genome: Genome, genes: Sequence[Gene]) -> Genome:
@@ -205,8 +222,10 @@ def with_genes(genome: Genome, genes: Sequence[Gene]) -> Genome:
 
 def with_values(genome: Genome, weights: Floats, enabled: Flags) -> Genome:
     """The same structure. Those two columns come last."""
-    values = enabled.astype(np.int32).tobytes() + weights.astype(np.float32).tobytes()
-    return from_packed(genome.packed[: len(genome.packed) - len(values)] + values)
+    values = enabled.astype(np.int32).tobytes() + weights.tobytes()
+    changed = from_packed(genome.packed[: len(genome.packed) - len(values)] + values)
+    changed.fields = Fields._make((*genome.fields[:6], weights, enabled))
+    return changed
 
 
 def draft_of(genome: Genome, room: int = 0) -> Draft:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Container
 from functools import cached_property
+from typing import Any
 
 import msgspec
 
+from ....records import Mapped
 from ...network import Activation
 from .draft import HIDDEN, NEW_HIDDEN, UNNUMBERED, Draft, sort_gene
 from .genome import hidden_node
@@ -21,8 +23,9 @@ class Innovations(msgspec.Struct, dict=True):
     splits: list[int] = []
     """The link whose splitting made hidden neuron 1, 2, ..."""
 
-    def copy(self) -> Innovations:
-        return Innovations(self.links.copy(), self.splits.copy())
+    def as_it_is(self) -> dict[str, Mapped[Any]]:
+        """It encodes as the table does now. The lists only grow, so nothing has to be copied."""
+        return {"links": Mapped(tuple, self.links), "splits": Mapped(int, self.splits)}
 
     @cached_property
     def _number_of(self) -> dict[tuple[int, int], int]:
