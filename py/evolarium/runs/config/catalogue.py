@@ -26,7 +26,10 @@ SEED = Setting(
 )
 LISTED_SHARE = 0.75
 FIRST_RELEASE = "0.1.0"
-FIRST_RELEASE_DEFAULTS: Mapping[str, Mapping[str, Value]] = {"xor": {"crossover.rate": 0.1}}
+FIRST_RELEASE_DEFAULTS: Mapping[str, Mapping[str, Value]] = {
+    "xor": {"crossover.rate": 0.1},
+    "snake": {"neat.split": 0.01, "mutation.weight_size": 0.2, "species.survival": 0.2},
+}
 """By world, those that have changed since. Its links leave them out, and its listings have them."""
 BEFORE_THEY_WERE_SETTINGS: Mapping[str, Value] = {
     "oscillator.amplitude": 0.5,

@@ -22,9 +22,12 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "neat.bias": "none",
         "neat.activation": "gated_logistic",
         "neat.new_link": 1.0,
-        "neat.split": 0.01,
+        "neat.split": 0.02,
+        "neat.remove_link": 0.016,
+        "mutation.weight_size": 0.4,
         "crossover.rate": 0.75,
         "species.target": 3,
+        "species.survival": 0.25,
     },
     "original": {
         "world.board": 6,
