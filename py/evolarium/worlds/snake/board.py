@@ -8,7 +8,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...kernel import Floats, Ints
-from .rules import LEFT, PLAYING, RIGHT, STRAIGHT, Game, begin, is_body, offset_of, see
+from .rules import LEFT, PLAYING, RIGHT, STRAIGHT, Game, begin, cell_from, is_body, offset_of, see
 
 
 def new_game(side: int, seed: int) -> tuple[Game, Ints]:
@@ -39,7 +39,10 @@ def body_of(game: Game, trail: Ints) -> list[int]:
 
 def inputs_of(game: Game, trail: Ints) -> Floats:
     """What a brain is told: shape (side * side,), by ahead and then by right."""
-    seen = [see(game, trail, *offset_of(place, game.side)) for place in range(len(trail))]
+    seen = [
+        see(game, trail, cell_from(game, game.heading, *offset_of(place, game.side)))
+        for place in range(len(trail))
+    ]
     return np.array(seen, np.float32)
 
 

@@ -7,38 +7,55 @@ from typing import NamedTuple
 from ...brains.network import Network, forward, initial_state
 from ...kernel import LANES, Floats, Ints, LaneArray, kernel, minimum, zeros
 from ..lanes import Entry
-from .rules import PLAYING, Game, begin, move, offset_of, see, steer
+from .rules import PLAYING, Game, begin, cell_at, east_and_south, move, offset_of, see, steer
 
 RESULT_COLUMNS = 3
 FRAME_COLUMNS = 6
 
 
 class Probes(NamedTuple):
-    """The inputs to fill, and where each looks."""
+    """The inputs to fill, and where each looks. Tables spare the wrapping at each look."""
 
     places: Ints
-    ahead: Ints
-    right: Ints
+    steps: Ints
+    """(4 headings * places,) From the head, in `cells`."""
+    cells: Ints
+    """The board repeated three times each way."""
 
 
-def _probes(network: Network, side: int, everywhere: bool) -> Probes:
+def _repeated_board(side: int) -> Ints:
+    cells = zeros(Ints, 9 * side * side)
+    for place in range(len(cells)):
+        cells[place] = cell_at(place % (3 * side) - side, place // (3 * side) - side, side)
+    return cells
+
+
+def _probes(network: Network, side: int, cells: Ints, everywhere: bool) -> Probes:
     """Most evolved networks read few of the cells, and looking at the rest would take most of the time."""
     read = zeros(Ints, network.inputs + 1 + len(network.activations))
     for source in network.sources:
         read[source] = 1
-    places, ahead, right = zeros(Ints, side * side), zeros(Ints, side * side), zeros(Ints, side * side)
-    count = 0
+    places, count = zeros(Ints, side * side), 0
     for place in range(side * side):
         if everywhere or read[place] == 1:
             places[count] = place
-            ahead[count], right[count] = offset_of(place, side)
             count += 1
-    return Probes(places[:count], ahead[:count], right[:count])
+    steps = zeros(Ints, 4 * count)
+    for probe in range(count):
+        ahead, right = offset_of(places[probe], side)
+        for heading in range(4):
+            east, south = east_and_south(heading, ahead, right)
+            steps[heading * count + probe] = (south + side) * 3 * side + east + side
+    return Probes(places[:count], steps, cells)
 
 
 def _look(game: Game, trail: Ints, probes: Probes, state: LaneArray, lane: int) -> None:
+    steps, cells = (
+        probes.steps[game.heading * len(probes.places) :],
+        probes.cells[game.y * 3 * game.side + game.x :],
+    )
     for probe in range(len(probes.places)):
-        state[probes.places[probe], lane] = see(game, trail, probes.ahead[probe], probes.right[probe])
+        state[probes.places[probe], lane] = see(game, trail, cells[steps[probe]])
 
 
 def _turn(network: Network, state: LaneArray, lane: int) -> int:
@@ -84,9 +101,9 @@ def play(entries: list[Entry], side: int) -> Ints:
     total = 0
     for entry in entries:
         total += len(entry.seeds)
-    results, done = zeros(Ints, total * RESULT_COLUMNS), 0
+    results, done, cells = zeros(Ints, total * RESULT_COLUMNS), 0, _repeated_board(side)
     for network, seeds in entries:
-        probes = _probes(network, side, False)
+        probes = _probes(network, side, cells, False)
         for first in range(0, len(seeds), LANES):
             four = seeds[first : minimum(first + LANES, len(seeds))]
             _play_four(network, probes, side, four, results[done * RESULT_COLUMNS :])
@@ -97,7 +114,8 @@ def play(entries: list[Entry], side: int) -> Ints:
 @kernel
 def record(network: Network, side: int, seed: int, frames: int) -> tuple[Ints, Floats]:
     """For each frame: x, y, heading, apple, length and the turn that is decided there; and the state."""
-    state, trail, probes = initial_state(network), zeros(Ints, side * side), _probes(network, side, True)
+    state, trail = initial_state(network), zeros(Ints, side * side)
+    probes = _probes(network, side, _repeated_board(side), True)
     rows, neurons = zeros(Ints, frames * FRAME_COLUMNS), zeros(Floats, frames * len(state))
     game = begin(side, seed, trail)
     for frame in range(frames):

@@ -62,17 +62,25 @@ def _wrap(place: int, side: int) -> int:
     return place + side * (int(place < 0) - int(place >= side))
 
 
+def east_and_south(heading: int, ahead: int, right: int) -> tuple[int, int]:
+    """A step so far ahead and so far to the right, in the board's directions."""
+    east, south = int(heading == EAST) - int(heading == WEST), int(heading == SOUTH) - int(heading == NORTH)
+    return ahead * east - right * south, ahead * south + right * east
+
+
+def cell_at(x: int, y: int, side: int) -> int:
+    """The edges wrap round."""
+    return _wrap(y, side) * side + _wrap(x, side)
+
+
 def cell_from(game: Game, heading: int, ahead: int, right: int) -> int:
     """The cell that lies so far ahead of the head, and so far to its right."""
-    east, south = int(heading == EAST) - int(heading == WEST), int(heading == SOUTH) - int(heading == NORTH)
-    x = _wrap(game.x + ahead * east - right * south, game.side)
-    y = _wrap(game.y + ahead * south + right * east, game.side)
-    return y * game.side + x
+    east, south = east_and_south(heading, ahead, right)
+    return cell_at(game.x + east, game.y + south, game.side)
 
 
-def see(game: Game, trail: Ints, ahead: int, right: int) -> float:
+def see(game: Game, trail: Ints, cell: int) -> float:
     """One input: 1 for the apple, -1 for the body (the head too), 0 for an empty cell."""
-    cell = cell_from(game, game.heading, ahead, right)
     return float(int(cell == game.apple) - int(is_body(cell, game.length, game.moves, trail)))
 
 
@@ -94,7 +102,8 @@ def move(game: Game, trail: Ints, turn: int) -> Game:
         return game
     side, seed, x, y, heading, apple, length, moves, hungry, straight, _ = game
     heading = (heading + turn) & 3
-    cell = cell_from(game, heading, 1, 0)
+    east, south = east_and_south(heading, 1, 0)
+    cell = cell_at(x + east, y + south, side)
     if is_body(cell, length, moves, trail):
         return Game(side, seed, x, y, heading, apple, length, moves, hungry, straight, BITTEN)
 
@@ -104,7 +113,7 @@ def move(game: Game, trail: Ints, turn: int) -> Game:
         length, hungry = length + 1, 0
         apple = place_apple(side, seed, length, moves, trail)
     ending = _ending(side, length, moves, hungry, straight)
-    x, y = cell % side, cell // side
+    x, y = _wrap(x + east, side), _wrap(y + south, side)
     return Game(side, seed, x, y, heading, apple, length, moves, hungry, straight, ending)
 
 
