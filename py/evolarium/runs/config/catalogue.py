@@ -35,6 +35,7 @@ BEFORE_THEY_WERE_SETTINGS: Mapping[str, Value] = {
     "oscillator.amplitude": 0.5,
     "species.merge": False,
     "neat.remove_link": 0.0,
+    "crossover.ties": "both",
 }
 """What held in the first release, for the newer settings whose defaults differ from it."""
 OWN_ENDING, FUNCTION_ENDING, GYM_PREFIX, POPULATION = ".py", "()", "gym:", "Population"

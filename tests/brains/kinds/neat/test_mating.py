@@ -57,6 +57,16 @@ def test_unmatched_genes_come_from_the_fitter_or_on_a_tie_from_both(fitter, othe
     assert_sound(child, recurrent=False)
 
 
+@pytest.mark.parametrize("parents", [(FIRST, SECOND), (SECOND, FIRST)])
+def test_a_tie_can_go_to_the_smaller_parent_if_it_has_the_same_ports(parents):
+    still = {f"neat.{key}": 0.0 for key in ("split", "new_link", "remove_link")}
+    kind, rng = neat(still | {"crossover.ties": "smaller"}), Random(1, "test")
+    (together,) = kind.children(parents[:1], parents[1:], [True], 1.0, rng)
+    assert together.links() == kind.cross(*parents, True, rng).links() == FIRST.links()
+    assert kind.cross(SECOND, FIRST, False, rng).size == SECOND.size
+    assert kind.cross(SECOND, unlinked((1,), (4,), 0), True, rng).size == SECOND.size
+
+
 def test_a_gene_off_in_one_parent_is_off_three_times_in_four():
     rng, fitter = Random(1, "test"), switch(FIRST, [3], on=False)
     children = [cross(fitter, SECOND, False, Rules(), rng) for _ in range(10_000)]

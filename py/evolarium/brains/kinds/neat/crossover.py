@@ -17,12 +17,20 @@ from .settings import Rules, Structure
 
 def cross(fitter: Genome, other: Genome, tie: bool, rules: Rules, rng: Random) -> Genome:
     """Matching genes come from either parent, and the rest from the fitter; on a tie, from both."""
+    if tie and rules.inheritance.ties == "smaller":
+        (fitter, other), tie = smaller_first(fitter, other), False
     room = other.size + len(other.neurons)
     child, theirs = draft_of(fitter, room), np.zeros(fitter.size + room, np.float32)
     inherit(child, draft_of(other), tie, theirs, rules.structure, rules.inheritance.stay_off, rng)
     ours = np.array(child.weights[: child.size], np.float32)
     weights = mix(ours, theirs[: child.size], [(0, child.size)], rules, rng)
     return genome_of(child._replace(weights=weights))
+
+
+def smaller_first(fitter: Genome, other: Genome) -> tuple[Genome, Genome]:
+    """The child must have the first one's ports, so only parents with the same ports change places."""
+    swap = len(other.packed) < len(fitter.packed) and other.ports == fitter.ports
+    return (other, fitter) if swap else (fitter, other)
 
 
 def inherit(

@@ -15,7 +15,7 @@ from msgspec import Raw
 from ....kernel import Bytes, Floats, Ints, kernel, minimum, zeros
 from ....randomness import Random, Stream
 from .batch import NODE_COLUMNS, Batch, copy, draft_at, length, starts_of
-from .crossover import inherit, mix
+from .crossover import inherit, mix, smaller_first
 from .draft import GENE_ROOM, GENES, HEADER, NEW_HIDDEN, NODE_ROOM, NODES, UNNUMBERED
 from .encoding import encode, most_bytes
 from .genome import Genome, batch_of, from_batch
@@ -37,6 +37,12 @@ def children(
 ) -> list[Genome]:
     """For each parent, `cross` with its mate, if it has one, and then `mutate`."""
     structure, rates, stay_off = rules.structure, rules.rates, rules.inheritance.stay_off
+    if rules.inheritance.ties == "smaller":
+        parents, mates = list(parents), list(mates)
+        for n in compress(range(len(ties)), ties):
+            if mate := mates[n]:
+                parents[n], mates[n] = smaller_first(parents[n], mate)
+        ties = [False] * len(ties)
     matings = [
         ALONE if mate is None else TIED if tie else MATED for mate, tie in zip(mates, ties, strict=True)
     ]

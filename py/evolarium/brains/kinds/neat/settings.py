@@ -93,6 +93,9 @@ class Inheritance(Section, frozen=True):
         "Stay disabled", "The chance that a link that is off in either parent is off in the child.",
         0, 1, when=when("crossover.rate"),
     )] = 0.75  # fmt: skip
+    ties: Annotated[Literal["both", "smaller"], About(
+        "On a tie", "Which of two equally fit parents gives the child its structure.", when=when("crossover.rate"),
+    )] = "both"  # fmt: skip
 
 
 class Coefficients(Section, frozen=True):
