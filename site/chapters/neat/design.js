@@ -10,7 +10,7 @@ export default class extends Figure {
   static sources = [
     "worlds.snake.design.hand_design",
     "brains.kinds.neat.genome.Gene",
-    "brains.kinds.neat.expression",
+    "brains.kinds.neat.expression.write_network",
   ];
   static inputs = { side: { ...SIDE, help: "A wider board has more cells level with the head." } };
 
