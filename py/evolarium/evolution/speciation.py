@@ -55,7 +55,7 @@ def sort_into_species(
         old = representatives[len(groups) : len(groups) + BATCH]
         table, free = distances(rows, old or rows[:BATCH]), np.ones(len(rows), np.bool_)
         # Once the old species have had their turn, each one that is still free represents a new one.
-        for candidate, near in enumerate(table.T <= threshold):
+        for candidate, near in enumerate(table.transpose() <= threshold):
             if old or free[candidate]:
                 if not old:
                     near[candidate] = True  # Whatever it is from itself, so that this ends.

@@ -83,9 +83,9 @@ def entries(
         )
         return held if is_same or (held and not math.isfinite(fitness.max())) else [told]
     if stage.world.repeats_scores:
-        places = {one.id: place for place, one in enumerate(evolver.individuals)} if rivals else {}
-        if all(one.id in places for one in rivals):
-            return held + [Entry(one, evolver.scores[places[one.id]]) for one in rivals]
+        place_of = {one.id: place for place, one in enumerate(evolver.individuals)} if rivals else {}
+        if all(one.id in place_of for one in rivals):
+            return held + [Entry(one, evolver.scores[place_of[one.id]]) for one in rivals]
     if not held or not math.isfinite(to_beat := float(held[0].scores[0])) or stage.world.has_success_test():
         return held + examined(stage, rivals, seeds, play)
     if rivals and _has_slipped(evolver, held[0], play):

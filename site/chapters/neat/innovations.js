@@ -5,7 +5,11 @@ import { Pair } from "./parts/pair.js";
 
 export default class extends Pair {
   static heading = "Innovation numbers";
-  static sources = ["brains.kinds.neat.innovations.Innovations", "brains.kinds.neat.mutation.split", "brains.kinds.neat.innovations.number"];
+  static sources = [
+    "brains.kinds.neat.innovations.Innovations",
+    "brains.kinds.neat.mutation.split",
+    "brains.kinds.neat.innovations.number",
+  ];
   static inputs = { edits: { value: [] } };
 
   noun = "Twin";

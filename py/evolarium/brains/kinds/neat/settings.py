@@ -94,7 +94,8 @@ class Inheritance(Section, frozen=True):
         0, 1, when=when("crossover.rate"),
     )] = 0.75  # fmt: skip
     ties: Annotated[Literal["both", "smaller"], About(
-        "On a tie", "Which of two equally fit parents gives the child its structure.", when=when("crossover.rate"),
+        "On a tie", "Which of two equally fit parents gives the child its structure.",
+        when=when("crossover.rate"),
     )] = "both"  # fmt: skip
 
 
