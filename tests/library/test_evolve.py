@@ -51,6 +51,7 @@ def test_a_target_ends_the_run_with_a_champion_that_reaches_it_on_other_episodes
     run = evolved(generations=200, settings=None, target=-0.05)
     assert run.solved and run.table()["solved"].count(True) == 1 and run.generation < 200
     assert np.mean([guess(run.brain(), Random(seed))["fitness"] for seed in range(300)]) > -0.05
+    assert run.score(300)["fitness"] > -0.05
     assert run.evolve(2).table()["solved"][-3:] == [True] * 3
     assert not run.evolve(1, target=1).solved
 
@@ -104,7 +105,7 @@ def test_any_callable_and_a_file_give_the_same_run(tmp_path):
     assert [digests(run) for run in runs] == [digests(evolved())] * 4
 
 
-def test_a_saved_run_gives_its_brain_and_table_without_the_code_and_goes_on_with_it(tmp_path):
+def test_a_saved_run_gives_its_brain_and_table_without_the_code_and_goes_on_with_it(tmp_path, capsys):
     whole, path = evolved(generations=5), tmp_path / "a.evo"
     first = evolved(out=path)
     bare = evolarium.load(path)
@@ -116,6 +117,10 @@ def test_a_saved_run_gives_its_brain_and_table_without_the_code_and_goes_on_with
     assert digests(again) == digests(evolarium.load(path)) == digests(whole) and again.cutoff is None
     with pytest.raises(InputError, match="already holds a different run; delete it or choose another out="):
         evolved(out=path, seed=2)
+    with pytest.raises(InputError, match="generation 5, which is further; go on from that file"):
+        evolved(out=path)
+    evolved(generations=6, out=path)
+    assert "holds generation 5, and keeps it while this run catches up" in capsys.readouterr().err
 
 
 def test_a_changed_function_goes_on_as_a_fork(tmp_path, capsys):
@@ -173,11 +178,13 @@ def test_a_fault_names_its_line_and_keeps_the_run(fault, cause):
             {"world": lambda brain: None},
             r"line \d+: episode must return a number for fitness, and it returned None",
         ),
-        ({"world": lambda brain: {"score": 1}}, "must return a number for fitness"),
+        ({"world": lambda brain: {"score": 1}}, 'A dict needs the key "fitness"'),
         ({"world": lambda brain: {"fitness": 1, "best": 1}}, "a measure cannot be called best"),
         ({"world": lambda: 1}, r"line \d+: an episode takes \(brain\)"),
         ({"world": Game}, "must be a Python function"),
         ({"world": 5}, "a world is a function"),
+        ({"world": "Acrobot-v1"}, "write gym:Acrobot-v1"),
+        ({"settings": {"pop_size": 5}}, "did you mean population"),
         ({"world": "xor"}, "inputs= and outputs= are for a function"),
         ({"inputs": None}, "a world needs inputs="),
         ({"outputs": 0}, "outputs= must be from 1 to 1000"),

@@ -2,6 +2,7 @@
 
 import random as global_random
 from collections import Counter
+from random import Random
 
 import numpy as np
 import pytest
@@ -77,3 +78,27 @@ def test_a_champion_with_a_full_score_gives_way_to_an_equal_once_it_slips():
     assert run.evolve(2).champion.individual.id == first
     failing.add(run.brain()([0.1, -0.2])[0])
     assert run.evolve(1).champion.individual.id != first and run.history[-1].unseen == 1
+
+
+def test_a_lucky_champion_is_found_out_as_the_unseen_episodes_double():
+    run, _ = counted(
+        lambda output, random: Random(output + random.random()).random(), SETTINGS | {"population": 6}
+    )
+    unseen = run.evolve(126).table()["unseen"]
+    assert len(run.unseen_seeds) == 256 and unseen[14] > 0.57 > unseen[-1] > 0.5
+
+
+def test_hard_opening_episodes_do_not_keep_out_a_better_rival():
+    hard = set()
+
+    def score(output, random):
+        return output - 100 * (random.random() in hard)
+
+    run = evolarium.evolve(
+        lambda brain, random: score(-abs(brain([1])[0] - 0.3), random), inputs=1, outputs=1, generations=1
+    )
+    hard.update(Random(seed).random() for seed in run.unseen_seeds[:4].tolist())
+    run.change({"population": 20})
+    first = run.step().unseen
+    later = run.evolve(12).history[-1].unseen
+    assert -25 > later > first

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import ast
 import inspect
 import pprint
+import re
 import textwrap
 from typing import Any
 
@@ -16,11 +18,9 @@ from .spaces import action_of, flattened, inputs_of, numbers
 MODULE = '''\
 """The brain of a champion of the {world} world, evolved by Evolarium {release} from seed {seed}.
 
-Call a Brain with the values of INPUTS to get those of OUTPUTS, every {period:.4g} s of simulated time.
-It remembers from call to call: reset() it before each episode.
+Call a Brain with the values of INPUTS to get those of OUTPUTS. A built-in world does so every {period:.4g} s.
+If it has loops it remembers from call to call, so reset() it before each episode.
 """
-
-from __future__ import annotations
 
 from math import exp, sin
 
@@ -56,13 +56,28 @@ ACTIONS = {}
 '''
 
 
+def _without_types(function: Any) -> str:
+    """Its source, less the annotations, whose names the module would have to import."""
+    (definition,) = ast.parse(inspect.getsource(function)).body
+    assert isinstance(definition, ast.FunctionDef)
+    definition.returns = None
+    for argument in definition.args.args:
+        argument.annotation = None
+    return ast.unparse(definition)
+
+
 def module_source(network: Network, description: Description) -> str:
     state, weights = (
         "\n    ".join(textwrap.wrap(str(row), 100, break_on_hyphens=False))
         for row in state_and_weights(network)
     )
     copied: list[Any] = [flattened, numbers, *([inputs_of, action_of] if description.spaces else [])]
-    code = [*(inspect.getsource(one).rstrip() for one in copied), FUNCTIONS, forward_source(network)]
+    code = [forward_source(network)]
+    for function in reversed(FUNCTIONS.split("\n\n\n")):  # Each comes after those that it calls.
+        name = function.removeprefix("def ").partition("(")[0]
+        if any(re.search(rf"\b{name}\(", caller) for caller in code):
+            code.insert(0, function)
+    code[:0] = map(_without_types, copied)
     text = MODULE.format(
         **description._asdict(), release=__version__, state=state, weights=weights, code="\n\n\n".join(code)
     )

@@ -10,6 +10,8 @@ from .network import Network
 
 COLUMN, ROW, RADIUS, MARGIN, LETTER = 120, 32, 8, 22, 7.5
 """In pixels. LETTER is about the width of one."""
+STAGGER = (-0.2, 0.3, -0.36, 0.12, -0.08, 0.38)
+"""For each hidden column in turn, as a share of the space between its neurons."""
 POSITIVE, NEGATIVE, INK = "#2166ac", "#d6604d", "#222"
 MOST_LINKS = 2000
 """Only the strongest are drawn, since more would be a blur."""
@@ -53,7 +55,7 @@ def network_svg(network: Network, inputs: list[str], outputs: list[str]) -> str:
     columns = _columns(network, links)
     left, right = (MARGIN + LETTER * max(map(len, names)) for names in ([*inputs, "bias"], outputs))
     span = max(COLUMN * (len(columns) - 1), 2 * COLUMN)
-    rows = max(map(len, columns))
+    rows = max(map(len, columns)) + 0.6 * min(len(columns) - 2, 6)
     width, height = left + span + right + 2 * RADIUS, ROW * rows + 2 * MARGIN
     places = {
         slot: (
@@ -63,6 +65,10 @@ def network_svg(network: Network, inputs: list[str], outputs: list[str]) -> str:
         for x, slots in enumerate(columns)
         for y, slot in enumerate(slots)
     }
+    # Hidden neurons in a level row would hide the links that pass them.
+    for x, slots in enumerate(columns[1:-1]):
+        shift = STAGGER[x % len(STAGGER)] * ROW * rows / len(slots)
+        places |= {slot: (places[slot][0], places[slot][1] + shift) for slot in slots}
     shapes = [f'<rect width="{width:g}" height="{height:g}" rx="6" fill="white"/>']
     shown = sorted(links, key=lambda link: abs(link.weight))[-MOST_LINKS:]
     strongest = (abs(shown[-1].weight) if shown else 0.0) or 1.0

@@ -21,7 +21,9 @@ class CompileError(ScriptError):
 
     def __init__(self, file: str, line: int, reason: str) -> None:
         super().__init__(
-            file, line, f"{reason}. The episode runs without @evolarium.compiled, only more slowly"
+            file,
+            line,
+            f"{reason}. Remove the decorator: the episode runs without @evolarium.compiled, only more slowly",
         )
 
 

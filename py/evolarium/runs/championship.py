@@ -10,6 +10,7 @@ import numpy as np
 from ..evolution.breeder import AnyIndividual
 from ..evolution.selection import ranking
 from ..kernel import Doubles, Ints
+from ..randomness import Random
 from ..records import Mapped
 from ..worlds.world import Play
 from .evolver import Evolver
@@ -88,6 +89,9 @@ def entries(
             return held + [Entry(one, evolver.scores[place_of[one.id]]) for one in rivals]
     if not held or not math.isfinite(to_beat := float(held[0].scores[0])) or stage.world.has_success_test():
         return held + examined(stage, rivals, seeds, play)
+    if isinstance(stage.world, RacingWorld) and stage.world.racing.race:
+        # If the first few were always the same, and hard, they would put out every rival.
+        seeds = seeds[Random(evolver.recipe.seed, "contest", evolver.generation).permutation(len(seeds))]
     if rivals and _has_slipped(evolver, held[0], play):
         return examined(stage, rivals, seeds, play, math.nextafter(to_beat, -math.inf)) + held
     return held + examined(stage, rivals, seeds, play, to_beat)

@@ -55,7 +55,8 @@ class Destination:
         self._check_writable()
         self._check_contents()
         if self.generation > last_generation:
-            raise self._refusal(f"this run up to generation {self.generation}, which is further")
+            contents = f"a run with these settings up to generation {self.generation}, which is further"
+            raise self._refusal(contents, "go on from that file, ")
 
     def save(self) -> None:
         """If a file that was saved to can take no more, the run goes to a new one, and the error says so."""
@@ -113,8 +114,10 @@ class Destination:
             raise self._refusal("a different run")
         return held.history
 
-    def _refusal(self, contents: str) -> InputError:
-        return InputError(f"{self.path} already holds {contents}; delete it or choose another {self._option}")
+    def _refusal(self, contents: str, first_way: str = "") -> InputError:
+        return InputError(
+            f"{self.path} already holds {contents}; {first_way}delete it or choose another {self._option}"
+        )
 
 
 class Saves:

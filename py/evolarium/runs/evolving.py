@@ -55,7 +55,13 @@ def evolve(
     run.check_world()
     if run.cutoff and run.at_cutoff:
         remark(f"This goes on as a fork, marked at generation {run.generation}: {run.cutoff.reason}.")
-    saves = Saves(Destination(Path(out), run, last, "out=") if out else None)
+    destination = Destination(Path(out), run, last, "out=") if out else None
+    if destination and destination.generation > run.generation:
+        remark(
+            f"{out} holds generation {destination.generation}, and keeps it while this run catches up. "
+            "To go on from there instead, use evolarium.load(path, world).evolve(generations, out=path)."
+        )
+    saves = Saves(destination)
     solved_before = run.solved
     try:
         with Processes(workers) as processes, showing_progress(run, last, progress) as show:
@@ -71,7 +77,9 @@ def evolve(
     except KeyboardInterrupt:
         if not run.generation:
             raise
-        remark(f"Interrupted after generation {run.generation}. The run is whole, and can go on.")
+        remark(
+            f"Interrupted after generation {run.generation}. The run is whole: run.evolve() goes on with it."
+        )
     except BaseException:
         with contextlib.suppress(InputError):  # The first error is the one to mend.
             saves.finish()

@@ -26,7 +26,9 @@ KEPT_ONE_IN = 3
 CLEAR = 3.0
 """A mean is clearly past the target when it is this many standard errors above it."""
 MOST_TIMES_UNSEEN = 16
-"""A mean too near the target to tell is taken as it is after this many times the usual episodes."""
+"""Of `episodes.unseen`. After so many, even a mean that is too near the target to tell is taken as it is."""
+FIRST_DOUBLING = 16
+"""The unseen episodes double in this generation, and again each time that the run's age doubles."""
 
 
 class Racing(Section, frozen=True):
@@ -110,22 +112,30 @@ class RacingWorld(World[None]):
             self.memory.found = drew or not np.array_equal(again, rows[best], equal_nan=True)
         return self.memory.found
 
+    def unseen_count(self, generation: int) -> int:
+        """The more contenders there have been, the luckier the best of them, so their test grows longer."""
+        if not (self.racing.race and self.memory.found):
+            return self.episodes.unseen
+        return self.episodes.unseen * min(1 << (generation // FIRST_DOUBLING).bit_length(), MOST_TIMES_UNSEEN)
+
     def contest(self, player: Player[None], seeds: Ints, to_beat: float, play: Play) -> Doubles:
-        """Its mean scores on the unseen episodes, or on as few as show that it will not beat this fitness."""
-        first, usual = int(seeds[0]), len(seeds)
+        """Its mean scores on these episodes, or on the first few if those show that it has lost.
+
+        The seeds are consecutive numbers in any order.
+        """
+        first, usual, most = int(seeds.min()), len(seeds), MOST_TIMES_UNSEEN * self.episodes.unseen
+        seeds = np.concatenate([seeds, _seeds(first, usual, most)])
         if not self.memory.found:
             row, drew = self.probe(player, first)
             if not drew:
                 return row
         rows: list[list[float]] = []
         while True:
-            total = min(max(2, 2 * len(rows)), usual if len(rows) < usual else MOST_TIMES_UNSEEN * usual)
-            rows += play(
-                [Trial([player], _seeds(first, n, n + 1), (0,)) for n in range(len(rows), total)]
-            ).tolist()
+            total = min(max(2, 2 * len(rows)), usual if len(rows) < usual else most)
+            rows += play([Trial([player], seeds[n : n + 1], (0,)) for n in range(len(rows), total)]).tolist()
             means = [mean(column) for column in zip(*rows, strict=True)]
             fitness, error = means[0], _standard_error([row[0] for row in rows], means[0])
             has_lost = math.isnan(fitness) or fitness + error <= to_beat
             in_doubt = self.target is not None and fitness - CLEAR * error < self.target <= fitness
-            if has_lost or total >= (MOST_TIMES_UNSEEN * usual if in_doubt else usual):
+            if has_lost or total >= (most if in_doubt else usual):
                 return np.array(means, np.float64)

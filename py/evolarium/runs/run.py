@@ -15,7 +15,7 @@ import numpy as np
 
 from ..brains.brain import Brain
 from ..errors import InputError, keeping
-from ..evolution.breeder import AnyIndividual
+from ..evolution.breeder import AnyIndividual, Individual
 from ..evolution.strategy import ScoredGeneration
 from ..kernel import Doubles, Ints
 from ..randomness import Random
@@ -297,8 +297,11 @@ class Run(Evolver):
 
     @property
     def unseen_seeds(self) -> Ints:
-        """The episodes that decide the champion: the same in every generation, and never selected on."""
-        return _unseen_seeds(self.recipe.seed, self.stage.world.episodes.unseen)
+        """The episodes that decide the champion: the same in every generation, and never selected on.
+
+        A world that races adds to them as the run grows older.
+        """
+        return _unseen_seeds(self.recipe.seed, self.stage.world.unseen_count(self.generation))
 
     def _choose_champion(self, play: Play | None) -> bool:
         """Keep the best so far under the rules in force. Gives whether the run is now solved."""
@@ -308,7 +311,8 @@ class Run(Evolver):
         contenders = [one for one in contenders if all(one.id != entry.individual.id for entry in held)]
         past_cutoff = self.cutoff is not None and self.cutoff.generation == self.generation - 1
         new_rules = past_cutoff or self._changes_at(self.generation) or stage.world.has_new_standard
-        if new_rules:  # The champion's scores no longer hold, so it is scored again.
+        if new_rules or stage.world.unseen_count(self.generation - 1) != len(self.unseen_seeds):
+            # The champion's scores no longer hold, so it is scored again.
             held, contenders = [], [*(entry.individual for entry in held), *contenders]
         entries = championship.entries(self, held, contenders, self.unseen_seeds, play)
         best = championship.winner(stage, entries, by_success=self.solved or solver is not None)
@@ -323,7 +327,7 @@ class Run(Evolver):
         seeds = self.unseen_seeds
         return self.stage.replay(individual or self.champion.individual, seeds, episode % len(seeds))
 
-    # The modules behind the next four need Run, or what a page never loads, so they are imported when called.
+    # The modules behind the next five need Run, or what a page never loads, so they are imported when called.
 
     def evolve(
         self,
@@ -349,6 +353,13 @@ class Run(Evolver):
 
         save(self, path)
 
+    def score(self, episodes: int = 100, seed: int = 0) -> dict[str, float]:
+        """The champion's mean scores on new episodes. Those that made it champion flatter it a little."""
+        from .score import score_champion
+
+        with keeping():
+            return score_champion(self, episodes, seed)
+
     def table(self) -> dict[str, list[Any]]:
         """The history as a dict of columns with a row a generation, which `pandas.DataFrame` takes."""
         from .export.table import as_columns
@@ -363,6 +374,8 @@ class Run(Evolver):
 
     def brain(self, individual: AnyIndividual | None = None) -> Brain:
         """A fresh brain of the champion, or of another individual."""
+        if individual is not None and not isinstance(individual, Individual):
+            raise InputError("run.brain() gives the brain, which then takes inputs: run.brain()(inputs)")
         one = individual or self.champion.individual
         return Brain(self.stage.player(one).network, self.stage.world.description(one.body, self.recipe.seed))
 

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..kernel import Doubles
+from ..evolution.breeder import AnyIndividual
+from ..kernel import Doubles, Ints
 from ..randomness import Random
 from ..settings import Setting
 from ..worlds.world import MAX_EPISODES, SCORING, Trial, episode_seeds
@@ -38,12 +39,9 @@ def score(
     `overrides` may change what could change mid-run, such as `world.substeps`.
     `progress` is told the share that is done. `share` may share trials out among workers.
     """
-    EPISODES.read(episodes)
-    SEED.read(seed)
-    champion = run.champion.individual
+    seeds, champion = _seeds(episodes, seed), run.champion.individual
     settings = catalogue(run.recipe.world).amended(run.stage.settings, overrides or {})
     stage = Stage(run.recipe.world, settings, *run.memories[:2])
-    seeds = episode_seeds(SCORING, episodes, Random(seed, "score"))
     trials = stage.world.examine([stage.player(one) for one in run.individuals], seeds)
     batch, rows = max(1, EPISODES_A_BATCH // episodes), []
     for first in range(0, len(trials), batch):
@@ -52,11 +50,25 @@ def score(
         if progress:
             progress(min(1.0, (first + batch) / len(trials)))
     population = scores_by_player(trials, np.concatenate(rows), len(run.individuals))
-    of_champion = _means(stage, stage.examine([champion], seeds))
-    if "invalid" in of_champion:
-        each = (stage.examine([champion], seeds[n : n + 1])[0, 0] for n in range(episodes))
-        of_champion["invalid episodes"] = sum(not np.isfinite(fitness) for fitness in each)
-    return {"champion": of_champion, "population": _means(stage, population)}
+    return {"champion": _of_one(stage, champion, seeds), "population": _means(stage, population)}
+
+
+def score_champion(run: Run, episodes: int, seed: int) -> dict[str, float]:
+    return _of_one(run.stage, run.champion.individual, _seeds(episodes, seed))
+
+
+def _seeds(episodes: int, seed: int) -> Ints:
+    return episode_seeds(
+        SCORING, int(str(EPISODES.read(episodes))), Random(int(str(SEED.read(seed))), "score")
+    )
+
+
+def _of_one(stage: Stage, individual: AnyIndividual, seeds: Ints) -> dict[str, float]:
+    means = _means(stage, stage.examine([individual], seeds))
+    if "invalid" in means:
+        each = (stage.examine([individual], seeds[n : n + 1])[0, 0] for n in range(len(seeds)))
+        means["invalid episodes"] = sum(not np.isfinite(fitness) for fitness in each)
+    return means
 
 
 def _means(stage: Stage, scores: Doubles) -> dict[str, float]:

@@ -211,6 +211,10 @@ class World(Part, ABC, Generic[B]):
         """Trials that score each player against a fixed standard, for the champion and for `score`."""
         return Solos(players, seeds).as_list()
 
+    def unseen_count(self, generation: int) -> int:
+        """How many episodes decide the champion in this generation."""
+        return self.episodes.unseen
+
     @property
     def has_new_standard(self) -> bool:
         """Whether what `examine` scores against has changed since the generation before."""

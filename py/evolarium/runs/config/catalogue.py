@@ -49,9 +49,11 @@ OWN_WORLDS: dict[tuple[str, str], type[World[Any]]] = {}
 def unknown(what: str, name: object, known: Iterable[str], key: str | None = None) -> InputError:
     names = list(known)
     close = difflib.get_close_matches(str(name)[:100], names, 1)
+    alike = [one for one in names if one[:3] == str(name)[:3]]
+    close = close or (alike if len(alike) == 1 else [])
     hint = f"did you mean {close[0]}?" if close else f"there are {', '.join(names)}"
     if not close and len(names) > 12:
-        hint = "`evolarium settings` lists them"
+        hint = "`evolarium settings WORLD` lists them, and so does a run's `settings` in Python"
     return InputError(f"there is no {what} {repr(name)[:60]}; {hint}", key)
 
 
@@ -104,6 +106,10 @@ def find_world(name: str, code: str = "") -> type[World[Any]]:
         return namesakes[-1]
     if name.endswith((OWN_ENDING, FUNCTION_ENDING)) or name.startswith(GYM_PREFIX) or name == POPULATION:
         raise lacking_code(name)
+    if re.fullmatch(r"[\w/-]{1,100}-v\d+", name):
+        raise InputError(
+            f"there is no world {name!r}; for the Gymnasium environment, write {GYM_PREFIX}{name}"
+        )
     if name not in WORLDS:
         raise unknown("world", name, WORLDS)
     return WORLDS[name]

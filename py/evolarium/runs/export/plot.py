@@ -7,7 +7,7 @@ from typing import Any
 from ...errors import optional_module
 
 PANELS = {
-    "fitness": {"best": "best", "mean": "mean", "unseen": "champion, on unseen episodes"},
+    "fitness": {"best": "best", "mean": "mean", "unseen": "champion"},
     "species": {"species": "species"},
     "mean size": {"links": "links", "neurons": "neurons"},
 }
@@ -17,7 +17,7 @@ PANELS = {
 def plot(table: dict[str, list[Any]], title: str) -> Any:
     pyplot = optional_module("matplotlib.pyplot", "plot")
     figure, panels = pyplot.subplots(
-        len(PANELS), sharex=True, figsize=(7, 6), height_ratios=[2.5, 1, 1], layout="constrained"
+        len(PANELS), sharex=True, figsize=(7, 6.5), height_ratios=[2.5, 1, 1], layout="constrained"
     )
     figure.suptitle(title, parse_math=False)
     marker = "o" if len(table["generation"]) <= 10 else ""
@@ -27,7 +27,9 @@ def plot(table: dict[str, list[Any]], title: str) -> Any:
         panel.set_ylabel(name)
         panel.grid(alpha=0.3)
         if len(labels) > 1:
-            panel.legend(frameon=False)
+            panel.legend(
+                frameon=False, ncols=len(labels), loc="lower left", bbox_to_anchor=(0, 1), borderpad=0
+            )
     for panel in panels[1:]:
         panel.set_ylim(0, 1.1 * panel.get_ylim()[1])
         panel.locator_params(integer=True, min_n_ticks=1)

@@ -6,6 +6,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from ...scores import to_text
+from ..config.catalogue import POPULATION
 
 if TYPE_CHECKING:
     from ..run import Run
@@ -15,7 +16,8 @@ def as_line(run: Run) -> str:
     if not run.generation:
         return "no generation yet"
     scores = ", ".join(f"{name} {to_text(value)}" for name, value in run.champion.scores.items())
-    return f"generation {run.generation}{', solved' * run.solved}; the champion has {scores}"
+    where = "" if run.recipe.world == POPULATION else " on the episodes that chose it"
+    return f"generation {run.generation}{', solved' * run.solved}; the champion has {scores}{where}"
 
 
 def as_html(run: Run) -> str:

@@ -120,7 +120,8 @@ class OwnWorld(DeclaredWorld, RacingWorld):
         for name in names:
             if not is_number(scores.get(name)):
                 cause = f"episode must return a number for {name}, and it returned {repr(result)[:100]}"
-                raise self.script.fault("episode", cause)
+                hint = f'. A dict needs the key "{name}"' if name not in scores else ""
+                raise self.script.fault("episode", cause + hint)
         if extra := [name for name in scores if name not in names]:
             lacks = "it did not return at first" if self.script.function_line else "is not in MEASURES"
             raise self.script.fault("episode", f"episode returned {extra[0]!r}, which {lacks}")

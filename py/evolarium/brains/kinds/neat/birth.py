@@ -50,7 +50,12 @@ class Founders:
             order = np.array([gene[0] for gene in genes], np.int32).argsort(kind="stable").astype(np.int32)
             last = self._last = ports[:3], pack(*unlinked(*ports[:3]).fields[:3], genes), order
         _, genome, order = last
-        return with_values(genome, _first_weights(len(order), structure, rng).take(order), genome.enabled)
+        weights = _first_weights(len(order), structure, rng).take(order)
+        if structure.bias_scale != 1:
+            weights[np.equal(genome.sources, BIAS)] *= structure.bias_scale
+        if structure.zero_share:
+            weights[rng.some(len(weights), structure.zero_share)] = 0.0
+        return with_values(genome, weights, genome.enabled)
 
 
 def links_at_birth(inputs: int, outputs: int, structure: Structure) -> int:

@@ -39,6 +39,14 @@ class Structure(Section, frozen=True):
     spread: Annotated[
         float, About("Range of new weights", "A weight is drawn from minus this to plus this.", 0, 10)
     ] = 1.0
+    bias_scale: Annotated[float, About(
+        "Scale of a founder's bias", "It is drawn from this share of that range.",
+        0, 1, live=False, when=when("neat.bias", "node", "neuron"),
+    )] = 1.0  # fmt: skip
+    zero_share: Annotated[float, About(
+        "Weights that start at 0", "The share of a founder's that do, so that each heeds a few inputs.",
+        0, 1, live=False,
+    )] = 0.0  # fmt: skip
     new_link_scale: Annotated[float, About(
         "Scale of a new link", "A link that mutation adds draws its weight from this many times that range.",
         0, 10, when=when("neat.new_link"),
