@@ -31,7 +31,7 @@ def difference(run: Run, stored_code: str) -> str:
     scores = scores_by_player(trials, rows, len(run.individuals))
     same = np.array_equal(scores, run.scores, equal_nan=True)
     if not same and world.script.function_line:  # Its hash leaves out the classes and constants that it uses.
-        return f"{world.name} no longer gives the scores that it gave, so it or something that it uses has changed"
+        return f"{world.name} gives other scores than it did, so it or something that it uses has changed"
     if not edited and not same:
         return f"{world.name} is unchanged, but its scores do not repeat. {WHY_NOT_REPEATABLE}"
     if not edited:
