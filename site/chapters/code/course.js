@@ -29,6 +29,12 @@ export default class extends Widget {
   #answers = new Drafts("course");
   #runner = new Runner(() => {
     this.state = this.#runner.busy ? "running" : "ready";
+    if (this.#wantsToWatch && this.#runner.phase === "running" && this.#runner.champion) {
+      this.#wantsToWatch = false;
+      requestAnimationFrame(() =>
+        this.querySelector(".own-results > *")?.scrollIntoView({ block: "nearest" }),
+      );
+    }
   });
   /** @type {{of: string, praise?: string, failure?: Failure} | undefined} What came of the last Check or evolution. */
   #outcome;
@@ -37,6 +43,8 @@ export default class extends Widget {
   /** @type {Drafts["shown"] | undefined} What Undo brings back. */
   #replaced;
   #isChecking = false;
+  /** Until the snake has been brought into view. */
+  #wantsToWatch = false;
 
   /** Only Check needs a Python. */
   connect() {
@@ -146,6 +154,7 @@ export default class extends Widget {
       sandbox.call("own.course.program", { answers: this.#sources }),
     );
     this.#program = program ?? this.#program;
+    this.#wantsToWatch = true;
     if (program) await this.#runner.run(this.#task, program.generations);
     const failure = this.#failure(exercise);
     if (failure || !this.#outcome?.praise) this.#outcome = { of: exercise.id, failure };

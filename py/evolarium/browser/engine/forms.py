@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from evolarium.browser.rpc import exposed
-from evolarium.runs.config.catalogue import catalogue
+from evolarium.runs.config.catalogue import FORMULA_CODE, catalogue
 from evolarium.runs.config.choices import choices_behind, choose, defaults_with
 from evolarium.runs.config.operators import names_of, replaces
 from evolarium.runs.config.settings_file import read_settings
@@ -17,6 +17,8 @@ Values = dict[str, Any] | None
 
 def about(world: type[World[Any]]) -> dict[str, Any]:
     facts = {name: getattr(world, name) for name in ("name", "title", "summary", "measures", "presets")}
+    if world.code.startswith(FORMULA_CODE):
+        facts["title"] += " with a formula"
     return facts | {"bodies": world.body_type is not None, "solvable": world.solver is not World.solver}
 
 

@@ -92,7 +92,7 @@ export function results(widget, runner, current) {
     ${Number.isNaN(scores.fitness) ? html`<p class="help">No contender had a valid score on all the unseen episodes, so the champion has none.</p>` : nothing}
     ${invalidScores(history)}
     ${saveError ? html`<p class="notice" role="alert">${saveError}</p>` : nothing}
-    <div class="row">
+    <div class="row own-actions">
       ${button("Open in the Lab", () => widget.attempt(() => runner.openInLab()), { icon: "open", once: true })}
       ${button("Save the run", () => widget.attempt(save), { once: true })}
     </div>`;
