@@ -148,7 +148,7 @@ def test_a_student_takes_the_course_and_hands_in_one_file(open_page):
         expect(link).to_have_attribute("href", f"{open_page.site.url}code/?course.exercise={id}#course")
         write(course, answer)
         press(course, "Check")
-        expect(course.get_by_text("Passed.")).to_be_visible()
+        expect(course.get_by_text("Passed.", exact=True)).to_be_visible()
         if id != "snake":
             press(course, "Next exercise")
     expect(course.get_by_role("img", name="The champion of generation")).to_be_visible()

@@ -8,8 +8,10 @@ from playwright.sync_api import expect
 
 from evolarium import load
 from evolarium.publish.files import EXAMPLES
+from evolarium.publish.server import SiteHandler
 from support.editor import TINY, box, command, digest, downloaded, expect_code, run, sandboxes, status, write
 from support.frames import address
+from support.site import serving
 from support.widgets import press
 
 TELLTALE = "print('It ran.') or 0"
@@ -106,7 +108,7 @@ def test_a_faulty_operator_gets_a_message_and_loses_nothing(page, wrong, message
 
 
 def test_an_operator_that_never_returns_says_so_and_stop_names_its_line(page):
-    run(page, operators("print('Here I go.')\n    while True: pass"), "generation 2")
+    run(page, operators("print('Here I go.', end='')\n    while True: pass"), "generation 2")
     expect(printed(page)).to_have_text("Here I go.")
     expect(page.get_by_text("The code has not returned for a few seconds")).to_be_visible()
     page.get_by_label("Seed", exact=True).fill("refused")
@@ -127,7 +129,6 @@ def test_an_operator_that_never_returns_says_so_and_stop_names_its_line(page):
         ("pen.circle(x, 0, 1", "Line 6: SyntaxError"),
         ("print('<b>hello'); 1 / 0", "Line 6: ZeroDivisionError"),
         ("raise KeyboardInterrupt", "Line 6: KeyboardInterrupt"),
-        ("__import__('js').indexedDB.open('evolarium-figures')", "Line 6: .*SecurityError"),
     ],
 )
 def test_a_fault_is_shown_at_its_line(page, wrong, message):
@@ -135,6 +136,35 @@ def test_a_fault_is_shown_at_its_line(page, wrong, message):
     expect(page.get_by_role("alert")).to_contain_text(re.compile(message))
     expect(page.locator(".faulty")).to_have_text(wrong)
     assert printed(page).all_text_contents() == ["<b>hello\n"] * ("print" in wrong)
+
+
+PRYING = """from pyodide.code import run_js
+
+def attempt(script):
+    try:
+        return run_js(script)
+    except Exception:
+        return "refused"
+
+request = "{ const r = new XMLHttpRequest(); r.open('GET', 'URL', false); r.send() }"
+print(*map(attempt, ["origin", "indexedDB.open('evolarium-figures')", "caches.keys()", request]))
+run_js("fetch('URL', {mode: 'no-cors', credentials: 'include'}).catch(() => {})")
+"""
+
+
+def test_code_reaches_neither_the_stored_runs_nor_a_server(page, site, open_module_page):
+    asked = []
+
+    class Noting(SiteHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            super().do_GET()
+
+    with serving(site.folder, Noting) as server:
+        run(page, PRYING.replace("URL", f"{server.url}licences.txt") + TINY, "Finished")
+    assert asked == []
+    expect(printed(page)).to_have_text("null refused refused refused")
+    assert all("Content Security Policy" in fault for fault in open_module_page.take_faults())
 
 
 def world(score):
