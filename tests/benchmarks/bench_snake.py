@@ -18,7 +18,7 @@ from evolarium.worlds.world import SCORING, episode_seeds
 SECONDS = 300
 SEEDS = untuned_seeds("snake")
 GENERATIONS = 75
-LEVEL, GIVE_UP = 93, 360
+LEVEL, GIVE_UP = 93, 280
 """The score has levelled off once the champion reaches this length, of the 99 that fill the board."""
 MORE_GENERATIONS, SEEDS_THAT_GO_ON = 600, 2
 

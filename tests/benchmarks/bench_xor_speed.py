@@ -38,10 +38,10 @@ def solve(run):
     return run.solved, len(seconds), sum(seconds)
 
 
-def side_by_side(name, ours, theirs):
+def side_by_side(name, ours, theirs, times=1):
     yield Row(f"{name}: ours", ours, "ms")
     yield Row(f"{name}: neat-python", theirs, "ms")
-    yield Row(f"{name}: theirs over ours", theirs / ours, "times", at_least=1)
+    yield Row(f"{name}: theirs over ours", theirs / ours, "times", at_least=times)
 
 
 def until_solved():
@@ -68,7 +68,7 @@ def until_solved():
 def measure(bench):
     our_run(1).step()  # This compiles the kernels.
     small, large = ms_a_generation(150, SEEDS), ms_a_generation(1500, SEEDS[:2])
-    yield from side_by_side(f"A generation of 150, in the first {GENERATIONS}", *small)
-    yield from side_by_side(f"A generation of 1,500, in the first {GENERATIONS}", *large)
+    yield from side_by_side(f"A generation of 150, in the first {GENERATIONS}", *small, 4)
+    yield from side_by_side(f"A generation of 1,500, in the first {GENERATIONS}", *large, 8)
     yield Row("Our cost of ten times the population", large[0] / small[0], "times", at_most=13)
     yield from until_solved()

@@ -27,7 +27,8 @@ SEED = Setting(
 LISTED_SHARE = 0.75
 FIRST_RELEASE = "0.1.0"
 FIRST_RELEASE_DEFAULTS: Mapping[str, Mapping[str, Value]] = {
-    "xor": {"crossover.rate": 0.1},
+    "xor": {"crossover.rate": 0.1, "neat.new_link": 0.65, "neat.split": 0.07},
+    "poles": {"species.survival": 0.1},
     "snake": {"neat.split": 0.01, "mutation.weight_size": 0.2, "species.survival": 0.2},
 }
 """By world, those that have changed since. Its links leave them out, and its listings have them."""

@@ -25,7 +25,7 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "crossover.rate": 0.5,
         "crossover.method": "interpolation",
         "species.target": 3,
-        "species.survival": 0.1,
+        "species.survival": 0.05,
     }
 }
 # The fitness pays for calm from one start, and a brain tuned finely to that start fails the test from the
