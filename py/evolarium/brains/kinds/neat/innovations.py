@@ -23,6 +23,9 @@ class Innovations(msgspec.Struct, dict=True):
     splits: list[int] = []
     """The link whose splitting made hidden neuron 1, 2, ..."""
 
+    def copy(self) -> Innovations:
+        return Innovations(self.links.copy(), self.splits.copy())
+
     def as_it_is(self) -> dict[str, Mapped[Any]]:
         """It encodes as the table does now. The lists only grow, so nothing has to be copied."""
         return {"links": Mapped(tuple, self.links), "splits": Mapped(int, self.splits)}
