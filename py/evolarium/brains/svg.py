@@ -66,8 +66,8 @@ def network_svg(network: Network, inputs: list[str], outputs: list[str]) -> str:
         for y, slot in enumerate(slots)
     }
     # Hidden neurons in a level row would hide the links that pass them.
-    for x, slots in enumerate(columns[1:-1]):
-        shift = STAGGER[x % len(STAGGER)] * ROW * rows / len(slots)
+    for depth, slots in enumerate(columns[1:-1]):
+        shift = STAGGER[depth % len(STAGGER)] * ROW * rows / len(slots)
         places |= {slot: (places[slot][0], places[slot][1] + shift) for slot in slots}
     shapes = [f'<rect width="{width:g}" height="{height:g}" rx="6" fill="white"/>']
     shown = sorted(links, key=lambda link: abs(link.weight))[-MOST_LINKS:]
