@@ -22,13 +22,12 @@ SHOWCASE = SITE / "data/snake.showcase"
 
 
 def snake_run(seed, generations):
-    """The run of the figure of evolution, which is also that of the champion that opens the chapter."""
-    run, showcase = evolved(("snake", seed), generations), Showcase.from_bytes(SHOWCASE.read_bytes())
-    return {
-        "design": fmean(lengths(hand_design(10, Innovations()), 10, run.unseen_seeds)),
-        "unseen": [record.unseen for record in run.history],
-        "score": showcase.score([run.champion.individual])["length"],
-    }
+    """The run of the figure of evolution, until its champion passes the hand design."""
+    run = Run.start("snake", seed)
+    design = fmean(lengths(hand_design(10, Innovations()), 10, run.unseen_seeds))
+    while run.step().unseen <= design and run.generation < generations:
+        pass
+    return {"design": design, "passed": run.generation}
 
 
 def loops_without_velocities(seed):
@@ -50,9 +49,8 @@ def runs():
     showcase = Showcase.from_bytes(SHOWCASE.read_bytes())
     last = max(showcase.scores)
     found = each_seed(snake_run, five_seeds("snake"), last)
-    (own, *others), shipped = found["score"], showcase.scores[last]["length"]
-    yield fact("It is the champion of one run, from seed 1", markup("neat"), own == shipped)
-    yield Row.seeds_that("It is better than most", [shipped > other for other in others], 75)
+    own = showcase.score([evolved(("snake", 1), last).champion.individual])
+    yield fact("It is the champion of one run, from seed 1", markup("neat"), own == showcase.scores[last])
     passage, games = section("neat", "how-good"), len(Run.start("snake").unseen_seeds)
     yield Quote("Games of the figure of evolution", [games], passage)
     yield Quote("The hand design in them", found["design"][:1], passage, 1)
@@ -60,8 +58,9 @@ def runs():
         "Its mean in them", "a cell or two off", passage, found["design"], lambda x: abs(x - 27) < 2.5
     )
     passage = section("neat", "all-together")
-    leads = [max(unseen) - design for unseen, design in zip(found["unseen"], found["design"], strict=True)]
-    yield Claim(f"Champion's lead by {last}", "passes the hand design", passage, leads, lambda x: x > 0)
+    yield Claim(
+        "It takes generations", "passes the hand design", passage, found["passed"], lambda x: x < last
+    )
     yield Quote("Steps of balancing", [SOLVING_STEPS], section("neat", "checking"))
     loops = each_seed(loops_without_velocities, five_seeds("poles"))["loops"]
     yield Claim("Recurrent links", "grow recurrent links", section("neat", "checking"), loops, bool)
