@@ -10,6 +10,7 @@ from ..brains.kind import BatchKind, Kind, Ports
 from ..kernel import Doubles
 from ..randomness import Random
 from ..records import records
+from .selection import truncation
 
 if TYPE_CHECKING:
     from .strategy import ScoredGeneration
@@ -123,4 +124,6 @@ class Breeder:
         return self.kind.distances([row.genome for row in rows], [column.genome for column in columns])
 
     def picker(self, last: ScoredGeneration, method: Callable[[int, Random], int]) -> Pick:
+        if method is truncation:  # The same draw, in fewer calls.
+            return lambda places, rng: rng.pick(places)
         return lambda places, rng: places[method(len(places), rng)]

@@ -30,7 +30,7 @@ def _parse(function: FunctionType) -> tuple[list[ast.stmt], frozenset[str]]:
         lines, first = inspect.getsourcelines(function)
     except OSError:
         raise Refusal(f"the source of {function.__name__} is not available") from None
-    definition = ast.increment_lineno(ast.parse(textwrap.dedent("".join(lines))), first - 1).body[0]
+    definition = ast.parse("\n" * (first - 1) + textwrap.dedent("".join(lines))).body[0]
     if not isinstance(definition, ast.FunctionDef):
         raise Refusal(f"{function.__name__} must be written with def")
     names = (node for node in ast.walk(definition) if isinstance(node, ast.Name))

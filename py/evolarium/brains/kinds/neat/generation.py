@@ -60,8 +60,8 @@ def children(
     words = batch.words.data
     for at, first, last in new_neurons.reshape(-1, 3).tolist():
         words[at] = table.neuron(words[at], taken=words[first:last])
-    for at, source, target in zip(*new_genes.reshape(-1, 3).T.tolist(), strict=True):
-        words[at] = table.link(words[source], words[target])
+    at, sources, targets = new_genes.reshape(-1, 3).transpose()
+    batch.words[at] = list(map(table.link, batch.words[sources].tolist(), batch.words[targets].tolist()))
     packed, packed_cuts, encoded, encoded_cuts = _finish(batch, activation_of(structure))
     return from_batch(_pieces(packed, packed_cuts), map(Raw, _pieces(encoded, encoded_cuts)))
 

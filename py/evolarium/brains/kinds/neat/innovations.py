@@ -44,9 +44,9 @@ class Innovations(msgspec.Struct, dict=True):
     def link(self, source: int, target: int) -> int:
         """The innovation number of the link between two nodes: the next free one, if it is new."""
         ends = (source, target)
-        number = self._number_of.setdefault(ends, len(self.links) + 1)
-        if number > len(self.links):
+        if (number := self._number_of.get(ends)) is None:
             self.links.append(ends)
+            number = self._number_of[ends] = len(self.links)
         return number
 
     def neuron(self, link: int, taken: Container[int]) -> int:
