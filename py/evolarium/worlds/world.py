@@ -115,6 +115,13 @@ def first_networks(trials: Sequence[Trial[Any]]) -> list[Network]:
     return cast(list[Network], networks_of(players))
 
 
+def first_players(trials: Sequence[Trial[B]]) -> tuple[list[Network], list[B], list[Ints]]:
+    """`first_networks`, with those players' bodies and their trials' seeds."""
+    if isinstance(trials, Solos) and isinstance(players := cast(Any, trials.players), Players):
+        return first_networks(trials), list(players.bodies), [trials.seeds] * len(trials)
+    return first_networks(trials), [one.players[0].body for one in trials], [one.seeds for one in trials]
+
+
 class Replay(NamedTuple):
     """One episode, for a painter."""
 

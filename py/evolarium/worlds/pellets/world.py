@@ -16,7 +16,7 @@ from ...randomness import Random
 from ...settings import Range
 from ..lanes import collect, deal
 from ..springs import longest_step
-from ..world import Episodes, Player, Replay, Trial, World
+from ..world import Episodes, Player, Replay, Trial, World, first_players
 from . import drawing, heredity, senses
 from .body import DAMPING, LEAST_MASS, STIFFNESS, Body
 from .episode import BLEW_UP, FLEW_OFF, FRAMES_A_SECOND, Creature, Tally, advance, begin, score
@@ -50,11 +50,13 @@ def _write_scores(tally: Tally, task: Task, row: LaneArray) -> None:
 
 
 @kernel
-def play(entries: list[Entry], task: Task, control: Control) -> Doubles:
-    means = zeros(Doubles, len(entries) * COLUMNS)
+def play(
+    networks: list[Network], bodies: list[Body], all_seeds: list[Ints], task: Task, control: Control
+) -> Doubles:
+    means = zeros(Doubles, len(bodies) * COLUMNS)
     seeds, row = zeros(Ints, LANES), zeros(LaneArray, COLUMNS)
-    for place in range(len(entries)):
-        network, body, episodes = entries[place]
+    for place in range(len(bodies)):
+        network, body, episodes = networks[place], bodies[place], all_seeds[place]
         for first in range(0, len(episodes), LANES):
             deal(episodes, first, seeds)
             creature, tally = begin(network, body, seeds, task)
@@ -145,8 +147,7 @@ class Pellets(World[Body]):
         drawing.check_body(body, self.limits)
 
     def play(self, trials: list[Trial[Body]]) -> Doubles:
-        entries = [Entry(*trial.players[0], trial.seeds) for trial in trials]
-        return play(entries, self.task, self.control).reshape(-1, COLUMNS)
+        return play(*first_players(trials), self.task, self.control).reshape(-1, COLUMNS)
 
     def start(self, player: Player[Body], seed: int) -> tuple[Creature, Tally]:
         """An episode's opening state, for `resume`."""
