@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import evolarium
+from evolarium.library.worlds import world_for
 from evolarium.runs.past import Recomputation
 
 SETTINGS = {"population": 27, "episodes.count": 8, "episodes.race": True, "episodes.unseen": 16}
@@ -48,6 +49,22 @@ def test_only_the_best_play_again_and_nobody_gains_by_being_spared():
     assert set(later) == set(sorted(first)[-9:]) and later[max(first)] >= 7
     assert np.array(first)[np.argsort(run.scores[:, 0], kind="stable")].tolist() == sorted(first)
     assert Recomputation(run, 1).finish().digest == run.history[0].digest
+
+
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_one_that_is_spared_never_scores_more_than_it_earned(seed):
+    earned = {}
+
+    def episode(brain, random):
+        output, luck = brain([0.1, -0.2])[0], random.random()
+        earned.setdefault(output, []).append(output + 100 * luck)
+        return output + 100 * luck
+
+    run = evolarium.Run.start(world_for(episode, 2, 1), seed, overrides=SETTINGS)
+    earned.clear()
+    run.step()
+    for one, score in zip(run.individuals, run.scores[:, 0], strict=True):
+        assert score <= max(earned[run.brain(one)([0.1, -0.2])[0]])
 
 
 def test_a_stated_count_of_episodes_is_played_by_all():

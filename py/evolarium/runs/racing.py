@@ -80,7 +80,9 @@ class RacingWorld(World[None]):
         return [Trial(one, seeds[:1], place) for one, seeds, place in trials] if self.racing.race else trials
 
     def follow_up(self, trials: list[Trial[None]], rows: Doubles, play: Play) -> tuple[Doubles, int]:
-        """In an episode that it was spared, an individual counts as the worst of those that played it."""
+        """One that is left out keeps its mean, or less if the later episodes were so hard that it would
+        otherwise overtake those that played them.
+        """
         count = self.episodes.count
         if not self.racing.race or not self._has_luck(trials, rows):
             return rows, 0
@@ -97,7 +99,7 @@ class RacingWorld(World[None]):
             new = play([trials[n]._replace(seeds=_seeds(trials[n].seeds[0], played, total)) for n in places])
             later = means.copy()
             if (scored := new[np.isfinite(new[:, 0]), 0]).size:
-                later[:, 0] = scored.min()
+                later[:, 0] = np.minimum(means[:, 0], scored.min())
             later[places] = new
             with np.errstate(invalid="ignore"):
                 means = np.where(later == means, means, played / total * means + (1 - played / total) * later)
