@@ -13,8 +13,8 @@ USUAL_COUNT, SLOW_COUNT = 20, 10
 """The fewest seeds of a learning figure, and the fewest where one seed takes over a minute."""
 
 FIRST_UNTUNED = {
-    **dict.fromkeys(("pellets", "snake", "poles", "ecosystem", "gym"), 1001),
-    **dict.fromkeys(("volleyball", "xor", "walker", "maze"), 2001),
+    **dict.fromkeys(("pellets", "snake", "poles", "ecosystem"), 1001),
+    **dict.fromkeys(("volleyball", "xor", "walker", "maze", "gym"), 2001),
     "games": 3001,
 }
 """No seed from this one up played a part in tuning the world's settings."""

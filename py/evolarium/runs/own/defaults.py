@@ -32,7 +32,7 @@ NEAT: Values = {
 SPREAD_OF_A_SUM, NUDGE_TO_SPREAD = 14.0, 0.43
 """A new weight's range is the first over the root of the number of sources, so that sums keep their size."""
 NEAT_FOR_CHOICES: Values = {
-    "population": 60,
+    "population": 120,
     "neat.spread": 1.0,
     "neat.halvings": 2,
     "neat.new_link": 0.3,
