@@ -21,6 +21,11 @@ export function clearParameters(id) {
   for (const name of names) setParameter(name, null);
 }
 
+/** Have the address lead to a figure, without scrolling to it now. @param {string} id */
+export function pointAt(id) {
+  if (id) history.replaceState(history.state, "", Object.assign(new URL(location.href), { hash: id }));
+}
+
 export function writeAddress() {
   clearTimeout(timer);
   [timer, writtenAt] = [0, performance.now()];

@@ -5,7 +5,7 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import * as language from "@codemirror/language";
-import { Compartment, EditorState, StateEffect, StateField } from "@codemirror/state";
+import { Compartment, countColumn, EditorState, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
 import { html, nothing } from "lit-html";
@@ -44,6 +44,18 @@ const faultyLine = StateField.define({
     return Decoration.set(start === null ? [] : Decoration.line({ class: "faulty" }).range(start));
   },
   provide: (field) => EditorView.decorations.from(field),
+});
+
+/** In columns. The rest of a wrapped line starts half a level further in than the line, so it looks like no block. */
+const [HANG, DEEPEST_HANG] = [2, 18];
+const hangingIndents = EditorView.decorations.compute(["doc"], ({ doc, tabSize }) => {
+  const marks = Array.from({ length: doc.lines }, (_, place) => {
+    const { from, text } = doc.line(place + 1);
+    const indent = countColumn(text, tabSize, text.length - text.trimStart().length);
+    const style = `--hang: ${Math.min(indent + HANG, DEEPEST_HANG)}ch`;
+    return Decoration.line({ attributes: { style } }).range(from);
+  });
+  return Decoration.set(marks);
 });
 
 class CodeEditor extends HTMLElement {
@@ -100,7 +112,7 @@ class CodeEditor extends HTMLElement {
       keymap.of([{ key: "Mod-Enter", run }, ...defaultKeymap, ...historyKeymap]),
       [pythonLanguage, language.indentUnit.of("    "), language.indentOnInput(), language.bracketMatching()],
       [language.syntaxHighlighting(COLOURS), highlightSpecialChars(), faultyLine],
-      [lineNumbers(), history(), EditorView.lineWrapping],
+      [lineNumbers(), history(), EditorView.lineWrapping, hangingIndents],
       // A dropped file is for the page to open, and CodeMirror would paste it in as well.
       EditorView.domEventHandlers({ drop: ({ dataTransfer }) => dataTransfer?.types.includes("Files") }),
       EditorView.updateListener.of(({ docChanged, state }) => {

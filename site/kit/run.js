@@ -115,11 +115,18 @@ export default class Run extends Widget {
   get #recipe() {
     const { world, seed, preset, settings } = this.values;
     const operators = this.own?.inUse?.files[0].text;
-    return { world, seed, preset, operators, base: settings, settings: this.#entered.get(settings) };
+    const base = operators ? { ...this.settingsFor(operators), ...settings } : settings;
+    return { world, seed, preset, operators, base, settings: this.#entered.get(settings) };
+  }
+
+  /** Settings that suit a reader's operators, unless they have set others. @param {string} _code */
+  settingsFor(_code) {
+    return {};
   }
 
   async #open() {
-    const { world, preset, base, settings: entered } = this.#recipe;
+    const { world, preset, settings: entered } = this.#recipe;
+    const base = this.values.settings;
     const engine = await figureEngine();
     await this.run.open(this.#recipe, { code: this.own?.inUse });
     // What the reader's own edit has switched off is no mistake, and comes back if the edit is undone.

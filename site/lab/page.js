@@ -142,7 +142,7 @@ export default class Page extends HTMLElement {
       this.#picks = 0;
       this.#panes = {
         settings: this.#settings,
-        population: new Population(lab, () => [this.#welcome.worlds(), this.#runs.recent()]),
+        population: new Population(lab, () => [this.#runs.recent(), this.#welcome.worlds()]),
         inspector: new Inspector(lab),
         charts: new Charts(lab),
         family: new Family(lab),

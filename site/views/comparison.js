@@ -35,6 +35,8 @@ export function span({ mean, low, high }, { signed = false } = {}) {
   const needed = Math.max(0, Math.ceil(1.2 - Math.log10(high - low)));
   const digits = needed <= MOST_DECIMALS ? needed : undefined;
   const text = (/** @type {number} */ value) => (signed && value > 0 ? "+" : "") + number(value, digits);
+  // Such as that of a single run.
+  if (low === high) return html`<b>${text(mean)}</b>`;
   return html`<b>${text(mean)}</b> <span class="muted">(${text(low)} to ${text(high)})</span>`;
 }
 

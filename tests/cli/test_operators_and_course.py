@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from evolarium.course import hand_in
+from evolarium.course import EXERCISES, hand_in
 from evolarium.operators import watch
 from evolarium.runs.config.operators import LOADED
 from support.course_answers import MODEL
@@ -83,6 +83,17 @@ def test_check_passes_a_whole_file(evolarium):
         ["ada.py", id, "passed"] for id in MODEL
     ]
     assert evolarium("check ada.py nobody.py")[:2] == (2, "")
+
+
+def test_check_tells_a_syntax_error_from_an_exercise_that_was_not_attempted(evolarium):
+    starts = {one.id: one.start for one in EXERCISES}
+    Path("cat.py").write_text(hand_in(starts | {"nudge": "def nudge_weights(genome, random)\n    pass"}))
+    result = evolarium("check cat.py")
+    assert [line.split(maxsplit=2)[2] for line in result.out.splitlines()] == [
+        "FAILED  line 6: SyntaxError: expected ':'",
+        *["not attempted"] * 6,
+    ]
+    assert result.status == 1
 
 
 def test_check_outlives_loops_and_exits(evolarium):

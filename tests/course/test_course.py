@@ -3,15 +3,20 @@
 import pytest
 
 from evolarium.course import EXERCISES, answers_in, check, check_answer, hand_in, snake
+from evolarium.operators import operators_from_source
+from evolarium.runs.run import Run
 from support.course_answers import ANOTHER, MODEL
 
 NUDGE, PAIR = "link.weight += random.gauss(0, 0.5)", "random.choice(pairs)"
 TOSS, THEIRS = " and random.random() < 0.5", "link.weight = theirs[link.innovation].weight"
 BEST, SPLITTING = "max(drawn, key=lambda one: one.fitness)", "random.random() < 0.03"
 MISTAKES = [
-    ("nudge", "+=", "=", "link 1's 8 was thrown away"),
+    ("nudge", "+=", "=", "this replaces it: a weight of 8 became"),
     ("nudge", "gauss(0, 0.5)", "random()", "went up in 200 of 200"),
-    ("nudge", "0.5", "5", "should be small"),
+    ("nudge", "0.5", "5", "smaller than 1, and these are about 3"),
+    ("nudge", "gauss(0, 0.5)", "randint(-1, 1)", "smaller than 1, and these are about 1.0"),
+    ("nudge", "link.weight +=", "link.wieght +=", "no attribute 'wieght'; did you mean weight?"),
+    ("nudge", "link.weight +=", "link.wieght =", "no attribute 'wieght'; did you mean weight?"),
     ("nudge", "+= random.gauss(0, 0.5)", "*= random.uniform(0.9, 1.1)", "link 2's stayed at 0"),
     ("nudge", NUDGE, "w = link.weight; w += random.gauss(0, 1)", "No weight changed"),
     ("nudge", "link in genome.links", "link in genome.links[:1]", "link 2's stayed"),
@@ -67,7 +72,8 @@ def test_a_right_answer_passes(id, answers):
 @pytest.mark.parametrize("exercise", EXERCISES, ids=MODEL)
 def test_the_starting_code_does_not(exercise):
     verdict = check_answer(exercise.id, MODEL | {exercise.id: exercise.start})
-    assert (verdict.passed, verdict.exercise, verdict.line) == (False, exercise.id, 1)
+    assert (verdict.passed, verdict.exercise, verdict.line) == (False, exercise.id, None)
+    assert exercise.start.split("\n")[-1].startswith("    ")
     assert "Error" not in verdict.message
 
 
@@ -100,3 +106,25 @@ def test_the_file_gives_the_answers_back_and_one_that_is_broken_spoils_no_other(
     file = hand_in(answers)
     assert answers_in(file) == answers
     assert [check(id, file).passed for id in ("select", "nudge", "link")] == [True, False, False]
+    assert check("nudge", file)[1:3] == ("SyntaxError: invalid syntax", 6)
+    assert answers_in(f"import math\n{file}")["select"] == f"import math\n{MODEL['select']}"
+
+
+def test_each_answer_has_its_own_names_in_the_page_the_file_and_a_run():
+    answers = MODEL | {
+        "nudge": "STEP = 0.5" + MODEL["nudge"].replace("0.5", "STEP"),
+        "link": "# Exercise split: a comment\nSTEP = 5" + MODEL["link"],
+        "select": "def distance(): pass" + MODEL["select"],
+    }
+    file = hand_in(answers)
+    for id in ("nudge", "link", "snake"):
+        assert check(id, file) == check_answer(id, answers) == check_answer(id, MODEL)
+    runs = [
+        Run.start("snake", 1, overrides=snake.SETTINGS, operators=operators_from_source(source))
+        for source in (file, "".join(MODEL.values()))
+    ]
+    ours, plain = ([run.step().best for _ in range(6)] for run in runs)
+    assert ours == plain
+    borrowing = answers | {"snake": MODEL["snake"].replace("0.8", "STEP")}
+    for verdict in (check("snake", hand_in(borrowing)), check_answer("snake", borrowing)):
+        assert "name 'STEP' is not defined" in verdict.message

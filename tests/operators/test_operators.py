@@ -247,6 +247,15 @@ def test_a_mutate_that_changes_only_a_copy_is_told_so_once(capsys):
     evolve(operators_from_source(MUTATE + " genome.copy().links[0].weight = 1"), settings={"population": 30})
     (warning,) = capsys.readouterr().err.splitlines()
     assert warning.startswith("operators.py, line 1: mutate changed none of")
+    assert warning.endswith("not a copy.")
+
+
+def test_a_mutate_that_needs_links_is_told_when_there_are_none(capsys):
+    bare = {"population": 30, "neat.wiring": "none", "neat.bias": "none"}
+    evolve(operators_from_source(MUTATE + " for link in genome.links: link.weight += 1"), settings=bare)
+    assert "They have no links yet" in capsys.readouterr().err
+    with pytest.raises(ScriptError, match=r"line 2: IndexError.*this genome has no links yet"):
+        evolve(operators_from_source(MUTATE + " random.choice(genome.links)"), settings=bare)
 
 
 def test_a_helper_may_be_named_like_an_operator_and_a_dict_may_not():

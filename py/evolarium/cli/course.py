@@ -17,6 +17,8 @@ from evolarium.cli.options import AsJson
 from evolarium.course import EXERCISES, Exercise, Verdict
 from evolarium.course import check as check_exercise
 from evolarium.course.checking import FILE
+from evolarium.course.hand_in import untouched
+from evolarium.operators.answers import sections_of
 from evolarium.runs.own.loading import read_script
 from evolarium.runs.parallel.processes import Worker
 
@@ -24,6 +26,7 @@ EVOLVING_FACTOR = 10
 """The last exercise evolves snakes, and has this many times as long."""
 GRACE_SECONDS = 5
 """A loop inside one of Python's own functions keeps the worker from saying where it is stuck."""
+NOT_ATTEMPTED = Verdict(False, "Not attempted.")
 
 
 class Answer(msgspec.Struct):
@@ -31,7 +34,7 @@ class Answer(msgspec.Struct):
     is_stuck: bool = False
     """The worker can do no more."""
     in_function: bool = True
-    """False if the file itself never finished, so that no exercise can pass."""
+    """False if it is stuck outside any function. In a file with no headings, no exercise can then pass."""
 
 
 def _work(request: bytes) -> bytes:
@@ -76,9 +79,12 @@ def _ask(worker: Worker, id: str, source: str | bytes, seconds: float) -> Answer
 def _verdicts(source: str | bytes, seconds: float) -> Iterator[tuple[Exercise, Verdict]]:
     """Each file has its own process, so that none can affect another."""
     worker, of_file, failed = None, None, list[Exercise]()
+    skipped, has_headings = untouched(source), len(sections_of(source)) > 1
     with contextlib.ExitStack() as workers:
         for exercise in EXERCISES:
-            if of_file:
+            if exercise.id in skipped:
+                verdict = NOT_ATTEMPTED
+            elif of_file:
                 verdict = of_file
             elif needed := [one.title for one in failed if one.id in exercise.needs]:
                 verdict = Verdict(False, f'First mend "{needed[0]}".')
@@ -91,7 +97,7 @@ def _verdicts(source: str | bytes, seconds: float) -> Iterator[tuple[Exercise, V
                 verdict = answer.verdict
                 if answer.is_stuck:
                     workers.close()
-                    worker, of_file = None, None if answer.in_function else verdict
+                    worker, of_file = None, None if answer.in_function or has_headings else verdict
             failed += [] if verdict.passed else [exercise]
             yield exercise, verdict
 
@@ -111,20 +117,24 @@ def check(
     ] = 10,
     as_json: AsJson = False,
 ) -> None:
-    """Check answers to the course, with a line for each exercise. The exit status is 1 if any fails."""
+    """Check answers to the course, with a line for each exercise. The exit status is 1 unless all pass."""
     sources, all_passed = [read_script(file).source for file in files], True
     for file, source in zip(files, sources, strict=True):
-        for exercise, (passed, message, line, _) in _verdicts(source, seconds):
+        for exercise, verdict in _verdicts(source, seconds):
+            passed, message, line, _ = verdict
+            attempted = verdict is not NOT_ATTEMPTED
             all_passed &= passed
             row = {
                 "file": str(file),
                 "exercise": exercise.id,
+                "attempted": attempted,
                 "passed": passed,
                 "message": message,
                 "line": line,
             }
             summary = (f"line {line}: " if line else "") + message.partition("\n")[0]
-            text = f"{file}  {exercise.id:9}  {'passed' if passed else 'FAILED'}  {summary}"
+            outcome = f"{'passed' if passed else 'FAILED'}  {summary}" if attempted else "not attempted"
+            text = f"{file}  {exercise.id:9}  {outcome}"
             print(json.dumps(row) if as_json else _printable(text), flush=True)
     if not all_passed:
         raise Exit(1)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ..errors import InputError
+from ..operators.answers import functions_of, parts_of
 from ..runs.own.global_random import keeping_global_random, seed_global_random
 from ..runs.own.script import Script, ScriptError
 from .attempt import Attempt, Wrong
@@ -35,8 +36,9 @@ class Verdict(NamedTuple):
     message: str
     """Its first line stands alone. Any others are an example, to show in a monospaced font."""
     line: int | None = None
+    """None if no one line is to blame."""
     exercise: str = ""
-    """From `check_answer`: the one whose answer has that line."""
+    """The one whose answer it is about."""
 
 
 def _require_function(exercise: Exercise, script: Script, names: dict[str, Any]) -> None:
@@ -54,42 +56,56 @@ def _require_function(exercise: Exercise, script: Script, names: dict[str, Any])
         raise script.fault(name, f"{name} has the wrong arguments. It starts with {heading}:") from None
 
 
-def _verdict(exercise: Exercise, script: Script, names: dict[str, Any]) -> Verdict:
+def _verdict(exercise: Exercise, file: Script, parts: Mapping[str, Script]) -> Verdict:
+    """With no `parts`, the whole file is the answer."""
+    for needed in map(find, exercise.needs):
+        if not (earlier := _verdict(needed, file, parts)).passed:
+            return earlier._replace(message=f'First mend "{needed.title}". {earlier.message}')
     try:
+        if parts and exercise.id not in parts:
+            raise Wrong(f'The file has no heading "# Exercise {exercise.id}: {exercise.title}".')
+        script = parts.get(exercise.id, file)
+        if parts and exercise.needs:
+            script, names = file, functions_of(parts)
+        else:
+            names = script.execute()
         _require_function(exercise, script, names)
-        for needed in map(find, exercise.needs):
-            if not (earlier := _verdict(needed, script, names)).passed:
-                return earlier._replace(message=f'First mend "{needed.title}". {earlier.message}')
         seed_global_random(0)
-        return Verdict(True, CHECKS[exercise.id](Attempt(script, names)))
+        return Verdict(True, CHECKS[exercise.id](Attempt(script, names)), None, exercise.id)
     except Wrong as wrong:
-        return Verdict(False, str(wrong), wrong.line or script.fault(exercise.function, "").line)
+        return Verdict(False, str(wrong), wrong.line, exercise.id)
+    except ScriptError as error:
+        return Verdict(False, error.cause, error.line, exercise.id)
+    except InputError as error:
+        return Verdict(False, error.message, None, exercise.id)
+
+
+def _check(id: str, source: str | bytes, *, has_parts: bool) -> Verdict:
+    exercise, file = find(id), Script(FILE, source)
+    try:
+        file.check_size()
+    except ScriptError as error:
+        return Verdict(False, error.cause, None, id)
+    with keeping_global_random():
+        return _verdict(exercise, file, parts_of(file) if has_parts else {})
 
 
 def check(id: str, source: str | bytes) -> Verdict:
-    """`source` has the exercise's function and those that it needs. It may be a whole hand-in file."""
-    exercise, script = find(id), Script(FILE, source)
-    try:
-        script.check_size()
-        with keeping_global_random():
-            return _verdict(exercise, script, script.execute())
-    except ScriptError as error:
-        return Verdict(False, error.cause, error.line)
-    except InputError as error:
-        return Verdict(False, error.message)
+    """`source` is a hand-in file, or else has the exercise's function and those that it needs."""
+    return _check(id, source, has_parts=True)
 
 
 def check_answer(id: str, answers: Mapping[str, str]) -> Verdict:
     """For answers that are kept apart, by id. The line is counted in the answer that has it."""
     own = {one: answers.get(one, "") for one in (*find(id).needs, id)}
-    # In one file, a bracket left open would be blamed on the next answer.
-    for broken in (one for one in own if not is_python(own[one])):
-        return check(broken, own[broken])._replace(exercise=broken)
     if len(own) == 1:
-        return check(id, own[id])._replace(exercise=id)
+        return _check(id, own[id], has_parts=False)
+    # The text of a SyntaxError may name a line too.
+    for broken in (one for one in own if not is_python(own[one])):
+        return _verdict(find(broken)._replace(needs=()), Script(FILE, own[broken]), {})
     source, starts = joined(own)
     verdict = check(id, source)
     if verdict.line is None:
-        return verdict._replace(exercise=id)
+        return verdict
     home = [one for one in starts if starts[one] < verdict.line][-1]
     return verdict._replace(line=verdict.line - starts[home], exercise=home)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ..operators.answers import FUNCTIONS
 from ..runs.config.catalogue import unknown
 
 SNAKE_LENGTH = 8
@@ -12,20 +13,22 @@ SNAKE_LENGTH = 8
 class Exercise(NamedTuple):
     id: str
     title: str
-    function: str
-    """The name of the one that it asks for."""
     task: str
     """Plain text."""
     start: str
+    """It ends inside the function, so that what is typed on its last line is indented."""
     needs: tuple[str, ...] = ()
     """The exercises whose answers it uses."""
+
+    @property
+    def function(self) -> str:
+        return FUNCTIONS[self.id]
 
 
 EXERCISES = (
     Exercise(
         "nudge",
         "Nudge the weights",
-        "nudge_weights",
         "A genome is a list of links, and each link has a weight. Most of what a network learns comes from "
         "small changes to those. Add a small random number to each weight: a different one for each link, "
         "as likely to be negative as positive, and usually smaller than 1.",
@@ -34,13 +37,11 @@ def nudge_weights(genome, random):
     """Change each weight a little."""
     for link in genome.links:
         # random.gauss(0, 0.5) is a random number, usually between -0.5 and 0.5.
-        link.weight += 0
-''',
+        link.weight += 0''',
     ),
     Exercise(
         "link",
         "Add a link",
-        "add_random_link",
         "NEAT's networks start small and grow. Add one link between two nodes that have none, picked at "
         "random, with a random weight between -1 and 1. If there is no such pair, leave the genome as it is.",
         '''\
@@ -49,12 +50,11 @@ def add_random_link(genome, random):
     pairs = genome.open_pairs()  # Each is (source, target). None of them would close a loop.
     # random.choice(pairs) picks one, and random.uniform(-1, 1) gives a weight.
     # genome.add_link(source, target, weight) makes the link.
-''',
+    ''',
     ),
     Exercise(
         "split",
         "Split a link",
-        "split_link",
         "A network gains a neuron by putting one into a link. Switch the old link off, and keep it. Link its "
         "source to the new neuron with a weight of 1, and link the neuron to its target with the old weight. "
         "The network then behaves almost as it did, so it has time to find a use for the neuron.",
@@ -64,12 +64,11 @@ def split_link(genome, link):
     neuron = genome.add_neuron(link)  # It is not joined to anything yet.
     # link.enabled says whether a link is on.
     # genome.add_link(source, target, weight) makes a link.
-''',
+    ''',
     ),
     Exercise(
         "crossover",
         "Mate two genomes",
-        "crossover",
         "Two parents may have different links. Links with the same innovation number are the same gene, "
         "wherever they stand in the list. Return a child that has exactly the links of the fitter parent. "
         "For each one that both parents have, toss a coin to choose whose weight the child gets.",
@@ -79,13 +78,11 @@ def crossover(fitter, other, random):
     child = fitter.copy()
     theirs = {link.innovation: link for link in other.links}
     # random.random() < 0.5 is true half of the time.
-    return child
-''',
+    return child''',
     ),
     Exercise(
         "distance",
         "Measure a distance",
-        "distance",
         "Genomes that are near each other form a species. Return U / N + 0.4 * W. U is how many links only "
         "one of the two has, going by innovation numbers. N is how many links the larger genome has. W is "
         "the mean gap between the two weights of a link that both have. Links that are off count too. "
@@ -95,26 +92,22 @@ def distance(a, b):
     """Return how unlike the two are."""
     in_a = {link.innovation: link.weight for link in a.links}
     in_b = {link.innovation: link.weight for link in b.links}
-    return 0
-''',
+    return 0''',
     ),
     Exercise(
         "select",
         "Pick a parent",
-        "select",
         "Fitter individuals should have more children, but not all of them. Hold a tournament: draw three "
         "at random from ranked, and return the fittest of those. The same one may be drawn twice, since a "
         "species can have fewer than three members.",
         '''\
 def select(ranked, random):
     """Return one of ranked, a list with the fittest first. Each has a .fitness."""
-    return random.choice(ranked)
-''',
+    return random.choice(ranked)''',
     ),
     Exercise(
         "snake",
         "Evolve a snake",
-        "mutate",
         "Write mutate, which gives each child your three mutations, each by its own chance. Snakes then "
         "evolve with only your functions, starting with no links at all. The best has to reach a mean length "
         f"of {SNAKE_LENGTH}. Try nudging most children, adding a link to many, and splitting one in a few.",
@@ -124,7 +117,7 @@ def mutate(genome, random):
     if random.random() < 0.8:
         nudge_weights(genome, random)
     # Split only a link that is enabled, and only if genome.can_split().
-''',
+    ''',
         needs=("nudge", "link", "split", "crossover", "distance", "select"),
     ),
 )

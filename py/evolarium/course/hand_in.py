@@ -3,19 +3,12 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Mapping
 
-from .exercises import BY_ID, EXERCISES, find
+from ..operators.answers import HEADING, SET_ASIDE, lines_of, sections_of
+from .exercises import EXERCISES, find
 
 OPENING = '"""Answers to the Evolarium course. `evolarium check FILE` checks them."""\n'
-HEADING = re.compile(rf"^# Exercise ({'|'.join(BY_ID)}): .*\n", re.MULTILINE)
-SET_ASIDE = "# This answer is not valid Python, so it is left as a comment.\n"
-
-
-def lines_of(source: str) -> list[str]:
-    """As Python counts them."""
-    return re.split(r"\r\n|\r|\n", source.rstrip())
 
 
 def is_python(source: str) -> bool:
@@ -32,7 +25,8 @@ def joined(answers: Mapping[str, str]) -> tuple[str, dict[str, int]]:
     for exercise in (one for one in EXERCISES if one.id in answers):
         text += f"\n\n# Exercise {exercise.id}: {exercise.title}\n"
         starts[exercise.id] = text.count("\n")
-        text += "\n".join(lines_of(answers[exercise.id])) + "\n"
+        # A comment in an answer must not be read as a heading.
+        text += HEADING.sub(r"#\g<0>", "\n".join(lines_of(answers[exercise.id]))) + "\n"
     return text, starts
 
 
@@ -44,15 +38,21 @@ def hand_in(answers: Mapping[str, str]) -> str:
 def _harmless(source: str) -> str:
     if is_python(source):
         return source
-    return SET_ASIDE + "\n".join(f"# {line}" for line in lines_of(source.replace("\0", "")))
+    return SET_ASIDE + "".join(f"\n# {line}" for line in lines_of(source.replace("\0", "")))
 
 
 def answers_in(file: str) -> dict[str, str]:
-    """What `hand_in` was given."""
-    _, *parts = HEADING.split("\n".join(lines_of(file)) + "\n")
-    answers = dict(zip(parts[::2], parts[1::2], strict=True))
-    for id, source in answers.items():
-        if source.startswith(SET_ASIDE):
-            source = re.sub(r"(?m)^# ?", "", source.removeprefix(SET_ASIDE))
-        answers[id] = source.rstrip() + "\n"
-    return answers
+    """What `hand_in` was given. Any code above the first heading goes into each answer."""
+    texts = {id: "\n".join(lines.values()).rstrip() for id, lines in sections_of(file).items()}
+    above = texts.pop("").replace(OPENING.strip(), "").strip()
+    has_code = any(line.strip() and not line.startswith("#") for line in lines_of(above))
+    return {id: f"{above}\n{text}\n" if has_code else f"{text}\n" for id, text in texts.items()}
+
+
+def untouched(file: str | bytes) -> set[str]:
+    """The exercises that a file with headings leaves out, empty or as they start. This runs nothing."""
+    sections = sections_of(file)
+    if len(sections) == 1:
+        return set()
+    words = {id: " ".join(lines.values()).split() for id, lines in sections.items()}
+    return {one.id for one in EXERCISES if words.get(one.id, []) in ([], one.start.split())}

@@ -12,7 +12,7 @@ from ..operators.growing import GrowingGenome
 from ..operators.links import node_of
 from .attempt import TRIES, Attempt, example, weights_of
 
-LARGEST_USUAL_NUDGE = 1.0
+USUAL_NUDGE_BELOW = 1.0
 
 
 def wiring(genome: Genome) -> list[Gene]:
@@ -40,14 +40,20 @@ def check_nudge(attempt: Attempt) -> str:
             still = mutants[changes.index(0)]
             fail(f"Each weight should move, and link {number}'s stayed at {old:g} in most tries.", still)
         if old and abs(old + fmean(moved)) < abs(old) / 4:
-            fail(f"A nudge adds to the old weight, and link {number}'s {old:g} was thrown away.")
+            fail(
+                f"A nudge adds to the old weight, and this replaces it: a weight of {old:g} became "
+                f"{old + changes[0]:.2g}. Use +=, not =."
+            )
         upward = sum(change > 0 for change in moved)
         if not 1 / 3 < upward / len(moved) < 2 / 3:
             fail(
                 f"A weight should go down as often as up, and this went up in {upward} of {len(moved)} tries."
             )
-        if (usual := median(map(abs, moved))) > LARGEST_USUAL_NUDGE:
-            fail(f"A nudge should be small, and these are usually about {usual:.1f}. Try 0.5.")
+        if (usual := median(map(abs, moved))) >= USUAL_NUDGE_BELOW:
+            fail(
+                f"A nudge should usually be smaller than {USUAL_NUDGE_BELOW:g}, "
+                f"and these are about {usual:.1f}. Try random.gauss(0, 0.5)."
+            )
     if all(max(row) - min(row) < 1e-4 for row in rows):
         fail("Every link got the same nudge. Draw a new number for each, inside the loop.")
     return (

@@ -27,6 +27,10 @@ if TYPE_CHECKING:
     from .loading import Operators
 
 SUSPICIOUS_COUNT = 10
+NOT_A_COPY = "It has to change the genome that it is given, not a copy."
+NO_LINKS = (
+    "They have no links yet. Add some with genome.add_link, or set neat.wiring (Links at birth) to full."
+)
 
 
 class NoViews:
@@ -85,4 +89,4 @@ def own_breeder(operators: Operators, stage: Stage, generation: int, rng: Random
         operators.has_warned = True
         cause = f"mutate changed none of {caller.unchanged} children"
         fault = operators.scripts["mutate"].fault("mutate", cause)
-        say(f"{fault}. It has to change the genome that it is given, not a copy.")
+        say(f"{fault}. {NOT_A_COPY if caller.has_seen_links else NO_LINKS}")

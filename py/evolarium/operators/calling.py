@@ -57,6 +57,8 @@ class Caller:
         self._parents: dict[int, Genome] = {}
         self.unchanged: int | None = 0
         """How many children mutate has left as they were, until it changes one."""
+        self.has_seen_links = False
+        """Whether any of those had a link."""
 
     def parent(self, genome: Any) -> Genome:
         """A view that cannot change. It holds the genome, so no other can come to have the same id."""
@@ -81,8 +83,17 @@ class Caller:
         return child._finished()
 
     def mutate(self, genome: Any) -> Any:
-        child = self.edit("mutate", self.views.view(genome), self.random)
+        view = self.views.view(genome)
+        has_links = bool(view.links)
+        try:
+            child = self.edit("mutate", view, self.random)
+        except ScriptError as error:
+            if has_links or not error.cause.startswith(("IndexError", "ValueError", "ZeroDivisionError")):
+                raise
+            cause = f"{error.cause} (this genome has no links yet)"
+            raise ScriptError(error.file, error.line, cause) from error.__cause__
         if self.unchanged is not None:
+            self.has_seen_links |= has_links
             is_same = self.views.view(child).links == self.views.view(genome).links
             self.unchanged = self.unchanged + 1 if is_same else None
         return child

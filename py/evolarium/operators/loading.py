@@ -20,6 +20,7 @@ from ..runs.own.loading import digest, read_script
 from ..runs.own.modules import forget_stale_modules, module_digests
 from ..runs.own.script import Script, ScriptError, code_of
 from ..runs.stage import Stage
+from .answers import functions_of, parts_of
 from .breeding import own_breeder
 from .contents import contents, names_in
 from .links import shown
@@ -99,7 +100,8 @@ def _defined(names: Mapping[str, Any], file: str) -> dict[str, Any]:
 def _from_script(script: Script) -> Operators:
     script.check_size()
     forget_stale_modules(script)
-    return operators_among(script.execute(), script)
+    parts = parts_of(script)
+    return operators_among(functions_of(parts) if parts else script.execute(), script)
 
 
 def operators_among(names: Mapping[str, Any], script: Script) -> Operators:

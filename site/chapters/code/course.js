@@ -31,12 +31,10 @@ export default class extends Widget {
     this.state = this.#runner.busy ? "running" : "ready";
     if (this.#wantsToWatch && this.#runner.phase === "running" && this.#runner.champion) {
       this.#wantsToWatch = false;
-      requestAnimationFrame(() =>
-        this.querySelector(".own-results > *")?.scrollIntoView({ block: "nearest" }),
-      );
+      this.#reveal(".own-results > *");
     }
   });
-  /** @type {{of: string, praise?: string, failure?: Failure} | undefined} What came of the last Check or evolution. */
+  /** @type {{of: string, praise?: string, note?: string, failure?: Failure} | undefined} What came of the last Check, evolution or file. */
   #outcome;
   /** @type {Program | undefined} All the answers as one file, as they last ran. */
   #program;
@@ -77,6 +75,20 @@ export default class extends Widget {
     return /** @type {Exercise} */ (this.#exercises.find(({ id }) => id === this.values.exercise));
   }
 
+  /** Scroll as little as it takes, once the page has been drawn. @param {string} selector */
+  #reveal(selector) {
+    requestAnimationFrame(() => this.querySelector(selector)?.scrollIntoView({ block: "nearest" }));
+  }
+
+  /** For a button under the editor, from where the next task may be out of sight. @param {string} exercise */
+  async #goTo(exercise) {
+    await this.set({ exercise });
+    /** @type {HTMLElement | null} */ (this.querySelector(".course-sides h3"))?.focus({
+      preventScroll: true,
+    });
+    this.#reveal(".course-sides > :first-child");
+  }
+
   /** The source of each exercise, by id. */
   get #sources() {
     return Object.fromEntries(
@@ -87,6 +99,10 @@ export default class extends Widget {
   /** @param {string} id @param {string} text @param {string} [from] */
   #write(id, text, from = this.#answers.shown[id]?.from) {
     this.#answers.edit(id, { text, from, hasPassed: false });
+    for (const user of this.#exercises.filter(({ needs }) => needs.includes(id))) {
+      const answer = this.#answers.shown[user.id];
+      if (answer?.hasPassed) this.#answers.edit(user.id, { ...answer, hasPassed: false });
+    }
     this.#outcome = undefined;
     this.update();
   }
@@ -135,9 +151,10 @@ export default class extends Widget {
         failure: { file: FILE, cause, line: verdict.line, exercise: verdict.exercise },
       };
     // What was typed meanwhile has not been checked.
-    if (verdict && this.#sources[id] === answers[id])
+    if (verdict && [id, ...needs].every((one) => this.#sources[one] === answers[one]))
       this.#answers.edit(id, { text: answers[id], hasPassed: verdict.passed === true });
     this.update();
+    if (this.onScreen) this.#reveal(".course-verdict");
     if (verdict?.passed && needs.length) await this.#evolve(exercise);
   }
 
@@ -175,7 +192,18 @@ export default class extends Widget {
   /** @param {File} file */
   async #open(file) {
     const text = await readCode(file);
-    this.#replace(await this.#ask("own.course.answers_in", { text, name: file.name }), "a file");
+    const opened = await this.#ask("own.course.answers_in", { text, name: file.name });
+    /** @type {Record<string, string>} */
+    const changed = {};
+    // The file does not keep the blank lines that end an answer.
+    for (const { id, start } of this.#exercises.filter(({ id }) => id in opened)) {
+      const answer = `${opened[id]}`;
+      const isLike = (/** @type {string} */ other) => other.trimEnd() === answer.trimEnd();
+      if (!isLike(this.#sources[id])) changed[id] = isLike(start) ? start : answer;
+    }
+    if (Object.keys(changed).length) this.#replace(changed, "a file");
+    else
+      this.#outcome = { of: this.#exercise.id, note: `${file.name} has the answers that are already here.` };
   }
 
   view() {
@@ -188,7 +216,7 @@ export default class extends Widget {
     return html`<nav class="course-steps optional" aria-label="Exercises">${this.#exercises.map((one, place) => this.#step(one, place))}</nav>
       <div class="stack course-work"><div class="course-sides">
         <div class="stack">
-          <h3>${this.#exercises.indexOf(exercise) + 1}. ${title}</h3>
+          <h3 tabindex="-1">${this.#exercises.indexOf(exercise) + 1}. ${title}</h3>
           <p class="course-task" data-picture>${task}</p>
           <p class="help optional"><a href=${link.href} target="_blank">A link to this exercise</a></p>
         </div>
@@ -238,7 +266,7 @@ export default class extends Widget {
       </div>
       ${storageProblem(this.#answers.store, "Your answers are not saved. Press Save to hand in before you leave.")}
       ${this.#replaced ? undoNotice("Your code was replaced.", () => this.#undo()) : nothing}
-      <div aria-live="polite">${this.#isChecking ? this.#waiting(needs.length > 0) : this.#verdict(exercise)}</div>
+      <div class="course-verdict" aria-live="polite">${this.#isChecking ? this.#waiting(needs.length > 0) : this.#verdict(exercise)}</div>
       ${codeOutput(code.sandbox)}`;
   }
 
@@ -251,12 +279,12 @@ export default class extends Widget {
 
   /** @param {Exercise} exercise */
   #verdict(exercise) {
-    const { of, praise, failure } = this.#outcome ?? {};
+    const { of, praise, note, failure } = this.#outcome ?? {};
+    if (note && of === exercise.id) return html`<p class="muted">${note}</p>`;
     if (praise && of === exercise.id) {
       const next = this.#exercises[this.#exercises.indexOf(exercise) + 1];
       const onward =
-        next &&
-        html`<span class="optional">${button("Next exercise", () => this.set({ exercise: next.id }))}</span>`;
+        next && html`<span class="optional">${button("Next exercise", () => this.#goTo(next.id))}</span>`;
       return html`<p class="notice course-passed"><span><b>Passed.</b> ${praise}</span>${onward}</p>`;
     }
     if (!failure || ![of, failure.exercise].includes(exercise.id)) return nothing;
@@ -265,7 +293,7 @@ export default class extends Widget {
     return html`<div class="stack">
       ${faultNotice({ ...failure, cause, line: home ? null : failure.line })}
       ${example.length ? html`<pre class="code-printed course-example" tabindex="0" aria-label="An example">${example.join("\n")}</pre>` : nothing}
-      ${home ? html`<p>${button(`Go to “${home.title}”`, () => this.set({ exercise: home.id }))}</p>` : nothing}
+      ${home ? html`<p>${button(`Go to “${home.title}”`, () => this.#goTo(home.id))}</p>` : nothing}
     </div>`;
   }
 }

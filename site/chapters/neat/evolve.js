@@ -37,7 +37,8 @@ export default class extends Live {
     demonstrate: { value: "never", choices: DEMONSTRATIONS },
   };
 
-  ownHint = "You can add crossover, distance and select too, as in the other figures.";
+  ownHint = `With your mutate, the first snakes have every link: “Links at birth” changes that.
+    You can add crossover, distance and select too, as in the other figures.`;
   #handDesign = Number.NaN;
   /** @type {"" | "due" | "playing"} The game that evolution has stopped for. */
   #demonstration = "";
@@ -50,6 +51,11 @@ export default class extends Live {
       const isDue = { tens: this.generation % 10 === 0, records: isRecord };
       if (isDue[this.values.demonstrate] && this.session.goal) this.#demonstrate();
     });
+  }
+
+  /** A mutate that only changes weights would have nothing to do in genomes with no links. @param {string} code */
+  settingsFor(code) {
+    return /^(def +)?mutate\b/m.test(code) ? { "neat.wiring": "full" } : {};
   }
 
   async #demonstrate() {

@@ -47,7 +47,7 @@ export class Runs {
   /** The latest few, for someone who comes back. */
   recent() {
     const entries = this.#lab.stored("runs").value ?? [];
-    return entries.length ? [subheading("Or carry on"), this.#list(entries.slice(0, RECENT))] : nothing;
+    return entries.length ? [subheading("Carry on"), this.#list(entries.slice(0, RECENT))] : nothing;
   }
 
   /** @param {Entry[]} entries */

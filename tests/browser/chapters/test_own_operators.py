@@ -90,12 +90,23 @@ def test_a_child_that_does_not_hold_together_is_refused(own):
 
 def test_a_race_has_no_verdict_until_its_end_and_a_mutate_that_does_nothing_loses(load, monkeypatch):
     monkeypatch.setattr(race, "SEEDS", 4)
+    # With links from birth, selection alone gets so far that it takes more seeds to tell.
+    monkeypatch.setitem(race.SETTINGS, "neat.wiring", "none")
     load("def mutate(genome, random): pass")
     while (report := race.advance())["done"] < report["total"]:
         assert report["recipes"][1].verdict == ""
     built_in, yours = report["recipes"]
     assert (len(built_in.runs), len(yours.runs), yours.verdict) == (4, 4, "lower")
     assert yours.effect.low < yours.mean.mean - built_in.mean.mean < yours.effect.high < 0
+
+
+def test_a_mutate_that_only_changes_weights_has_links_to_change_in_the_race(load, monkeypatch, capsys):
+    monkeypatch.setattr(race, "SEEDS", 3)
+    load("def mutate(genome, random): random.choice(genome.links).weight += random.gauss(0, 0.5)")
+    while (report := race.advance())["done"] < report["total"]:
+        pass
+    assert report["recipes"][1].mean.mean > 4
+    assert capsys.readouterr().err == ""
 
 
 def test_a_figures_run_keeps_its_settings_and_offers_none_that_the_code_replaces(load):

@@ -140,8 +140,11 @@ def test_a_run_file_opens_in_the_lab_and_asks_for_each_piece_of_its_code(open_pa
 def test_a_student_takes_the_course_and_hands_in_one_file(open_page):
     page = open_page("code/?course.exercise=nudge#course", warm=True, **WIDE)
     course = ready(page, "#course")
+    page.set_viewport_size({"width": 360, "height": 560})
     press(course, "Check")
     expect(course.get_by_role("alert")).to_contain_text("No weight changed")
+    expect(course.get_by_label("An example")).to_be_in_viewport(ratio=1)
+    expect(course.locator(".faulty")).to_have_count(0)
     expect(course.get_by_label("An example")).to_contain_text("before: genome of 3 links")
     for id, answer in MODEL.items():
         link = course.get_by_role("link", name="A link to this exercise")
@@ -151,12 +154,16 @@ def test_a_student_takes_the_course_and_hands_in_one_file(open_page):
         expect(course.get_by_text("Passed.", exact=True)).to_be_visible()
         if id != "snake":
             press(course, "Next exercise")
+            expect(course.get_by_role("heading", level=3).first).to_be_in_viewport()
     expect(course.get_by_role("img", name="The champion of generation")).to_be_visible()
     press(course, "Stop")
+    course.locator("input[type=file]").set_input_files(downloaded(course, "Save to hand in").path())
+    expect(course).to_contain_text("has the answers that are already here")
+    expect(course.get_by_text("7 of 7 passed")).to_be_visible()
 
     press(course, "6 Pick a parent, passed")
     write(course, broken := "def select(ranked, random):\n    return ranked[999]\n")
-    press(course, "7 Evolve a snake, passed")
+    press(course, "7 Evolve a snake")
     press(course, "Watch it evolve")
     press(course, "Go to “Pick a parent”")
     expect(course.get_by_role("alert")).to_contain_text("Line 2: IndexError")
@@ -170,7 +177,7 @@ def test_a_student_takes_the_course_and_hands_in_one_file(open_page):
     press(course, "Undo")
     course = ready(in_a_new_tab(page, "code/?course.exercise=link#course", PHONE), "#course")
     expect_code(course, MODEL["link"])
-    expect(course.get_by_text("6 of 7 passed")).to_be_visible()
+    expect(course.get_by_text("5 of 7 passed")).to_be_visible()
 
 
 def test_an_old_link_to_the_editor_on_the_experiments_page_leads_to_it(open_page):

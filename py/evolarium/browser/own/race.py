@@ -11,7 +11,8 @@ from evolarium.experiments.compare import Comparison, seed_range
 from evolarium.experiments.jobs import Job, Outcome, Result
 from evolarium.experiments.terms import Terms
 
-SETTINGS = {"population": 50, "world.board": 6, "episodes.unseen": 8}
+SETTINGS = {"population": 50, "world.board": 6, "episodes.unseen": 8, "neat.wiring": "full"}
+"""In snakes born with no links, as is usual, a mutate that only changes weights would have nothing to do."""
 SEEDS, GENERATIONS = 12, 20
 SLICE_SECONDS = 0.25
 
@@ -51,6 +52,7 @@ def advance() -> dict[str, Any]:
     done, total = race.progress()
     terms = (
         f"Each of {SEEDS} seeds evolves {SETTINGS['population']} snakes for {GENERATIONS} generations, on a "
-        f"board of {SETTINGS['world.board']}. The built-in operators have their usual settings for snake."
+        f"board of {SETTINGS['world.board']}. Both sides start with every sense linked to every output. "
+        "The built-in operators have their usual settings for snake."
     )
     return {"done": done, "total": total, "terms": terms, "recipes": race.report().recipes}

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import ast
+import difflib
 import functools
 import inspect
 import linecache
+import re
 import site
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from importlib.util import decode_source
 from pathlib import Path
@@ -65,7 +67,7 @@ class Script(NamedTuple):
                 raise
             frames = [(at.f_code.co_filename, line) for at, line in traceback.walk_tb(error.__traceback__)]
             lines: list[int | None] = [line for file, line in frames if file == self.file]
-            text = str(error)
+            text = _with_suggestion(error) if isinstance(error, AttributeError) else str(error)
             if isinstance(error, SyntaxError) and not lines:
                 lines, text = [error.lineno], error.msg
             cause = text if isinstance(error, InputError) else f"{type(error).__name__}: {text}"
@@ -109,11 +111,12 @@ class Script(NamedTuple):
         if len(self.source) > MAX_SOURCE_BYTES:
             raise ScriptError(self.file, None, f"it is over {MAX_SOURCE_BYTES:,} bytes, the limit")
 
-    def execute(self) -> dict[str, Any]:
-        """Run it as a module, and give the names that it defines."""
+    def execute(self, given: Mapping[str, Any] | None = None) -> dict[str, Any]:
+        """Run it as a module that starts with the given names, and give all that it then has."""
         # Dataclasses look their module up by name.
         module = sys.modules["evolarium_own_world"] = ModuleType("evolarium_own_world")
         module.__file__ = self.file
+        vars(module).update(given or {})
         with keeping_global_random(), self.running():
             seed_global_random(0)
             code = compile(self.source, self.file, "exec", dont_inherit=True)
@@ -127,6 +130,18 @@ class Script(NamedTuple):
         """An error at the line where a top-level name is defined, if it is."""
         lines = [node.lineno for node in ast.parse(self.source).body if _defines(node, name)]
         return ScriptError(self.file, lines[-1] if lines else self.function_line, cause)
+
+
+def _with_suggestion(error: AttributeError) -> str:
+    text = str(error).removesuffix(" and no __dict__ for setting new attributes")
+    if not (missing := re.fullmatch(r"'(\w+)' object has no attribute '(\w+)'", text)):
+        return text
+    # Before Python 3.13, an assignment's error does not hold its object.
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    owners = [one for one in (error.obj, *frame.f_locals.values()) if type(one).__name__ == missing[1]]
+    public = {name for one in owners[:1] for name in dir(one) if not name.startswith("_")} - {missing[2]}
+    alike = difflib.get_close_matches(missing[2], public, 1)
+    return f"{text}; did you mean {alike[0]}?" if alike else text
 
 
 def _from_first_frame_in(file: str, error: BaseException) -> BaseException:

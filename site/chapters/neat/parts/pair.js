@@ -40,6 +40,12 @@ export class Pair extends Figure {
     return { texts: [genomeA, genomeB], edits };
   }
 
+  /** The caption's words about the paper's genomes go once others are typed. */
+  update() {
+    this.toggleAttribute("data-typed", this.couple.texts.some(Boolean));
+    super.update();
+  }
+
   /** The edits with one more. A dragged weight is one edit, not a hundred. @param {Edit} edit */
   #with(edit) {
     const { edits } = this.values;

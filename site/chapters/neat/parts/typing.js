@@ -1,6 +1,7 @@
 /** The dialog in which two genomes are typed, pasted or imported. Python reads them. */
 
 import { live } from "lit-html/directives/live.js";
+import { pointAt } from "../../../kit/address.js";
 import { openDialog } from "../../../kit/dialogs.js";
 import { fileButton } from "../../../kit/files.js";
 import { button, html, nothing } from "../../../kit/index.js";
@@ -36,6 +37,7 @@ export function typeGenomes(figure) {
   const use = async () => {
     const [genomeA, genomeB] = await tidied();
     await figure.change({ genomeA, genomeB, edits: [] });
+    pointAt(figure.id);
     unused.delete(figure);
     close();
   };
