@@ -60,8 +60,8 @@ def children(
     words = batch.words.data
     for at, first, last in new_neurons.reshape(-1, 3).tolist():
         words[at] = table.neuron(words[at], taken=words[first:last])
-    at, sources, targets = new_genes.reshape(-1, 3).transpose()
-    batch.words[at] = list(map(table.link, batch.words[sources].tolist(), batch.words[targets].tolist()))
+    places, sources, targets = new_genes.reshape(-1, 3).transpose()
+    batch.words[places] = list(map(table.link, batch.words[sources].tolist(), batch.words[targets].tolist()))
     packed, packed_cuts, encoded, encoded_cuts = _finish(batch, activation_of(structure))
     return from_batch(_pieces(packed, packed_cuts), map(Raw, _pieces(encoded, encoded_cuts)))
 
