@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from evolarium.brains.kind import KINDS
+from evolarium.brains.kinds.neat.settings import Inheritance
 from evolarium.errors import InputError
 from evolarium.evolution.novelty import Novelty
 from evolarium.evolution.strategy import STRATEGIES, Population
@@ -41,6 +42,7 @@ def cases():
     """Each section once: a world's in that world, and a kind's or a strategy's with pellets."""
     # Snake is first, so that the episodes that all worlds have are tried where they are quick.
     hosts = [(world, {}, WORLDS[world].sections) for world in ("snake", *WORLDS)]
+    hosts += [("snake", {}, [Inheritance])]  # Parents tie there, and in pellets never.
     hosts += [("pellets", {"brain.kind": name}, kind.sections) for name, kind in KINDS.items()]
     hosts += [(*hosts_of(name)[0], part.sections) for name, part in STRATEGIES.items()]
     seen = set()
