@@ -13,6 +13,7 @@ from evolarium.brains.network import trace
 from evolarium.errors import InputError
 from evolarium.evolution.strategy import STRATEGIES
 from evolarium.randomness import Random
+from evolarium.runs import championship
 from evolarium.runs.config.catalogue import catalogue
 from evolarium.runs.own import load_world
 from evolarium.runs.run import Run
@@ -113,9 +114,12 @@ def test_every_gene_can_change_and_the_champion_is_valid_if_a_contender_is(start
     with spoiling(run.stage.world, contenders):
         while run.generation < GENERATIONS or not any(contenders) or max(inherited.values()) < BIRTHS:
             assert run.step().generation < 30
+            if run.stage.world.repeats_scores:  # Its contenders do not play again.
+                for network, _ in run.stage.players(championship.contenders(run, None)):
+                    contenders.append(invalid_score(run.stage.world, network, run.unseen_seeds) is None)
             if any(contenders):
                 assert math.isfinite(run.champion.scores["fitness"])
-                network = run.stage.player(run.champion.individual).network
+                network = run.stage.players([run.champion.individual])[0].network
                 assert invalid_score(run.stage.world, network, run.unseen_seeds) is None
             living = {
                 one.id: previous.get(one.id) or genes_of(one, run.stage.kind) for one in run.individuals
