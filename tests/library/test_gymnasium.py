@@ -44,8 +44,14 @@ def test_an_observation_is_flattened_as_gymnasium_does(space):
 
 
 def test_finite_bounds_are_scaled_and_a_choice_is_the_largest_output():
-    box = spaces.Box(np.float32([0, 2, -np.inf, -3.4e38]), np.float32([10, 2, 1, 3.4e38]))
-    assert inputs_of(environment.described(box, "observations"), np.float32([10, 2, -7, 3])) == [1, 0, -7, 3]
+    box = spaces.Box(np.float32([0, 10, 2, -np.inf, -3.4e38]), np.float32([10, 20, 2, 1, 3.4e38]))
+    assert inputs_of(environment.described(box, "observations"), np.float32([5, 10, 2, -7, 3])) == [
+        0.5,
+        -1,
+        0,
+        -7,
+        3,
+    ]
     actions = spaces.Tuple([spaces.Box(0, 4, (3,)), CHOICES[0]])
     push, choice = action_of(environment.described(actions, "actions"), iter([-1, 0.5, 1, 0.1, -0.9, 0.2]))
     assert (push.tolist(), choice) == ([0, 3, 4], 1)

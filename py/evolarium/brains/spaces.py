@@ -18,9 +18,9 @@ class Space(TypedDict):
     shape: list[int]
     dtype: str
     offsets: list[float]
-    """The middle of a box's bounds, or a discrete space's first value."""
+    """The value of a box that counts as 0, or a discrete space's first value."""
     sizes: list[float]
-    """How far from a box's middle counts as 1, or how many values a discrete space has."""
+    """How far from that counts as 1, or how many values a discrete space has."""
     keys: list[str | int]
     parts: list[Space]
     """These two are those of a tuple or a dict."""

@@ -32,15 +32,15 @@ NEAT: Values = {
 SPREAD_OF_A_SUM, NUDGE_TO_SPREAD = 14.0, 0.43
 """A new weight's range is the first over the root of the number of sources, so that sums keep their size."""
 NEAT_FOR_CHOICES: Values = {
-    "population": 120,
+    "population": 100,
     "neat.spread": 1.0,
-    "neat.halvings": 2,
-    "neat.new_link": 0.3,
-    "neat.split": 0.03,
-    "mutation.weight_size": 0.6,
-    "mutation.weight_rate": 0.5,
+    "neat.halvings": 1,
+    "neat.new_link": 0.1,
+    "neat.split": 0.01,
+    "mutation.weight_size": 0.4,
+    "mutation.weight_rate": 0.15,
     "species.target": 1,
-    "species.survival": 0.2,
+    "species.survival": 0.15,
 }
 """For an environment whose action is the largest output. Large weights would leave several outputs at 1."""
 LAYERED: Values = {

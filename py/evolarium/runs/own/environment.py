@@ -54,8 +54,13 @@ def described(space: Any, use: str) -> Space:
                 "its actions have no finite bounds to scale a brain's outputs to; give the Box some"
             )
         low, high = np.where(is_bounded, low, -1.0), np.where(is_bounded, high, 1.0)
-        half = (high - low) / 2
-        return _leaf("box", space, (low + high) / 2, half if use == "actions" else np.where(half, half, 1.0))
+        middle = (low + high) / 2
+        if use == "actions":
+            return _leaf("box", space, middle, high - middle)
+        # An input that is usually 0, such as a contact, would act as one more bias if it were moved to -1.
+        middle = np.where((low <= 0) & (high >= 0), 0.0, middle)
+        reach = np.maximum(high - middle, middle - low)
+        return _leaf("box", space, middle, np.where(reach, reach, 1.0))
     if isinstance(space, spaces.MultiBinary):
         return _leaf("binary", space, 0.0, 1.0)
     if isinstance(space, spaces.Discrete):
