@@ -22,14 +22,14 @@ Call a Brain with the values of INPUTS to get those of OUTPUTS. A built-in world
 If it has loops it remembers from call to call, so reset() it before each episode.
 """
 
-from math import exp, sin
+import math
 
 INPUTS = {inputs}
 OUTPUTS = {outputs}
 # The inputs, a constant 1, the neurons, and then the weights that are learned within an episode.
 STATE = {state}
 WEIGHTS = {weights}
-InputError = ValueError
+InputError, exp, sin = ValueError, math.exp, math.sin
 
 
 {code}
