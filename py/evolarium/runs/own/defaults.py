@@ -43,12 +43,6 @@ NEAT_FOR_CHOICES: Values = {
     "species.survival": 0.15,
 }
 """For an environment whose action is the largest output. Large weights would leave several outputs at 1."""
-LAYERED: Values = {
-    "population": 70,
-    "mutation.weight_rate": 0.3,
-    "mutation.weight_size": 0.5,
-    "selection.elites": 3,
-}
 CMA: Values = {"population": 24, "brain.hidden": (4,)}
 PRESETS: Mapping[str, Values] = {
     "neat": {"brain.kind": "neat", "strategy": "species", "neat.recurrent": False},
@@ -95,7 +89,7 @@ def _of_neat(interface: Interface) -> Values:
 def own_defaults(stated: Values, interface: Interface) -> Values:
     """Those that go with what the world's file and the person have chosen."""
     kind = _kind(stated, interface)
-    of_layered = {"genetic": LAYERED, "cma": CMA}.get(_choice(stated, "strategy", "genetic"), {})
+    of_layered = CMA if _choice(stated, "strategy", "genetic") == "cma" else {}
     return {
         **EPISODES,
         **(_of_neat(interface) if kind == "neat" else of_layered if kind == "layered" else {}),
