@@ -15,7 +15,8 @@ USUAL_COUNT, SLOW_COUNT = 20, 10
 FIRST_UNTUNED = {
     **dict.fromkeys(("pellets", "snake", "poles", "ecosystem"), 1001),
     **dict.fromkeys(("volleyball", "xor", "walker", "maze"), 2001),
-    **dict.fromkeys(("games", "gym"), 3001),
+    "games": 3001,
+    "gym": 4001,
 }
 """No seed from this one up played a part in tuning the world's settings."""
 

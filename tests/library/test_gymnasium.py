@@ -64,6 +64,22 @@ def test_bounds_far_wider_than_play_are_narrowed_but_at_most_tenfold():
     assert inputs_of(observations, np.float32([2, 2, 2, 2])) == [1, 0.5, 0.02, 2]
 
 
+@pytest.mark.parametrize(("later", "solved"), [(1, True), (0.9, False)])
+def test_a_champion_at_the_target_has_to_reach_it_again_on_new_episodes(later, solved):
+    game = Custom()
+    run = evolarium.evolve(game, generations=1, settings=SMALL)
+    known = set(run.unseen_seeds.tolist())
+    game.step = lambda _: (
+        game.observation_space.sample(),
+        1 if game.seeds[-1] in known else later,
+        True,
+        False,
+        {},
+    )
+    run.evolve(3, target=1)
+    assert (run.history[-1].unseen, run.solved, run.generation) == (1, solved, 2 if solved else 4)
+
+
 @pytest.mark.parametrize("ending", [(True, False), (False, True)], ids=["terminated", "truncated"])
 def test_every_action_fits_its_space_and_the_export_acts_alike(ending):
     boxes = [spaces.Box(-0.1, 0.7, (2, 2)), spaces.Box(0, 9, (), np.int64)]

@@ -50,8 +50,10 @@ def evolve(
         raise InputError(f"on_generation must be a function of the run, not {repr(on_generation)[:60]}")
     run.require_rules()
     cluster = None if executor is None else ExecutorWorkers(executor, workers, run.recipe.world)
+    solved_before = run.solved
     if settings := target_settings(type(run.stage.world), target):
         run.change(settings)
+        target, solved_before = None, False  # The world now has it, and says when it is reached.
     run.check_world()
     if run.cutoff and run.at_cutoff:
         remark(f"This goes on as a fork, marked at generation {run.generation}: {run.cutoff.reason}.")
@@ -62,7 +64,6 @@ def evolve(
             "To go on from there instead, use evolarium.load(path, world).evolve(generations, out=path)."
         )
     saves = Saves(destination)
-    solved_before = run.solved
     try:
         with Processes(workers) as processes, showing_progress(run, last, progress) as show:
             while run.generation < last:

@@ -56,7 +56,7 @@ def _seeds(first: int, start: int, end: int) -> Ints:
     return np.arange(first + start, first + end, dtype=np.int32)
 
 
-def _standard_error(values: list[float], centre: float) -> float:
+def standard_error(values: list[float], centre: float) -> float:
     return math.sqrt(mean([(x - centre) * (x - centre) for x in values]) / max(len(values) - 1, 1))
 
 
@@ -70,6 +70,9 @@ class RacingWorld(World[None]):
     @property
     def target(self) -> float | None:
         return self.goal.fitness if self.goal.on else None
+
+    def is_at_target(self, champion: Player[None], fitness: float, rng: Random, play: Play) -> bool:
+        return self.target is not None and fitness >= self.target
 
     @abstractmethod
     def probe(self, player: Player[None], seed: int) -> tuple[Doubles, bool]:
@@ -136,7 +139,7 @@ class RacingWorld(World[None]):
             total = min(max(2, 2 * len(rows)), usual if len(rows) < usual else most)
             rows += play([Trial([player], seeds[n : n + 1], (0,)) for n in range(len(rows), total)]).tolist()
             means = [mean(column) for column in zip(*rows, strict=True)]
-            fitness, error = means[0], _standard_error([row[0] for row in rows], means[0])
+            fitness, error = means[0], standard_error([row[0] for row in rows], means[0])
             has_lost = math.isnan(fitness) or fitness + error <= to_beat
             in_doubt = self.target is not None and fitness - CLEAR * error < self.target <= fitness
             if has_lost or total >= (most if in_doubt else usual):

@@ -318,8 +318,12 @@ class Run(Evolver):
         best = championship.winner(stage, entries, by_success=self.solved or solver is not None)
         if not held or best is not held[0]:
             self.champions.append(championship.as_champion(stage, best, self.generation))
-        if stage.world.target is not None and best.scores[0] >= stage.world.target:
-            return True
+            player, rng = stage.player(best.individual), self._random("target", self.generation)
+            was_solved = self.solved and not new_rules
+            if not was_solved and stage.world.is_at_target(
+                player, best.scores[0], rng, play or stage.world.play
+            ):
+                return True
         return solver is not None or (self.solved and (not new_rules or championship.passes(stage, best)))
 
     def replay(self, individual: AnyIndividual | None = None, episode: int = 0) -> Replay:

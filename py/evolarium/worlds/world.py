@@ -242,10 +242,9 @@ class World(Part, ABC, Generic[B]):
     def has_success_test(cls) -> bool:
         return cls.solver is not World.solver
 
-    @property
-    def target(self) -> float | None:
-        """The champion's fitness at which a run is solved, if there is one."""
-        return None
+    def is_at_target(self, champion: Player[B], fitness: float, rng: Random, play: Play) -> bool:
+        """Whether a new champion with this fitness solves the run, in a world with a target."""
+        return False
 
     def solver(self, players: list[Player[B]], scores: Doubles) -> int | None:
         """The place of a player that passes the world's success test, if any does."""

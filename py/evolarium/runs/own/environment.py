@@ -15,9 +15,12 @@ from ...brains.brain import Brain
 from ...brains.spaces import Space, inputs_of
 from ...errors import InputError, optional_module
 from ...kernel import Doubles
-from ...worlds.world import Player
+from ...randomness import Random
+from ...scores import mean
+from ...worlds.world import CHAMPIONSHIP, Play, Player, Trial, episode_seeds
 from ..config.catalogue import GYM_PREFIX
 from ..config.own_name import OwnName
+from ..racing import standard_error
 from .declarations import INPUT_DEPTH, MOST_NAMES, OUTPUT_DEPTH, Declarations, Interface, ports_of
 from .global_random import keeping_global_random, seed_global_random
 from .loading import digest, named
@@ -25,6 +28,7 @@ from .script import Script
 from .world import OwnWorld, world_of
 
 MOST_STEPS = 200_000
+THRESHOLD_EPISODES = 100
 SAMPLED_EPISODES, SAMPLED_STEPS, MOST_ZOOM = 5, 200, 10
 UNBOUNDED = 1e30
 """Many environments give the largest float for a bound that they do not have."""
@@ -136,6 +140,14 @@ class EnvironmentWorld(OwnWorld):
     def probe(self, player: Player[None], seed: int) -> tuple[Doubles, bool]:
         """An environment draws from a generator of its own, so it is taken to have luck."""
         return super().probe(player, seed)[0], True
+
+    def is_at_target(self, champion: Player[None], fitness: float, rng: Random, play: Play) -> bool:
+        """A threshold is for the mean of 100 new episodes, which has to clear it by a standard error."""
+        if self.target is None or not fitness >= self.target:
+            return False
+        seeds = episode_seeds(CHAMPIONSHIP, THRESHOLD_EPISODES, rng).reshape(-1, 1)
+        rewards = play([Trial([champion], seed, (0,)) for seed in seeds])[:, 0].tolist()
+        return mean(rewards) - standard_error(rewards, mean(rewards)) >= self.target
 
 
 def _made(id: str) -> Any:
