@@ -15,6 +15,7 @@ from evolarium.runs import family
 from evolarium.runs.file import from_bytes, load, save, to_bytes
 from evolarium.runs.own import load_world
 from evolarium.runs.past import Recomputation
+from evolarium.runs.storage.stored import no_code
 from evolarium.worlds.world import WORLDS
 from support.meddled import VARIETIES, meddled_run
 
@@ -38,6 +39,13 @@ def test_a_run_whose_wiring_was_cut_short_opens_though_it_would_now_be_too_large
     (tmp_path / "wide.py").write_text(source)
     run = load(FOLDER / "own/0.1.0-wide.evo", load_world(tmp_path / "wide.py"))
     assert (run.generation, run.history[0].links, run.step().links) == (1, 1000, pytest.approx(1000, abs=10))
+    assert [run.settings[key] for key in ("neat.halvings", "neat.zero_share", "episodes.race")] == [
+        0,
+        0,
+        False,
+    ]
+    save(run, tmp_path / "again.evo")
+    assert len(load(tmp_path / "again.evo", no_code).brain()([0] * 600)) == 200
 
 
 def test_this_release_has_a_file_of_every_world():

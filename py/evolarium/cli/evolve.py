@@ -84,8 +84,8 @@ def resume(
     saved.require_rules()
     saved.check_world()
     destination = Destination(out or file, saved, saved.generation + generations)
-    if saved.cutoff and saved.at_cutoff:
-        remark(f"This goes on as a fork, marked at generation {saved.generation}: {saved.cutoff.reason}.")
+    if notice := saved.fork_notice:
+        remark(notice)
     _evolve(saved, generations, workers, destination, as_json)
 
 

@@ -55,8 +55,8 @@ def evolve(
         run.change(settings)
         target, solved_before = None, False  # The world now has it, and says when it is reached.
     run.check_world()
-    if run.cutoff and run.at_cutoff:
-        remark(f"This goes on as a fork, marked at generation {run.generation}: {run.cutoff.reason}.")
+    if notice := run.fork_notice:
+        remark(notice)
     destination = Destination(Path(out), run, last, "out=") if out else None
     if destination and destination.generation > run.generation:
         remark(

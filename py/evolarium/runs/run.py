@@ -195,6 +195,13 @@ class Run(Evolver):
         self.code, self._world_checked = self.stage.world.code, True
 
     @property
+    def fork_notice(self) -> str:
+        """What to tell a person whose run goes on from its cutoff. It is empty for any other."""
+        if not (self.cutoff and self.at_cutoff):
+            return ""
+        return f"This goes on as a fork, marked at generation {self.generation}: {self.cutoff.reason}."
+
+    @property
     def at_cutoff(self) -> bool:
         return self.cutoff is not None and self.cutoff.generation == self.generation
 

@@ -36,6 +36,9 @@ BEFORE_THEY_WERE_SETTINGS: Mapping[str, Value] = {
     "oscillator.amplitude": 0.5,
     "species.merge": False,
     "neat.remove_link": 0.0,
+    "neat.halvings": 0,
+    "neat.bias_scale": 1.0,
+    "neat.zero_share": 0.0,
     "crossover.ties": "both",
 }
 """What held in the first release, for the newer settings whose defaults differ from it."""

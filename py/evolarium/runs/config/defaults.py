@@ -21,11 +21,11 @@ def implied_defaults(world: type[World[Any]], chosen: Mapping[str, Value]) -> Ma
     """
     preset, of_world = world.presets["default"], world.defaults(chosen)
     stated = {**preset, **of_world, **chosen}
-    of_kind = _of_neat(world, stated) if _choice(stated, "brain.kind") == "neat" else _of_others(stated)
+    of_kind = _of_neat(world, stated) if stated_choice(stated, "brain.kind") == "neat" else _of_others(stated)
     return {key: value for key, value in of_kind.items() if key not in preset} | dict(of_world)
 
 
-def _choice(stated: Mapping[str, Value], key: str, default: str = "") -> str:
+def stated_choice(stated: Mapping[str, Value], key: str, default: str = "") -> str:
     """A world's file may spell it in any way that a person may."""
     return str(stated.get(key, default)).strip().lower()
 
@@ -33,7 +33,7 @@ def _choice(stated: Mapping[str, Value], key: str, default: str = "") -> str:
 def _of_neat(world: type[World[Any]], stated: Mapping[str, Value]) -> dict[str, Value]:
     """NEAT is its genome together with species and crossover, and it needs room to grow."""
     implied: dict[str, Value] = {"strategy": "species"}
-    if _choice(stated, "strategy", "species") in ("species", "genetic"):
+    if stated_choice(stated, "strategy", "species") in ("species", "genetic"):
         implied["crossover.rate"] = NEAT_CROSSOVER
     own = {s.key: s.read(stated.get(s.key, s.default)) for s in settings_of(Structure).values()}
     room = 2 * links_at_birth(*world(Settings(stated)).most_ports(), Settings(own).section(Structure))
@@ -44,4 +44,4 @@ def _of_neat(world: type[World[Any]], stated: Mapping[str, Value]) -> dict[str, 
 
 def _of_others(stated: Mapping[str, Value]) -> dict[str, Value]:
     """Their founders are all about equally far apart, so a threshold alone cannot sort them into species."""
-    return {"species.merge": True} if _choice(stated, "strategy") == "species" else {}
+    return {"species.merge": True} if stated_choice(stated, "strategy") == "species" else {}

@@ -8,7 +8,8 @@ from functools import cache
 
 from ...brains.kind import KINDS, MAX_LINKS
 from ...evolution.strategy import STRATEGIES
-from ...settings import Value, settings_in, typed
+from ...settings import Value, settings_in
+from ..config.defaults import stated_choice
 from .declarations import Interface
 
 Values = Mapping[str, Value]
@@ -57,11 +58,6 @@ def _keys(kind: str, strategy: str) -> set[str]:
     return {setting.key for setting in settings_in([*KINDS[kind].sections, *STRATEGIES[strategy].sections])}
 
 
-def _choice(stated: Values, key: str, default: str) -> str:
-    """A world's file may spell it in any way that a person may."""
-    return typed(stated.get(key, default)).strip().lower()
-
-
 def _kind(stated: Values, interface: Interface) -> str:
     """NEAT, unless a setting such as `brain.hidden` or `selection.survival` asks for a layered network.
 
@@ -69,8 +65,10 @@ def _kind(stated: Values, interface: Interface) -> str:
     """
     neat, layered = _keys("neat", "species"), _keys("layered", "genetic")
     if "brain.kind" in stated or not stated.keys().isdisjoint(neat - layered - _keys("layered", "species")):
-        return _choice(stated, "brain.kind", "neat")
-    is_neat = _choice(stated, "strategy", "species") == "species" and stated.keys().isdisjoint(layered - neat)
+        return stated_choice(stated, "brain.kind", "neat")
+    is_neat = stated_choice(stated, "strategy", "species") == "species" and stated.keys().isdisjoint(
+        layered - neat
+    )
     fits = (len(interface.inputs) + 1) * len(interface.outputs) <= MAX_LINKS
     return "neat" if is_neat and fits else "layered"
 
@@ -89,7 +87,7 @@ def _of_neat(interface: Interface) -> Values:
 def own_defaults(stated: Values, interface: Interface) -> Values:
     """Those that go with what the world's file and the person have chosen."""
     kind = _kind(stated, interface)
-    of_layered = CMA if _choice(stated, "strategy", "genetic") == "cma" else {}
+    of_layered = CMA if stated_choice(stated, "strategy", "genetic") == "cma" else {}
     return {
         **EPISODES,
         **(_of_neat(interface) if kind == "neat" else of_layered if kind == "layered" else {}),
