@@ -9,7 +9,7 @@ import evolarium
 from benchmarks.harness import Row
 from benchmarks.seeds import SLOW_COUNT, each_seed, untuned_seeds
 
-SECONDS = 700
+SECONDS = 550
 TASKS = ("CartPole-v1", "Acrobot-v1", "MountainCarContinuous-v0", "LunarLander-v3")
 UNSEEN_SEEDS = range(2**40, 2**40 + 100)
 """Far above every seed that evolution uses."""

@@ -14,7 +14,7 @@ from benchmarks.refereed import ours, theirs
 from benchmarks.seeds import each_seed, untuned_seeds
 from evolarium.runs.own.defaults import NEAT
 
-SECONDS = 300
+SECONDS = 400
 SEEDS = untuned_seeds("games")
 THEIR_POPULATIONS = (150, NEAT["population"])
 """That of its examples, and ours. Each game is judged against the one with which it does better."""
