@@ -74,15 +74,8 @@ def entries(
 ) -> list[Entry]:
     """The champion, if its scores still hold, and its rivals with theirs. The first takes a tie."""
     stage = evolver.stage
-    if not stage.world.has_rules:  # Nothing can be played again, so the last scores are all that there is.
-        fitness = np.where(np.isfinite(evolver.scores[:, 0]), evolver.scores[:, 0], -np.inf)
-        places = np.flatnonzero(fitness == fitness.max()).tolist()
-        eldest = min(places, key=lambda place: evolver.individuals[place].id)
-        told = Entry(evolver.individuals[eldest], evolver.scores[eldest])
-        is_same = (
-            held and held[0].individual.id == told.individual.id and (held[0].scores == told.scores).all()
-        )
-        return held if is_same or (held and not math.isfinite(fitness.max())) else [told]
+    if not stage.world.has_rules:
+        return _by_last_scores(evolver, held)
     if stage.world.repeats_scores:
         place_of = {one.id: place for place, one in enumerate(evolver.individuals)} if rivals else {}
         if all(one.id in place_of for one in rivals):
@@ -95,6 +88,16 @@ def entries(
     if rivals and _has_slipped(evolver, held[0], play):
         return examined(stage, rivals, seeds, play, math.nextafter(to_beat, -math.inf)) + held
     return held + examined(stage, rivals, seeds, play, to_beat)
+
+
+def _by_last_scores(evolver: Evolver, held: list[Entry]) -> list[Entry]:
+    """Where nothing can be played again, the last generation's fittest wins, or the eldest of equals."""
+    fitness = np.where(np.isfinite(evolver.scores[:, 0]), evolver.scores[:, 0], -np.inf)
+    places = np.flatnonzero(fitness == fitness.max()).tolist()
+    eldest = min(places, key=lambda place: evolver.individuals[place].id)
+    told = Entry(evolver.individuals[eldest], evolver.scores[eldest])
+    is_same = held and held[0].individual.id == told.individual.id and (held[0].scores == told.scores).all()
+    return held if is_same or (held and not math.isfinite(fitness.max())) else [told]
 
 
 def _has_slipped(evolver: Evolver, champion: Entry, play: Play | None) -> bool:
