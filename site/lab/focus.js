@@ -144,7 +144,7 @@ export class Focus {
     const { generation, replay, scores, caveat } = detail;
     return {
       role: "champion",
-      title: `Champion ${nameOf(detail.id)}`,
+      title: `Champion ${detail.name ?? nameOf(detail.id)}`,
       detail,
       replay,
       specimen,
@@ -169,7 +169,14 @@ export class Focus {
     // A replay follows its first player. Where that was another, this one gets an episode of its own.
     const own = seat ? (await this.#lab.engine.race([await specimen], episode)).replays[0] : replay;
     const facts = { generation, scores: member.scores, member, episodes, caveat, wasScored: !seat };
-    return { role: "member", title: `Individual ${nameOf(id)}`, detail, replay: own, specimen, ...facts };
+    return {
+      role: "member",
+      title: detail.name ?? `Individual ${nameOf(id)}`,
+      detail,
+      replay: own,
+      specimen,
+      ...facts,
+    };
   }
 }
 

@@ -123,7 +123,9 @@ export class Lab {
   /** @param {Uint8Array} specimen @param {string} name */
   async put(specimen, name) {
     await this.session.put(specimen);
-    this.say(`“${name}” joins generation ${this.info.interventions.at(-1)?.generation}.`);
+    this.say(
+      `“${name}” joins generation ${this.info.interventions.at(-1)?.generation}, where it is given children.`,
+    );
   }
 
   /** Set some fields of a panel, and render. @param {object} panel @param {object} changes */
@@ -196,6 +198,20 @@ export class Lab {
     );
     if (started) this.#draft = draft;
     return started;
+  }
+
+  /**
+   * Start a run of one body, with the open run's settings, and set it going.
+   * @param {{founder: Uint8Array, keepsBrain: boolean, name: string, settings: Record<string, unknown>, base: Record<string, unknown>}} founding
+   */
+  async found(founding) {
+    const [draft, { code }] = [await this.draft(), this.session];
+    const choice = { world: draft.world, seed: this.info.seed, ...founding };
+    if (!(await this.#replace(() => this.engine.start(choice, { code })))) return;
+    // New run goes back to founders of all shapes, under the settings as they were.
+    this.#draft = { ...draft, name: undefined };
+    this.tab = "population";
+    this.attempt(() => this.run(Number.POSITIVE_INFINITY));
   }
 
   /** @param {string} id */

@@ -69,6 +69,8 @@ const ICONS = {
   edit: "M4 16l1-4 8-8 3 3-8 8zM11.5 5.5l3 3",
   embed: "M3 4h14v12H3zM7 8h6v4H7z",
   open: "M9 4H4v12h12v-5M12 3h5v5M17 3l-7 7",
+  undo: "M7 4 3 8l4 4M3 8h9a4 4 0 0 1 0 8H9",
+  redo: "m13 4 4 4-4 4M17 8H8a4 4 0 0 0 0 8h3",
   close: "M5 5l10 10M15 5 5 15",
   dice: "M4 4h12v12H4zM7.5 7.5h.01M12.5 12.5h.01M10 10h.01",
 };

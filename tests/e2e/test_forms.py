@@ -56,7 +56,7 @@ def test_fire_takes_the_strength_that_is_typed_and_a_double_click_fires_once(lab
     double_click(button(lab.page, "Put it in"))
     lab.advance(1)
     expect(lab.page.locator(".lab-journal span")).to_have_text(
-        ["A burst of mutation, of strength 7", "An individual put in"]
+        ["A burst of mutation, of strength 7", "“Hand-made” put in"]
     )
 
 

@@ -1,14 +1,18 @@
 import pytest
 
 from evolarium.brains.kind import KINDS
+from evolarium.browser.lab.bodies.pellets import build, sketch
 from evolarium.errors import InputError
 from evolarium.evolution.strategy import STRATEGIES
 from evolarium.randomness import Random
 from evolarium.runs.export.champion import plain
+from evolarium.runs.export.links import follow, link_to_run
 from evolarium.runs.file import from_bytes, to_bytes
+from evolarium.runs.interventions import PROTECTED_GENERATIONS, family_of
 from evolarium.runs.past import Recomputation
 from evolarium.runs.run import Run
 from evolarium.runs.specimen import Specimen
+from evolarium.runs.storage.codec import encode
 from evolarium.worlds.world import WORLDS
 from support import bits, small_run
 
@@ -129,3 +133,49 @@ def test_acts_out_of_range_are_refused():
         run.cull(7)
     with pytest.raises(InputError, match="strength must be from 1 to 10"):
         run.burst(11)
+
+
+@pytest.mark.parametrize("settings", [{}, NEAT, {"strategy": "cloud"}], ids=str)
+def test_the_least_fit_newcomer_has_children_and_its_family_lasts_while_it_is_protected(settings):
+    run = small_run("pellets", 3, settings)
+    run.put(Specimen.make(run.stage, None, build(sketch().drawing, {}), "Rex", Random(1, "test")))
+    run.step()
+    guest = run.individuals[-1]
+    run.step()
+    assert any(one.parents == (guest.id,) for one in run.individuals)
+    while run.generation < guest.born + PROTECTED_GENERATIONS:
+        run.step()
+    assert any(family_of(one.id) == 0 and one.born == run.generation for one in run.individuals)
+    run.step()
+    assert not any(family_of(one.id) == 0 and one.born == run.generation for one in run.individuals)
+
+
+def test_a_newcomer_that_is_culled_leaves_no_family():
+    run = small_run("pellets", 1)
+    run.put(champion_of(run))
+    run.step()
+    run.cull(run.individuals[-1].id)
+    run.step()
+    assert {family_of(one.id) for one in run.individuals} == {None}
+
+
+@pytest.mark.parametrize("settings", [{}, NEAT, {"strategy": "cloud"}], ids=str)
+@pytest.mark.parametrize("keeps_brain", [False, True])
+def test_a_run_founded_on_one_body_repeats_from_its_file_and_its_link(settings, keeps_brain):
+    home = small_run("pellets", 1, settings, seed=2)
+    founder = champion_of(home)
+    run = Run(founder.founding(small_run("pellets", 0, settings | sketch().fixed).recipe, keeps_brain))
+    run.step()
+    assert len({encode(one.genome) for one in run.individuals}) > 6
+    first = run.stage.examine(run.individuals[:1], home.unseen_seeds)[0, 0]
+    assert (first == home.champion.scores["fitness"]) == keeps_brain
+    run.step()
+    assert {encode(one.body) for one in run.individuals} == {encode(founder.individual.body)}
+    linked = Run(follow(link_to_run(run).fragment).recipe)
+    assert [linked.step(), linked.step()] == list(run.history)
+    assert from_bytes(to_bytes(run)).step() == run.step()
+
+
+def test_a_founder_must_have_a_body_of_the_runs_world():
+    with pytest.raises(InputError):
+        champion_of(small_run("xor", 1)).founding(Run.start("pellets").recipe, keeps_brain=False)

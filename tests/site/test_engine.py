@@ -124,5 +124,5 @@ def test_links_repeat_a_run_until_someone_is_put_into_it(tab):
     assert seen["repeats"]
     assert seen["notices"] == ["", "This is not the run that the link was made from: generation 4 differs."]
     assert (seen["racers"], seen["acts"]) == (2, ["cull", "burst", "put"])
-    assert "takes its file" in seen["caveat"]
+    assert seen["caveat"] == ""
     assert seen["bad"].startswith("InputError")

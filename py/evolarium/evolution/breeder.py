@@ -61,6 +61,8 @@ class Breeder:
     def __init__(self, anatomy: Anatomy, kind: Kind[Any], generation: int) -> None:
         self.anatomy = anatomy
         self.kind = kind
+        self.model: tuple[Any, Any] | None = None
+        """A genome and a body on which founders are made. If the genome is None, each gets a new one."""
         self._last_id = generation * IDS_A_GENERATION
 
     def adopt(self, genome: Any, body: Any, parents: tuple[int, ...] = ()) -> AnyIndividual:
@@ -68,8 +70,11 @@ class Breeder:
         return Individual(self._last_id, parents, genome, body)
 
     def founder(self, rng: Random) -> AnyIndividual:
-        body = self.anatomy.new_body(rng)
-        return self.adopt(self.kind.create(self.anatomy.ports(body), rng), body)
+        genome, body = self.model or (None, self.anatomy.new_body(rng))
+        if genome is None:
+            return self.adopt(self.kind.create(self.anatomy.ports(body), rng), body)
+        is_first = self._last_id % IDS_A_GENERATION == 0
+        return self.adopt(genome if is_first else self.mutate(genome, 1.0, rng), body)
 
     def child(
         self,

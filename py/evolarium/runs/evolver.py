@@ -16,7 +16,7 @@ from ..randomness import Random
 from ..worlds.world import Play, Player, Trial
 from .config.operators import with_functions
 from .history import digest_of, genes_of
-from .interventions import intervene, with_culled_last
+from .interventions import intervene, set_founders, with_culled_last
 from .recipe import Recipe
 from .stage import Stage, scores_by_player
 from .statistics import ranked_last_if_invalid
@@ -149,10 +149,12 @@ class Evolver:
         world, acts = self.stage.world, self.recipe.interventions_at(generation)
         last = with_culled_last(self.strategy.rate(self.scored, world), acts) if self.scored else None
         with self._breeder("own breed", generation) as breeder:
+            set_founders(acts, self.stage, breeder)
             bred = self.strategy.ask(last, breeder, self._random("breed", generation))
-            if not acts:
+            if not self.recipe.interventions:
                 return bred
-            return intervene(bred, last, acts, self.stage, breeder, self._random("intervene", generation))
+            rng = self._random("intervene", generation)
+            return intervene(bred, last, generation, self.recipe.interventions, self.stage, breeder, rng)
 
     def _breeder(self, purpose: str, generation: int) -> AbstractContextManager[Breeder]:
         if not self.recipe.operators:

@@ -17,10 +17,11 @@ from ..settings import Settings
 from .config import operators as own
 from .config.catalogue import BEFORE_THEY_WERE_SETTINGS, SEED, catalogue, find_world
 from .config.choices import choose
-from .interventions import STRENGTH, Burst, Intervention, Put
+from .interventions import STRENGTH, Burst, Found, Intervention, Put
 from .stage import Stage
 from .storage.codec import encode
 from .storage.limits import MAX_EDITS, MAX_GENERATIONS, MAX_GENES_BYTES, MAX_SPECIMEN_BYTES, megabytes
+from .storage.untrusted import as_input_error, read_name
 
 MAX_BURSTS_AT_ONCE = 5
 """Each draws an id for every newborn, and a generation has only so many."""
@@ -137,15 +138,25 @@ class Recipe(msgspec.Struct, frozen=True):
     def _checked_intervention(self, act: Intervention) -> Intervention:
         if not 1 <= act.generation <= MAX_GENERATIONS + 1:
             raise InputError(f"an intervention must be in a generation from 1 to {MAX_GENERATIONS}")
-        if isinstance(act, Put):
+        if isinstance(act, Put | Found):
+            read_name(act.name)
             stage = Stage(self.world, self.settings_at(act.generation))
-            stage.try_out(*stage.read_genes(act.genes))
+            genome, body = act.model(stage) if isinstance(act, Found) else stage.read_genes(act.genes)
+            if genome is not None:
+                stage.try_out(genome, body)
+            with as_input_error("the body does not hold together"):
+                stage.world.check_body(body)
+        if isinstance(act, Found) and act.generation != 1:
+            raise InputError("a run can be founded only before its first generation")
         return replace(act, strength=STRENGTH.read(act.strength)) if isinstance(act, Burst) else act
 
     def _within_limits(self) -> Recipe:
         if max(len(self.changes), len(self.interventions)) > MAX_EDITS:
             raise InputError(f"a run can have at most {MAX_EDITS} changes and {MAX_EDITS} interventions")
-        if sum(len(act.genes) for act in self.interventions if isinstance(act, Put)) > MAX_SPECIMEN_BYTES:
+        if (
+            sum(len(act.genes) for act in self.interventions if isinstance(act, Put | Found))
+            > MAX_SPECIMEN_BYTES
+        ):
             raise InputError(
                 f"those put into one run can have at most {megabytes(MAX_SPECIMEN_BYTES)} of genes"
             )

@@ -27,7 +27,7 @@ from .config.operators import require_effect, with_functions
 from .evolver import Evolver, State
 from .export import summary
 from .history import Champion, Generation, Lineage, Records, place_of
-from .interventions import STRENGTH, Burst, Cull, Put
+from .interventions import PROTECTED_GENERATIONS, STRENGTH, Burst, Cull, Put
 from .own import edits
 from .recipe import Recipe
 from .specimen import Specimen
@@ -156,14 +156,15 @@ class Run(Evolver):
         self.recipe = self.recipe.intervened(Burst(self._next_unbred, float(str(STRENGTH.read(strength)))))
 
     def put(self, specimen: Specimen) -> None:
-        """Insert an individual into the next generation."""
+        """Insert an individual into the next generation. Its family is protected for a while."""
         generation, settings = self._next_unbred, self.settings
         if (
             sum(isinstance(act, Put) for act in self.recipe.interventions_at(generation))
             >= settings["population"]
         ):
             raise InputError("every place in the next generation has been given away")
-        self.recipe = self.recipe.intervened(Put(generation, specimen.genes_for(self.recipe.world, settings)))
+        genes = specimen.genes_for(self.recipe.world, settings)
+        self.recipe = self.recipe.intervened(Put(generation, genes, specimen.name, PROTECTED_GENERATIONS))
 
     def mark_cutoff(self, reason: str) -> None:
         """Give up recomputing the past. From here on the run is a fork of what was stored."""

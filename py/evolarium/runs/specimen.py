@@ -12,6 +12,7 @@ from ..evolution.breeder import AnyIndividual, Individual
 from ..randomness import Random
 from ..settings import Settings
 from .config.catalogue import catalogue
+from .interventions import Found
 from .recipe import Recipe, translated
 from .stage import Stage
 from .storage.codec import encode, from_plain, pack, unpack
@@ -70,6 +71,14 @@ class Specimen:
             reason = self._unlike(settings) or error
             raise InputError(f"this individual does not fit the run: {reason}") from None
         return encode((genome, body))
+
+    def founding(self, recipe: Recipe, keeps_brain: bool) -> Recipe:
+        """The recipe with a first generation that has its body, and mutants of its brain or new ones."""
+        if keeps_brain:
+            genes = self.genes_for(recipe.world, recipe.settings_at(1))
+        else:
+            genes = encode((None, self.individual.body))
+        return recipe.intervened(Found(1, genes, self.name))
 
     def _unlike(self, settings: Settings) -> str:
         own, known = self.stage.settings, catalogue(self.stage.world.name)

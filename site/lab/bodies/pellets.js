@@ -1,5 +1,6 @@
 /** Edits a body of the pellet world, seen from the side and from above. Python checks what comes of it. */
 
+import { Board, through } from "../../kit/board.js";
 import { button, colour, field, html, nothing, number, svg } from "../../kit/index.js";
 import { frictionTint } from "../../views/solids.js";
 
@@ -7,7 +8,7 @@ import { frictionTint } from "../../views/solids.js";
  * @typedef {"x" | "y" | "z"} Axis
  * @typedef {Record<string, any>} Part A node or a muscle, as in evolarium.worlds.pellets.drawing.
  * @typedef {{nodes: Part[], muscles: Part[], clock_hz: number}} Drawing
- * @typedef {{drawing: Drawing, ranges: Record<string, {low: number, high: number}>, node: Part, muscle: Part}} Sketch
+ * @typedef {{drawing: Drawing, ranges: Record<string, {low: number, high: number}>, node: Part, muscle: Part, fixed: Record<string, number>}} Sketch
  */
 
 /** @type {Axis[]} */
@@ -16,24 +17,25 @@ const MARGIN = 0.4;
 const KEY_STEP = 0.1;
 /** Three muscles hold a node in place. */
 const BRACES = 3;
-/** @type {Record<string, [number, number]>} */
-const KEY_MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+/** A new node goes to one of these heights and places across the cube, as shares of its side. */
+const SPOTS = [0.5, 0.25, 0.75];
 /** @type {Record<string, {label: string, help: string, unit?: string}>} */
 const GENES = {
   diameter: { label: "Diameter", help: "A larger node is heavier." },
   friction: { label: "Friction", help: "From slippery to grippy." },
-  tone: { label: "Tone", help: "Its rest length, as a share of the length drawn." },
+  tone: {
+    label: "Tone",
+    help: "Its rest length, as a share of the length drawn. The body settles to it before birth.",
+  },
   stiffness: { label: "Stiffness", help: "How hard it pulls." },
   damping: { label: "Damping", help: "How soon it stops wobbling." },
   clock_hz: { label: "Clock", unit: "Hz", help: "The beat that the brain senses." },
 };
 
-/** Browsers ignore touch-action on a shape, so a drag on a node would scroll the page. @param {TouchEvent} event */
-const holdPage = (event) => event.preventDefault();
-
 export default class PelletsEditor {
-  /** @type {Part} The node or muscle that is being worked on. */
-  #part;
+  /** @type {import("../../kit/board.js").Part} The node or muscle that is being worked on. */
+  #selected = { node: 0 };
+  #boards;
   #sketch;
   #lab;
   #onEdit;
@@ -44,19 +46,19 @@ export default class PelletsEditor {
     this.#sketch = sketch;
     this.#lab = lab;
     this.drawing = sketch.drawing;
-    this.#part = this.drawing.nodes[0];
+    const board = () => new Board(({ selected }) => this.#select(selected));
+    this.#boards = { y: board(), z: board() };
   }
 
-  /** @param {Part} part */
+  /** @param {import("../../kit/board.js").Part} part */
   #select(part) {
-    this.#part = part;
+    this.#selected = part;
     this.#lab.update();
   }
 
-  /** @param {Part} node @param {Partial<Record<Axis, number>>} to */
-  #move(node, to) {
-    this.#place(node, to);
-    this.#onEdit(`move ${this.drawing.nodes.indexOf(node)}`);
+  get #part() {
+    const [{ node = 0, link = -1 }, { nodes, muscles }] = [this.#selected, this.drawing];
+    return muscles[link] ?? nodes[node] ?? nodes[0];
   }
 
   /** @param {Part} node @param {Partial<Record<Axis, number>>} to */
@@ -65,37 +67,40 @@ export default class PelletsEditor {
       const { low, high } = this.#sketch.ranges[axis];
       node[axis] = Math.max(low, Math.min(high, Math.round(100 * value) / 100));
     }
-    this.#select(node);
+    return node;
   }
 
-  /** It is joined to its nearest neighbours. @param {Partial<Record<Axis, number>>} at What is left out is the body's middle. */
+  /** It is joined to its nearest neighbours. @param {Partial<Record<Axis, number>>} at What is left out keeps it clear of the others. */
   #addNode(at) {
+    if (this.#isFull) return;
     const { nodes, muscles } = this.drawing;
-    const middle = AXES.map((axis) => [
-      axis,
-      nodes.reduce((sum, node) => sum + node[axis], 0) / nodes.length,
-    ]);
-    const node = { ...this.#sketch.node };
-    this.#place(node, { ...Object.fromEntries(middle), ...at });
-    /** @param {number} place */
-    const gap = (place) => Math.hypot(...AXES.map((axis) => nodes[place][axis] - node[axis]));
-    const room = this.#limit("body.max_muscles") - muscles.length;
-    const nearest = [...nodes.keys()]
-      .sort((a, b) => gap(a) - gap(b))
-      .slice(0, Math.max(1, Math.min(BRACES, room)));
-    muscles.push(...nearest.map((a) => ({ ...this.#sketch.muscle, a, b: nodes.length })));
-    nodes.push(node);
+    /** @param {Part} a @param {Part} b */
+    const gap = (a, b) => Math.hypot(...AXES.map((axis) => a[axis] - b[axis]));
+    /** @param {Part} spot */
+    const clearance = (spot) => Math.min(...nodes.map((other) => gap(spot, other)));
+    const along = SPOTS.map((share) => share * this.#sketch.ranges.x.high);
+    const spots = along.flatMap((x) => along.flatMap((y) => along.map((z) => ({ x, y, z, ...at }))));
+    const [spot] = spots.sort((a, b) => clearance(b) - clearance(a));
+    const node = this.#place({ ...this.#sketch.node }, spot);
+    // A muscle is left for each node that may still come.
+    const toCome = this.#limit("body.max_nodes") - nodes.length - 1;
+    const braces = Math.max(1, Math.min(BRACES, this.#musclesLeft - toCome));
+    const nearest = [...nodes.keys()].sort((a, b) => gap(nodes[a], node) - gap(nodes[b], node));
+    muscles.push(...nearest.slice(0, braces).map((a) => ({ ...this.#sketch.muscle, a, b: nodes.length })));
+    this.#select({ node: nodes.push(node) - 1 });
     this.#onEdit();
   }
 
-  #remove() {
+  /** @param {Part} part */
+  #remove(part) {
     const { drawing } = this;
-    const gone = drawing.nodes.indexOf(this.#part);
-    drawing.nodes = drawing.nodes.filter((node) => node !== this.#part);
-    drawing.muscles = drawing.muscles.filter((one) => one !== this.#part && one.a !== gone && one.b !== gone);
+    const gone = drawing.nodes.indexOf(part);
+    if (drawing.nodes.length === 1) return;
+    drawing.nodes = drawing.nodes.filter((node) => node !== part);
+    drawing.muscles = drawing.muscles.filter((one) => one !== part && one.a !== gone && one.b !== gone);
     for (const muscle of gone < 0 ? [] : drawing.muscles)
       for (const end of ["a", "b"]) if (muscle[end] > gone) muscle[end] -= 1;
-    this.#select(drawing.nodes[0]);
+    this.#select({ node: 0 });
     // Remove is about to be disabled, and would drop the focus.
     if (drawing.nodes.length === 1)
       /** @type {SVGElement} */ (document.querySelector(".lab-plans .node")).focus();
@@ -107,8 +112,24 @@ export default class PelletsEditor {
     return this.#lab.info.settings.find((setting) => setting.key === key).value;
   }
 
+  get #musclesLeft() {
+    return this.#limit("body.max_muscles") - this.drawing.muscles.length;
+  }
+
   get #isFull() {
-    return this.drawing.nodes.length >= this.#limit("body.max_nodes");
+    return this.drawing.nodes.length >= this.#limit("body.max_nodes") || this.#musclesLeft < 1;
+  }
+
+  /** @param {number} a @param {number} b */
+  #muscleBetween(a, b) {
+    return this.drawing.muscles.find((one) => (one.a === a && one.b === b) || (one.a === b && one.b === a));
+  }
+
+  /** @param {number} a @param {number} b */
+  #join(a, b) {
+    if (this.#muscleBetween(a, b) || this.#musclesLeft < 1) return;
+    this.drawing.muscles.push({ ...this.#sketch.muscle, a, b });
+    this.#onEdit();
   }
 
   /** @param {unknown} trial */
@@ -124,8 +145,8 @@ export default class PelletsEditor {
         <div class="row">
           <b>${place < 0 ? `The muscle from ${part.a + 1} to ${part.b + 1}` : `Node ${place + 1}`}</b>
           <span class="row end">
-            ${button("Remove", () => this.#remove(), { disabled: nodes.length === 1, once: true })}
-            ${button("Add a node", () => this.#addNode({ y: this.#sketch.ranges.y.high / 2 }), { disabled: this.#isFull })}
+            ${button("Remove", () => this.#remove(part), { disabled: nodes.length === 1, once: true })}
+            ${button("Add a node", () => this.#addNode({}), { disabled: this.#isFull })}
           </span>
         </div>
         ${place < 0 ? nothing : this.#joins(place)}
@@ -139,15 +160,14 @@ export default class PelletsEditor {
     const { drawing } = this;
     /** @param {Part} _ @param {number} b */
     const toggle = (_, b) => {
-      const muscle = drawing.muscles.find(
-        (one) => (one.a === a && one.b === b) || (one.a === b && one.b === a),
-      );
+      const muscle = this.#muscleBetween(a, b);
       const flip = () => {
-        const others = drawing.muscles.filter((one) => one !== muscle);
-        drawing.muscles = muscle ? others : [...others, { ...this.#sketch.muscle, a, b }];
+        if (!muscle) return this.#join(a, b);
+        drawing.muscles = drawing.muscles.filter((one) => one !== muscle);
         this.#onEdit();
       };
-      return a === b ? nothing : button(String(b + 1), flip, { pressed: Boolean(muscle) });
+      const disabled = !muscle && this.#musclesLeft < 1;
+      return a === b ? nothing : button(String(b + 1), flip, { pressed: Boolean(muscle), disabled });
     };
     return html`<div class="row lab-joins" role="group" aria-label="Muscles to other nodes">Muscles to ${drawing.nodes.map(toggle)}</div>`;
   }
@@ -172,60 +192,44 @@ export default class PelletsEditor {
     });
   }
 
-  /** @param {string} title @param {Axis} up */
+  /** @param {string} title @param {"y" | "z"} up */
   #plan(title, up) {
     const { nodes, muscles } = this.drawing;
     const side = this.#sketch.ranges.x.high;
-    /** @param {MouseEvent} event */
-    const at = (event) => {
-      const plan = /** @type {SVGSVGElement} */ (/** @type {Element} */ (event.currentTarget).closest("svg"));
-      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(
-        plan.getScreenCTM()?.inverse(),
-      );
-      return { x, [up]: side - y };
-    };
-    /** @param {Part} muscle */
-    const muscleLine = (muscle) => {
-      const [a, b] = [nodes[muscle.a], nodes[muscle.b]];
-      const path = `M${a.x} ${side - a[up]}L${b.x} ${side - b[up]}`;
+    const board = this.#boards[up];
+    const [part, size] = [this.#part, side + 2 * MARGIN];
+    board.selected = nodes.includes(part) ? { node: nodes.indexOf(part) } : { link: muscles.indexOf(part) };
+    const balls = nodes.map((node, place) => ({
+      x: node.x,
+      y: node[up],
+      label: `Node ${place + 1}, at x ${number(node.x, 1)}, ${up} ${number(node[up], 1)}`,
+      shape: svg`<circle r=${node.diameter / 2} fill=${colour(frictionTint(node.friction))} />
+        <text transform="scale(0.015)">${place + 1}</text>`,
+    }));
+    /** @param {any} end */
+    const placeOf = (end) => balls.indexOf(end);
+    const links = muscles.map(({ a, b, stiffness }) => ({
+      a,
+      b,
       // Each muscle is in both plans, and one stop of the Tab key is enough.
-      return svg`<g class="muscle" role="button" tabindex=${up === "y" ? 0 : -1} aria-pressed=${muscle === this.#part}
-        aria-label="Muscle from ${muscle.a + 1} to ${muscle.b + 1}" @focus=${() => this.#select(muscle)} @click=${() => this.#select(muscle)}>
-        <path d=${path} /><path d=${path} stroke-width=${0.02 + 0.0003 * muscle.stiffness} />
-      </g>`;
-    };
-    /** @param {Part} node @param {number} place */
-    const ball = (node, place) => {
-      /** @param {PointerEvent & {currentTarget: Element}} event */
-      const grip = (event) => {
-        // A value that is being typed belongs to the part that was selected until now.
-        if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
-        event.currentTarget.setPointerCapture(event.pointerId);
-        this.#select(node);
-      };
-      /** @param {PointerEvent & {currentTarget: Element}} event */
-      const drag = (event) =>
-        event.currentTarget.hasPointerCapture(event.pointerId) && this.#move(node, at(event));
-      /** @param {KeyboardEvent} event */
-      const nudge = (event) => {
-        if (!(event.key in KEY_MOVES)) return;
-        event.preventDefault();
-        const [right, upward] = KEY_MOVES[event.key];
-        this.#move(node, { x: node.x + KEY_STEP * right, [up]: node[up] + KEY_STEP * upward });
-      };
-      return svg`<g class="node" role="button" tabindex="0" aria-pressed=${node === this.#part}
-        aria-label="Node ${place + 1}, at x ${number(node.x, 1)}, ${up} ${number(node[up], 1)}" transform="translate(${node.x} ${side - node[up]})"
-        @focus=${() => this.#select(node)} @pointerdown=${grip} @pointermove=${drag} @keydown=${nudge}
-        @touchstart=${holdPage}>
-        <circle r="0.3" /><circle r=${node.diameter / 2} fill=${colour(frictionTint(node.friction))} />
-        <text transform="scale(0.015)">${place + 1}</text>
-      </g>`;
-    };
-    return html`<div><h3>${title}</h3>
-      <svg role="group" aria-label=${title} viewBox="${-MARGIN} ${-MARGIN} ${side + 2 * MARGIN} ${side + 2 * MARGIN}">
-        <rect width=${side} height=${side} rx="0.05" @click=${(/** @type {MouseEvent} */ event) => this.#isFull || this.#addNode(at(event))} />
-        ${muscles.map(muscleLine)}${nodes.map(ball)}
-      </svg>
-    </div>`;
+      label: up === "y" ? `Muscle from ${a + 1} to ${b + 1}` : undefined,
+      shape: svg`<path d=${through(balls[a], balls[b])} stroke-width=${0.02 + 0.0003 * stiffness} />`,
+    }));
+    return html`<div><h3>${title}</h3>${board.view({
+      label: title,
+      box: { left: -MARGIN, bottom: -MARGIN, width: size, height: size },
+      backdrop: svg`<rect y=${-side} width=${side} height=${side} rx="0.05" />`,
+      nodes: balls,
+      links,
+      tool: "move",
+      step: KEY_STEP,
+      move: (node, { x, y }, gesture) => {
+        this.#place(nodes[node], { x, [up]: y });
+        this.#onEdit(gesture);
+      },
+      add: ({ x, y }) => this.#addNode({ x, [up]: y }),
+      join: (from, to) => this.#join(placeOf(from), placeOf(to)),
+      remove: ({ node = -1, link = -1 }) => this.#remove(nodes[node] ?? muscles[link]),
+    })}</div>`;
   }
 }

@@ -27,11 +27,12 @@ function journal({ changes, interventions, settings }) {
   /** @param {[string, unknown]} entry */
   const change = ([key, value]) => `${settings.find((one) => one.key === key)?.label ?? key} set to ${value}`;
   /** @param {typeof interventions[0]} act */
-  const describe = ({ type, id = 0, strength }) =>
+  const describe = ({ type, id = 0, strength, name }) =>
     ({
       cull: `${nameOf(id)} culled`,
       burst: `A burst of mutation, of strength ${strength}`,
-      put: "An individual put in",
+      put: `${name ? `“${name}”` : "An individual"} put in`,
+      found: `Founded on “${name}”`,
     })[type];
   return [
     ...changes.flatMap(({ generation, values }) =>

@@ -104,6 +104,7 @@ export class Inspector {
       member && `rank ${number(member.rank, 0)} of ${number(member.among, 0)}`,
       `${member ? "in" : "scored in"} generation ${number(generation, 0)}`,
       `age ${generation - detail.born}`,
+      detail.family && (detail.name ? "put in by hand" : `descended from ${detail.family}`),
       member && speciated && `species ${member.species}`,
     ]);
   }
@@ -112,11 +113,12 @@ export class Inspector {
   #actions(subject) {
     const lab = this.#lab;
     const { engine, session, info } = lab;
-    const { detail, generation, title, role } = subject;
+    const { detail, generation, role } = subject;
     const keep = async () => {
-      const name = generation
-        ? `${info.name}: ${role === "champion" ? "champion " : ""}${nameOf(detail.id)}`
-        : title;
+      const name =
+        generation && !detail.name
+          ? `${info.name}: ${role === "champion" ? "champion " : ""}${nameOf(detail.id)}`
+          : detail.name;
       lab.say(`Kept “${await lab.keep(name, await subject.specimen)}”. Find it under Race and Play god.`);
     };
     const share = async () => {

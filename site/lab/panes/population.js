@@ -151,7 +151,7 @@ export class Population {
               : focus.pick({ generation, id }),
         }),
       )}
-      <p class="help">Under each picture are rank and fitness${species > 1 ? ", and its species is at the top left" : ""}. ★ is the champion. Click one to open it.</p>`;
+      <p class="help">Under each picture are rank and fitness${species > 1 ? ", and its species is at the top left" : ""}. ★ is the champion${from.some(({ family }) => family) ? ", and a dashed frame marks one that was put in and its protected family" : ""}. Click one to open it.</p>`;
   }
 }
 

@@ -12,7 +12,9 @@ import { Query } from "../query.js";
 
 /** @typedef {import("../../kit/controls.js").Setting} Setting */
 
-const BASICS = ["population", "brain.kind", "strategy"];
+/** These choose a run's parts, so they do not count as changed. */
+const PARTS = ["brain.kind", "strategy"];
+const BASICS = ["population", ...PARTS];
 /** @type {Record<string, string>} Any other group is named by the prefix of its keys. */
 const GROUPS = {
   distance: "Genetic distance",
@@ -167,7 +169,9 @@ export class Settings {
     /** @param {string} name */
     const group = (name) => {
       const settings = found.filter((setting) => groupOf(setting) === name);
-      const changed = settings.filter((setting) => String(setting.value) !== String(setting.default)).length;
+      const changed = settings.filter(
+        ({ key, value, default: usual }) => !PARTS.includes(key) && String(value) !== String(usual),
+      ).length;
       const title = html`${GROUPS[name] ?? capitalised(name)}${changed ? html`<small>${changed} changed</small>` : nothing}`;
       return this.#group(title, name, () =>
         settingsForm(settings, (key, entry) => this.#change({ [key]: entry }), { begun }),

@@ -103,13 +103,14 @@ class Grid extends HTMLElement {
   }
 
   /** @param {any} member @param {number} place */
-  #cell({ id, rank, scores, species, age, note, faded }, place) {
+  #cell({ id, rank, scores, species, age, name, family, note, faded }, place) {
     const { members, picked, champion, speciated } = this.#show;
     const [column, row] = [place % this.#columns, Math.floor(place / this.#columns)];
     const picture = this.#show.cache.get(id);
     const inSpecies = speciated && species !== undefined;
     const facts = [
-      nameOf(id),
+      name ?? nameOf(id),
+      family && (name ? "put in by hand" : `descended from ${family}`),
       id === champion && "the champion",
       scores && `rank ${rank}, fitness ${score(scores.fitness)}`,
       inSpecies && `species ${species}`,
@@ -120,11 +121,11 @@ class Grid extends HTMLElement {
     const style = `left: calc(${column} * 100% / var(--columns)); top: calc(${row} * var(--row))`;
     return html`<div class="lab-cell" role="option" id="lab-cell-${place}" style=${style} title=${label}
       aria-selected=${id === picked} aria-posinset=${place + 1} aria-setsize=${members.length}
-      ?data-cursor=${place === this.#show.bookmark.cursor} ?data-faded=${faded} @click=${() => this.#pick(place)}>
+      ?data-cursor=${place === this.#show.bookmark.cursor} ?data-faded=${faded} ?data-family=${family} @click=${() => this.#pick(place)}>
       <div aria-hidden="true">${guard([picture], () => (picture ? canvas(picture, { label: nameOf(id), aspect: 1.1 }) : html`<i></i>`))}
       <span><small>${id === champion ? "★" : nothing}${scores && rank}</small><b>${scores ? number(scores.fitness) : nameOf(id)}</b></span>
       ${inSpecies ? html`<u style="--key: var(--${speciesColour(species)})">${species}</u>` : nothing}
-      ${note ? html`<em>${note}</em>` : nothing}</div>
+      ${note || name ? html`<em>${note || name}</em>` : nothing}</div>
     </div>`;
   }
 

@@ -26,7 +26,7 @@ import { ConflictError } from "../storage/run-library.js";
  * @property {string} digest
  * @property {any[]} settings
  * @property {{generation: number, values: Record<string, any>}[]} changes
- * @property {{generation: number, type: "put" | "cull" | "burst", id?: number, strength?: number}[]} interventions
+ * @property {{generation: number, type: "put" | "found" | "cull" | "burst", id?: number, name?: string, strength?: number}[]} interventions
  * @property {{name: string, generation: number} | null} parent
  * @property {{generation: number, reason: string} | null} cutoff
  * @property {{generation: number, id: number, scores: Record<string, number>} | null} champion

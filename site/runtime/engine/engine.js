@@ -50,11 +50,12 @@ export class Engine {
     return this.call("engine.forms.settings_file", { content, name: file.name, world });
   }
 
-  /** @param {Choice & {seed?: number | string, name?: string}} choice @param {Options} [options] */
-  async start({ world, seed, preset, settings, base, name }, options) {
+  /** @param {Choice & {seed?: number | string, name?: string, founder?: Uint8Array, keepsBrain?: boolean}} choice @param {Options} [options] */
+  async start({ world, seed, preset, settings, base, name, founder, keepsBrain }, options) {
     const python = options?.code ? options.code.python : this.pool.primary;
     if (!python) throw new InputError("a new run of this code needs it to be running. Press Run first");
-    const run = await python.call("engine.session.start", { world, seed, preset, settings, base, name });
+    const keywords = { world, seed, preset, settings, base, name, founder, keeps_brain: keepsBrain };
+    const run = await python.call("engine.session.start", keywords);
     return this.#session(python, run, options).load(false);
   }
 

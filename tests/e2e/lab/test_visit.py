@@ -11,8 +11,11 @@ import pytest
 from playwright.sync_api import expect
 
 from evolarium.runs import family
+from evolarium.runs.export.links import follow
 from evolarium.runs.file import from_bytes, to_bytes
 from evolarium.runs.past import Recomputation
+from evolarium.runs.run import Run
+from evolarium.runs.storage.codec import encode
 from evolarium.worlds.pellets.drawing import to_drawing
 from evolarium.worlds.world import WORLDS
 from support import small, small_run
@@ -282,6 +285,7 @@ def test_a_body_drawn_by_pointer_and_keys_joins_the_next_generation(lab):
     lab.page.locator("input[name=friction]").fill("0.9")
     side.get_by_role("button", name="Node 2,").click()
     expect(lab.page.get_by_role("alert")).to_have_count(0)
+    lab.page.get_by_label("Name", exact=True).fill("<b>Rex")
     lab.press("Put it in")
     expect(lab.toast).to_contain_text("joins generation 2")
     lab.advance(1)
@@ -289,8 +293,29 @@ def test_a_body_drawn_by_pointer_and_keys_joins_the_next_generation(lab):
     drawn = to_drawing(from_bytes(lab.export()).individuals[-1].body)
     first, *_, added = drawn.nodes
     assert (len(drawn.nodes), len(drawn.muscles)) == (4, 4)
-    assert (first.x, first.y, added.y, added.friction) == pytest.approx((1.5, 1.5, 1.6, 0.9), abs=0.03)
-    assert "takes its file" in lab.share()[1]
+    assert (first.x, first.y, added.y, added.friction) == pytest.approx((1.5, 1.5, 2.35, 0.9), abs=0.03)
+    lab.tab("Population")
+    lab.cells.filter(has_text="<b>Rex").click()
+    expect(lab.inspector.get_by_role("heading").first).to_have_text("<b>Rex")
+    assert "2:put=" in lab.share()[0]
+
+
+def test_a_body_with_all_its_nodes_founds_a_run_that_its_link_repeats(lab):
+    lab.start(generations=1)
+    lab.tab("Play god")
+    lab.press("Draw a new one")
+    for _ in range(5):
+        lab.press("Add a node")
+    expect(lab.page.get_by_text("Nodes: 8 of 8. Muscles: 15 of 15.")).to_be_visible()
+    lab.press("Evolve this body")
+    expect(lab.name).to_have_value("Hand-made")
+    expect(lab.cells.first).to_be_visible()
+    lab.press("Pause")
+    expect(lab.page.locator("evo-lab-page")).to_have_attribute("data-state", "paused")
+    run = from_bytes(lab.export())
+    (body,) = {encode(one.body): one.body for one in run.individuals}.values()
+    assert len({(node.x, node.y, node.z) for node in to_drawing(body).nodes}) == 8
+    assert Run(follow(lab.share()[0]).recipe).step() == run.history[0]
 
 
 def test_individuals_are_kept_raced_and_shared(lab):

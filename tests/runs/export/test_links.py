@@ -9,11 +9,13 @@ from evolarium.worlds.world import WORLDS
 from support import bits, small_run
 
 
-def test_a_link_repeats_a_run_with_its_changes_culls_and_bursts():
+def test_a_link_repeats_a_run_with_its_changes_and_interventions():
     run = small_run("pellets", 2, {"brain.hidden": "none", "mutation.weight_rate": 1e-5}, seed=77)
     run.change({"episodes.shared": False, "mutation.weight_size": 1.234})
     run.cull(run.history[-1].fittest)
     run.burst(2.5)
+    run.put(Specimen(run.stage, *run.champion.individual[2:], "Guest & co"))
+    run.step()
     run.step()
     link = link_to_run(run)
     followed = follow(f"#{link.fragment}")
@@ -39,7 +41,7 @@ def test_a_link_names_only_what_differs_from_the_defaults():
 
 
 def test_a_link_says_when_it_cannot_repeat():
-    run = small_run("pellets", 1)
+    run = small_run("pellets", 1, {"brain.hidden": "200, 200"})
     run.put(Specimen(run.stage, *run.champion.individual[2:], ""))
     link = link_to_run(run)
     assert "takes its file" in link.caveat

@@ -13,6 +13,7 @@ from evolarium.runs import family
 from evolarium.runs.config.catalogue import catalogue
 from evolarium.runs.export import links
 from evolarium.runs.history import Champion, place_of
+from evolarium.runs.interventions import Put, family_id, family_of
 from evolarium.runs.run import Run
 from evolarium.runs.specimen import Specimen
 from evolarium.runs.stage import Stage
@@ -37,8 +38,17 @@ def give_up(run: int) -> None:
     OPEN_RUNS[run].recomputation = None
 
 
-def _member(one: AnyIndividual, generation: int) -> dict[str, Any]:
-    return {"id": one.id, "parents": one.parents, "age": generation - one.born}
+def _names(id: int, run: Run) -> dict[str, str]:
+    """One that was put in has a `name`. It and its protected descendants have that as their `family`."""
+    place, acts = family_of(id), run.recipe.interventions
+    if place is None or place >= len(acts) or not isinstance(put := acts[place], Put):
+        return {}
+    name = put.name or "Put in"
+    return {"family": name} | ({"name": name} if id == family_id(put.generation, place) else {})
+
+
+def _member(one: AnyIndividual, generation: int, run: Run) -> dict[str, Any]:
+    return {"id": one.id, "parents": one.parents, "age": generation - one.born} | _names(one.id, run)
 
 
 @exposed
@@ -49,7 +59,7 @@ def population(run: int, generation: int) -> dict[str, Any]:
     names = ("fitness", *find(run).history[generation - 1].measures)
     species, scores = then.scored.species.tolist(), then.scores.tolist()
     members = [
-        _member(one, generation)
+        _member(one, generation, find(run))
         | dict(zip(SIZES, size_of(player.network), strict=True))
         | {"species": species[place], "scores": dict(zip(names, scores[place], strict=True))}
         for place, (one, player) in enumerate(zip(then.individuals, then.whole_players, strict=True))
@@ -61,7 +71,7 @@ def population(run: int, generation: int) -> dict[str, Any]:
 def offspring(run: int) -> dict[str, Any]:
     generation = find(run).generation + 1
     individuals, _ = OPEN_RUNS[run].members(generation)
-    return {"generation": generation, "members": [_member(one, generation) for one in individuals]}
+    return {"generation": generation, "members": [_member(one, generation, find(run)) for one in individuals]}
 
 
 def _detail(one: AnyIndividual, stage: Stage) -> dict[str, Any]:
@@ -76,7 +86,7 @@ def _find(run: int, generation: int, id: int) -> tuple[AnyIndividual, Stage]:
 
 @exposed
 def individual(run: int, generation: int, id: int) -> dict[str, Any]:
-    return _detail(*_find(run, generation, id))
+    return _detail(*_find(run, generation, id)) | _names(id, find(run))
 
 
 def _caveat(run: Run, generation: int) -> str:
@@ -145,7 +155,7 @@ def champion(run: int, generation: int | None = None, episode: int = 0) -> dict[
         "replay": played,
         "caveat": _caveat(evolving, current.generation),
     }
-    return _detail(current.individual, stage) | facts
+    return _detail(current.individual, stage) | facts | _names(current.individual.id, evolving)
 
 
 @exposed
@@ -168,7 +178,8 @@ def specimen(run: int, generation: int | None = None, id: int | None = None) -> 
             _find(run, generation, id),
             "individual #{}-{}".format(*divmod(id, IDS_A_GENERATION)),
         )
-    return Specimen(stage, one.genome, one.body, f"{evolving.name[:150]}: {title}").to_bytes()
+    name = _names(one.id, evolving).get("name", f"{evolving.name[:150]}: {title}")
+    return Specimen(stage, one.genome, one.body, name).to_bytes()
 
 
 @exposed

@@ -41,8 +41,11 @@ def start(
     settings: Values = None,
     base: Values = None,
     name: str | None = None,
+    founder: bytes | None = None,
+    keeps_brain: bool = True,
 ) -> int:
-    return _open(Recipe.of(OWN_CODE.world or world, seed, preset, settings, OWN_CODE.operators, base), name)
+    recipe = Recipe.of(OWN_CODE.world or world, seed, preset, settings, OWN_CODE.operators, base)
+    return _open(Specimen.from_bytes(founder).founding(recipe, keeps_brain) if founder else recipe, name)
 
 
 @exposed

@@ -7,6 +7,8 @@ import re
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
+from msgspec.structs import replace
+
 from ... import __version__
 from ...errors import InputError
 from ...evolution.breeder import IDS_A_GENERATION
@@ -20,21 +22,24 @@ from ..config.catalogue import (
     unknown,
 )
 from ..config.choices import choices_behind
-from ..interventions import STRENGTH, Burst, Cull, Intervention, Put
+from ..interventions import STRENGTH, Burst, Cull, Found, Intervention, Put
 from ..recipe import Change, Recipe, translated
 from ..run import Run
 from ..specimen import Specimen
+from ..storage.codec import pack, unpack
 from ..storage.limits import MAX_GENERATIONS, MAX_LINK_LENGTH
 
 GENERATIONS = Setting("", "", 0, MAX_GENERATIONS, key="generations", type="int", default=0)
 CULLED = Setting("", "", 1, (MAX_GENERATIONS + 1) * IDS_A_GENERATION, key="cull", type="int", default=1)
 MID_RUN = re.compile(r"([0-9]{1,7}):(.*)", re.DOTALL)
 NEEDS_FILE = {
-    "put": "Individuals were put into this run by hand, so a link cannot repeat it. That takes its file.",
+    "put": "This link lacks those put into the run by hand, so cannot repeat it. That takes its file.",
     "seam": "Part of this run was made under other rules, so a link cannot repeat it. That takes its file.",
     "code": "This run had a world or a formula of its own, and a link holds no code, so it cannot repeat it.",
     "operators": "This run had operators of its own, and a link holds no code, so it cannot repeat it.",
 }
+MOST_GENE_BYTES = 100_000
+"""With more, a run's link leaves out those that were put in."""
 TOO_LONG = f"a link can have at most {MAX_LINK_LENGTH:,} characters"
 
 
@@ -71,12 +76,12 @@ def link_to_run(run: Run) -> Link:
 
 
 def link_to_recipe(recipe: Recipe, generations: int, digest: str, has_cutoff: bool = False) -> Link:
-    has_puts = any(isinstance(act, Put) for act in recipe.interventions)
+    gene_bytes = sum(len(act.genes) for act in recipe.interventions if isinstance(act, Put | Found))
     found = {
         "operators": recipe.operators,
         "code": catalogue(recipe.world).world.code,
         "seam": has_cutoff,
-        "put": has_puts,
+        "put": gene_bytes > MOST_GENE_BYTES,
     }
     obstacle = next(filter(found.get, found), "")
     pairs: list[tuple[str, Any]] = [("world", recipe.world), ("release", __version__)]
@@ -96,11 +101,25 @@ def link_to_recipe(recipe: Recipe, generations: int, digest: str, has_cutoff: bo
             pairs.append((f"{act.generation}:cull", act.id))
         elif isinstance(act, Burst):
             pairs.append((f"{act.generation}:burst", act.strength))
+        elif not obstacle:
+            content = pack(act, "the individual")
+            pairs.append((f"{act.generation}:{act.__struct_config__.tag}", as_text(content)))
     return Link(as_fragment([*pairs, ("seed", recipe.seed)]), NEEDS_FILE.get(obstacle, ""))
 
 
 def link_to_specimen(specimen: Specimen) -> str:
-    return as_fragment([("individual", base64.urlsafe_b64encode(specimen.to_bytes()).decode().rstrip("="))])
+    return as_fragment([("individual", as_text(specimen.to_bytes()))])
+
+
+def as_text(content: bytes) -> str:
+    return base64.urlsafe_b64encode(content).decode().rstrip("=")
+
+
+def from_text(text: str) -> bytes:
+    try:
+        return base64.urlsafe_b64decode(text + "==")
+    except ValueError:
+        raise InputError("the individual in this link is damaged or cut off") from None
 
 
 def _release_caveat(release: str) -> str:
@@ -110,11 +129,7 @@ def _release_caveat(release: str) -> str:
 
 
 def _read_specimen(text: str) -> LinkedSpecimen:
-    try:
-        content = base64.urlsafe_b64decode(text + "==")
-    except ValueError:
-        raise InputError("the individual in this link is damaged or cut off") from None
-    specimen = Specimen.from_bytes(content)
+    specimen = Specimen.from_bytes(from_text(text))
     return LinkedSpecimen(specimen, _release_caveat(specimen.release))
 
 
@@ -128,6 +143,10 @@ def _parsed(pairs: list[tuple[str, str]]) -> tuple[dict[str, str], list[Change],
             acts.append(Cull(generation, int(str(CULLED.read(value)))))
         elif generation is not None and key == "burst":
             acts.append(Burst(generation, float(str(STRENGTH.read(value)))))
+        elif generation is not None and key in ("put", "found"):
+            kind = Put if key == "put" else Found
+            act = unpack(from_text(value), kind, "the individual in this link", MOST_GENE_BYTES * 2)
+            acts.append(replace(act, generation=generation))
         elif by_generation.setdefault(generation, {}).setdefault(key, value) != value:
             raise InputError(f"this link sets {name[:60]} twice, to different values")
     changes = [Change(g, by_generation[g]) for g in sorted(g for g in by_generation if g is not None)]

@@ -14,6 +14,7 @@ from evolarium.worlds.pellets.drawing import (
     DrawnMuscle,
     DrawnNode,
     from_drawing,
+    settled,
     to_drawing,
 )
 from evolarium.worlds.pellets.settings import Bodies
@@ -22,6 +23,10 @@ TRIANGLE = Drawing(
     [DrawnNode(0.6, 0.2, 0.8), DrawnNode(2.4, 0.2, 1.2), DrawnNode(1.3, 0.9, 2.3)],
     [DrawnMuscle(0, 1), DrawnMuscle(1, 2), DrawnMuscle(0, 2)],
 )
+FIXED = {
+    f"mutation.{name}": 0.0
+    for name in ("body_rate", "add_node", "remove_node", "add_muscle", "remove_muscle")
+}
 
 
 class Sketch(NamedTuple):
@@ -30,6 +35,8 @@ class Sketch(NamedTuple):
     node: DrawnNode
     """With `muscle`, the genes of a new part."""
     muscle: DrawnMuscle
+    fixed: dict[str, float]
+    """The settings under which no body changes."""
 
 
 @exposed
@@ -37,7 +44,7 @@ def sketch(specimen: bytes | None = None) -> Sketch:
     """An individual's body or, without one, the simplest there is."""
     drawing = to_drawing(Specimen.from_bytes(specimen).individual.body) if specimen else TRIANGLE
     ranges = NODE_RANGES | MUSCLE_RANGES | {"clock_hz": CLOCK_HZ}
-    return Sketch(drawing, ranges, DrawnNode(0.0, 0.0, 0.0), DrawnMuscle(0, 1))
+    return Sketch(drawing, ranges, DrawnNode(0.0, 0.0, 0.0), DrawnMuscle(0, 1), FIXED)
 
 
 @exposed
@@ -45,4 +52,4 @@ def build(drawing: Drawing, settings: dict[str, Any]) -> Body:
     # New ids follow from the old, so that a body that is edited twice does not draw the same ones again.
     ids = [node.id or 0 for node in drawing.nodes] + [muscle.id or 0 for muscle in drawing.muscles]
     limits = catalogue("pellets").resolve(settings).section(Bodies)
-    return from_drawing(drawing, limits, Random(sum(ids), "drawing"))
+    return settled(from_drawing(drawing, limits, Random(sum(ids), "drawing")))
