@@ -43,6 +43,7 @@ class About(msgspec.Struct, frozen=True):
     `live` is whether it may change during a run. `when` holds the conditions under which it has an effect.
     `training_only` marks a world's setting that does not bear on how a finished individual is scored.
     `choice_labels` are what a menu shows for the choices, in their order, if their own names would mislead.
+    `or_measure` adds the world's measures to the choices.
     """
 
     label: str
@@ -54,6 +55,7 @@ class About(msgspec.Struct, frozen=True):
     training_only: bool = False
     when: tuple[Condition, ...] = ()
     choice_labels: tuple[str, ...] = ()
+    or_measure: bool = False
 
 
 def when(key: str, *values: Value, otherwise: tuple[Condition, ...] = ()) -> tuple[Condition, ...]:
@@ -108,7 +110,7 @@ class Setting(About, frozen=True, kw_only=True):
             return truth if truth is not None else self._refuse(given, "must be true or false")
         if self.type == "choice":
             choices = {str(choice): choice for choice in self.choices}
-            choice = choices.get(text or str(given))
+            choice = choices.get(str(given), choices.get(text or ""))
             return (
                 choice if choice is not None else self._refuse(given, f"must be one of {', '.join(choices)}")
             )

@@ -45,7 +45,10 @@ async function onShow(session, phase) {
   }
   if (phase === "Simulate") await session.run(1);
   const { generation, members } = await session.population();
-  if (phase === "Select") return { generation, members: withFates(members, next.members) };
+  if (phase === "Select") {
+    const elites = "cells" in (session.history.at(-1) ?? {}) ? (await session.map()).cells : [];
+    return { generation, members: withFates(members, next.members, elites) };
+  }
   const places = new Map(next.members.map((one, place) => [one.id, place]));
   return {
     generation,
@@ -53,9 +56,9 @@ async function onShow(session, phase) {
   };
 }
 
-/** @param {any[]} members @param {any[]} next */
-function withFates(members, next) {
-  const living = new Set(next.map(({ id }) => id));
+/** @param {any[]} members @param {any[]} next @param {any[]} elites Those of a map live on in it. */
+function withFates(members, next, elites) {
+  const living = new Set([...next, ...elites].map(({ id }) => id));
   const children = new Map();
   for (const { parents } of next.filter(({ age }) => !age))
     for (const parent of new Set(parents)) children.set(parent, (children.get(parent) ?? 0) + 1);

@@ -5,10 +5,10 @@ import { nameOf } from "./parts/words.js";
 import { Query } from "./query.js";
 
 /**
- * @typedef {{generation?: number, id?: number, specimen?: Uint8Array}} Pick One of the run's, or a kept individual.
+ * @typedef {{generation?: number, id?: number, isElite?: boolean, specimen?: Uint8Array}} Pick One of a generation or of its map, or a kept individual.
  *
  * @typedef {object} Subject The individual in the inspector.
- * @property {"newborn" | "champion" | "member" | "specimen"} role
+ * @property {"newborn" | "champion" | "member" | "elite" | "specimen"} role
  * @property {string} title
  * @property {any} detail Its id, genes and network.
  * @property {any} replay Null if the world is a person's, and its code is not running.
@@ -23,6 +23,8 @@ import { Query } from "./query.js";
 
 /** While a run goes on, the grid waits this long for its next generation, or this many times as long as it took. */
 const [GRID_MS, WORK_PER_GRID] = [2500, 30];
+/** The same for a map, which has no pictures to draw. */
+const [MAP_MS, WORK_PER_MAP] = [400, 10];
 /** A champion gives way to the next when its replay ends, or after this long. */
 const CHAMPION_MS = 12000;
 
@@ -47,6 +49,7 @@ export class Focus {
     const update = () => lab.update();
     this.#lab = lab;
     this.population = new Query(update);
+    this.map = new Query(update);
     this.subject = new Query(update);
   }
 
@@ -106,6 +109,15 @@ export class Focus {
     return population.ask([session.id, generation], (seeking) => session.population(pinned, seeking));
   }
 
+  /** @returns {import("../views/map.js").Grid | undefined} */
+  askMap() {
+    const { session, info } = this.#lab;
+    const { pinned, map } = this;
+    const leastMs = map.busy ? Infinity : Math.max(MAP_MS, WORK_PER_MAP * map.milliseconds);
+    const generation = pinned ?? this.#follow(this.#grid, info.generation, leastMs);
+    return map.ask([session.id, generation], (seeking) => session.map(pinned, seeking));
+  }
+
   /** @returns {Subject | undefined} */
   askSubject() {
     const { session, info } = this.#lab;
@@ -116,7 +128,9 @@ export class Focus {
     return this.subject.ask([session.id, this.picks, championSince, episode], (seeking) => {
       if (picked?.specimen) return this.#fromSpecimen("specimen", picked.specimen, episode);
       if (picked?.generation && picked.id)
-        return this.#member(picked.generation, picked.id, episode, seeking);
+        return picked.isElite
+          ? this.#elite(picked.generation, picked.id, episode, seeking)
+          : this.#member(picked.generation, picked.id, episode, seeking);
       return championSince ? this.#championOf(championSince, episode) : this.#newborn(episode);
     });
   }
@@ -145,6 +159,25 @@ export class Focus {
     return {
       role: "champion",
       title: `Champion ${detail.name ?? nameOf(detail.id)}`,
+      detail,
+      replay,
+      specimen,
+      generation,
+      scores,
+      caveat,
+    };
+  }
+
+  /** @param {number} generation @param {number} id @param {number} episode @param {import("./query.js").Seeking} seeking @returns {Promise<Subject>} */
+  async #elite(generation, id, episode, seeking) {
+    const { session } = this.#lab;
+    const elite = session.elite(generation, id, episode, seeking);
+    const specimen = mayGoUnawaited(session.specimen(generation, id));
+    const detail = await elite;
+    const { replay, scores, caveat } = detail;
+    return {
+      role: "elite",
+      title: `Elite ${nameOf(id)}`,
       detail,
       replay,
       specimen,

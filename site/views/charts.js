@@ -1,6 +1,6 @@
 /** Charts on uPlot: lines, stacked shares, bars and histograms. Each is a function for a template. */
 import { html, nothing, render } from "lit-html";
-import { legend, number, significant } from "./text.js";
+import { legend, number, significant, TICK_FIGURES } from "./text.js";
 import { colour, font, theme, useStyles } from "./theme.js";
 
 /**
@@ -38,8 +38,6 @@ const MOVES = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 const NOWHERE = { left: -10, top: -10 };
 /** uPlot works to a fixed number of decimals, so values beyond this power of ten are plotted in a larger or smaller unit. */
 const MOST_EXPONENT = 6;
-/** Ticks are round numbers, so this only hides the last bits of a binary fraction. */
-const TICK_FIGURES = 12;
 const [LEAST_AXIS_PIXELS, TICK_GAP_PIXELS, LETTER_PIXELS] = [42, 4, 6];
 
 /** @type {typeof import("uplot")} It is large, so it is loaded with the first chart. */

@@ -2,7 +2,7 @@
 
 import { html, nothing } from "lit-html";
 import { lineChart } from "./charts.js";
-import { legend, number, significant } from "./text.js";
+import { legend, number, roundTicks, significant, TICK_FIGURES } from "./text.js";
 import { speciesColour, useStyles } from "./theme.js";
 
 /**
@@ -17,8 +17,6 @@ import { speciesColour, useStyles } from "./theme.js";
 await useStyles("views/comparison.css");
 
 const TICKS = 4;
-/** Ticks are round numbers, so this only hides the last bits of a binary fraction. */
-const TICK_FIGURES = 12;
 const MOST_DECIMALS = 6;
 /** @type {Record<string, string>} */
 const SIDES = { higher: "positive", sooner: "positive", lower: "negative", later: "negative" };
@@ -46,10 +44,7 @@ export function scaleOf(values) {
   const [least, most] = finite.length ? [Math.min(...finite), Math.max(...finite)] : [0, 0];
   const margin = 0.07 * (most - least || Math.abs(most)) || 1;
   const [low, high] = [least - margin, most + margin];
-  const ten = 10 ** Math.floor(Math.log10((high - low) / TICKS));
-  const step = ten * ([1, 2, 5].find((times) => (high - low) / (ten * times) <= TICKS + 1) ?? 10);
-  const first = Math.ceil(low / step);
-  const ticks = Array.from({ length: Math.floor(high / step) - first + 1 }, (_, n) => (first + n) * step);
+  const ticks = roundTicks(low, high, TICKS);
   return { at: (value) => `${(100 * (value - low)) / (high - low)}%`, ticks };
 }
 

@@ -30,6 +30,17 @@ export function number(value, digits) {
   return formatted(value, { minimumFractionDigits: digits ?? 0, maximumFractionDigits: digits ?? 0 });
 }
 
+/** Ticks are round numbers, so this only hides the last bits of a binary fraction. */
+export const TICK_FIGURES = 12;
+
+/** About `count` round numbers within a range. @param {number} low @param {number} high @param {number} count */
+export function roundTicks(low, high, count) {
+  const ten = 10 ** Math.floor(Math.log10((high - low) / count));
+  const step = ten * ([1, 2, 5].find((times) => (high - low) / (ten * times) <= count + 1) ?? 10);
+  const [first, last] = [Math.ceil(low / step - 1e-9), Math.floor(high / step + 1e-9)];
+  return Array.from({ length: last - first + 1 }, (_, n) => (first + n) * step);
+}
+
 /** For sorting scores: the highest first, and invalid ones last. @param {number} a @param {number} b */
 export function highestFirst(a, b) {
   const [isValidA, isValidB] = [Number.isFinite(a), Number.isFinite(b)];

@@ -52,7 +52,7 @@ def test_while_it_is_off_nothing_is_archived():
 
 @pytest.mark.parametrize(
     ("world", "settings"),
-    [*((world, {}) for world in WORLDS), *(hosts_of(s)[0] for s in STRATEGIES)],
+    [*((world, {}) for world in WORLDS), *(hosts_of(s)[0] for s in STRATEGIES if s != "map")],
     ids=str,
 )
 def test_it_picks_other_parents_and_the_archive_is_saved_with_the_run(world, settings):

@@ -42,6 +42,8 @@ LIKELY, BIRTHS = 0.95, 8
 def on_offer(world, kind, strategy="genetic"):
     if kind == "oscillator" and world in ("poles", "xor"):
         return False
+    if (world, strategy) == ("own", "map"):
+        return False
     return strategy != "cma" or (kind in FIXED_WIRING and world != "pellets")
 
 
@@ -130,7 +132,7 @@ def test_every_gene_can_change_and_the_champion_is_valid_if_a_contender_is(start
                     kept = genes.keys() & parents[0].keys()
                     inherited.update(kept)
                     changed |= {n for n in kept - changed if all(genes[n] != p.get(n) for p in parents)}
-            previous = living
+            previous |= living
     assert {name for name, births in inherited.items() if births >= BIRTHS} <= changed
 
 
@@ -155,5 +157,7 @@ def test_outputs_span_their_documented_range(start, world, kind):
 
 @pytest.mark.parametrize(("world", "kind", "strategy"), [one for one in PAIRINGS if not on_offer(*one)])
 def test_a_pairing_that_cannot_work_is_refused_with_the_reason(start, world, kind, strategy):
-    with pytest.raises(InputError, match=r"needs fixed wiring|cannot evolve bodies|has no senses"):
+    with pytest.raises(
+        InputError, match=r"needs fixed wiring|cannot evolve bodies|has no senses|has only fitness"
+    ):
         start(world, kind, strategy)

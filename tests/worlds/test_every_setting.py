@@ -21,6 +21,7 @@ from support import hosts_of, small
 LIVELY = {
     "cloud.settle": 2,
     "crossover.rate": 0.8,
+    "map.x_high": 10,
     "mutation.patience": 1,
     "mutation.remove_muscle": 0.4,
     "mutation.remove_node": 0.3,
@@ -51,7 +52,8 @@ def cases():
             if section not in seen:
                 seen.add(section)
                 for setting in settings_of(section).values():
-                    yield pytest.param(world, base, setting, id=f"{world}-{setting.key}")
+                    in_world = catalogue(world).settings[setting.key]
+                    yield pytest.param(world, base, in_world, id=f"{world}-{setting.key}")
 
 
 def lively(world):

@@ -13,7 +13,7 @@ WEIGHT_LIMIT = 30.0
 # NumPy takes an array much more quickly than a float.
 LOWEST, HIGHEST = np.array(-WEIGHT_LIMIT, np.float32), np.array(WEIGHT_LIMIT, np.float32)
 Crossover = Literal["uniform", "interpolation", "point", "sbx"]
-MUTATING = when("strategy", "genetic", "species", "cloud")
+MUTATING = when("strategy", "genetic", "species", "cloud", "map")
 
 
 class WeightMutation(Section, frozen=True):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count, repeat
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from ..brains.kind import BatchKind, Kind, Ports
 from ..kernel import Doubles
@@ -43,6 +43,9 @@ Pick = Callable[[list[int], Random], int]
 
 class Anatomy(Protocol):
     """All that evolution knows of a world."""
+
+    measures: ClassVar[tuple[str, ...]]
+    behaviour: ClassVar[tuple[str, ...]]
 
     def new_body(self, rng: Random) -> Any: ...
     def mutate_body(self, body: Any, mutation_scale: float, rng: Random) -> Any: ...

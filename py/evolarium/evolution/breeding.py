@@ -7,9 +7,9 @@ from typing import Annotated
 
 import msgspec
 
+from ..kernel import Doubles
 from ..settings import About, Section, when
-from .breeder import Pairing
-from .strategy import ScoredGeneration
+from .breeder import AnyIndividual, Pairing
 
 LEAST_SCALE = 0.1
 
@@ -54,9 +54,11 @@ class MutationScale(msgspec.Struct):
         return self.decayed * (schedule.boost if self._boosted(schedule) else 1.0)
 
 
-def pairings(scored: ScoredGeneration, couples: Iterable[tuple[int, int | None]]) -> Iterator[Pairing]:
-    """The individuals at these places in the generation, the fitter of two first."""
-    individuals, fitness = scored.individuals, scored.fitness.tolist()
+def pairings(
+    individuals: list[AnyIndividual], scores: Doubles, couples: Iterable[tuple[int, int | None]]
+) -> Iterator[Pairing]:
+    """The individuals at these places, the one with the higher score first."""
+    fitness = scores.tolist()
     for a, b in couples:
         if b is None or b == a:
             yield individuals[a], None, False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 from ..brains.kind import Kind
@@ -46,6 +47,21 @@ class Strategy(Part, ABC):
     def __init__(self, settings: Settings, memory: Any = None) -> None:
         super().__init__(settings, memory)
         self.size = settings.section(Population).population
+        self.kept: list[AnyIndividual] = []
+        """Individuals that it holds on to, in the last generation or not. They are saved too, so the list
+        is replaced and never edited."""
+
+    @property
+    def most_kept(self) -> int:
+        return 0
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """What it adds to the record of a generation."""
+        return {}
+
+    def forget(self, ids: Collection[int]) -> None:
+        """Let go of any of these that it keeps."""
 
     def check(self, anatomy: Anatomy, kind: Kind[Any]) -> None:
         """Raise InputError unless it can evolve such bodies and genomes."""

@@ -16,13 +16,14 @@ from ..randomness import Random
 from ..worlds.world import Play, Player, Trial
 from .config.operators import with_functions
 from .history import digest_of, genes_of
-from .interventions import intervene, set_founders, with_culled_last
+from .interventions import culled_by, intervene, set_founders, with_culled_last
 from .recipe import Recipe
 from .stage import Stage, scores_by_player
 from .statistics import ranked_last_if_invalid
 from .storage.codec import encode, read
 
 Parents = Annotated[tuple[int, ...], msgspec.Meta(max_length=2)]
+NOBODY = msgspec.Raw(encode([]))
 
 
 class Memories(NamedTuple):
@@ -47,6 +48,7 @@ class State(NamedTuple):
     players: list[Player[Any]] | None
     archive: Doubles | None
     memories: tuple[Any, Any, Any]
+    kept: list[AnyIndividual]
 
 
 def _copy(memory: Any) -> Any:
@@ -65,6 +67,8 @@ class Snapshot(msgspec.Struct):
     species: Ints
     memories: tuple[msgspec.Raw, msgspec.Raw, msgspec.Raw]
     archive: Doubles | None = None
+    kept: msgspec.Raw = NOBODY
+    """The individuals that the strategy holds on to."""
 
 
 class Evolver:
@@ -76,13 +80,15 @@ class Evolver:
         self.follow_up_episodes = 0
         """How many the last generation played beyond those that `ask` gave."""
         self._asked: Asked | None = None
-        self._set_stage(0, Memories(), None)
+        self._set_stage(0, Memories(), None, [])
 
-    def _set_stage(self, generation: int, memories: Memories, archive: Doubles | None) -> None:
+    def _set_stage(
+        self, generation: int, memories: Memories, archive: Doubles | None, kept: list[AnyIndividual]
+    ) -> None:
         settings = self.recipe.settings_at(generation)
         self.stage = Stage(self.recipe.world, settings, memories.world, memories.kind)
         self.strategy = STRATEGIES[settings["strategy"]](settings, memories.strategy)
-        self.strategy.archive = archive
+        self.strategy.archive, self.strategy.kept = archive, kept
         self._players: list[Player[Any]] | None = None
         self._whole_players: list[Player[Any]] | None = None
 
@@ -136,7 +142,7 @@ class Evolver:
         if self._asked is None:
             generation = self.generation + 1
             if self._changes_at(generation):
-                self._set_stage(generation, self.memories, self.strategy.archive)
+                self._set_stage(generation, self.memories, self.strategy.archive, self.strategy.kept)
             world = self.stage.world
             if self.scored:
                 world.remember(self.players, self.scores, self._random("remember", generation))
@@ -148,6 +154,8 @@ class Evolver:
     def _breed(self, generation: int) -> list[AnyIndividual]:
         world, acts = self.stage.world, self.recipe.interventions_at(generation)
         last = with_culled_last(self.strategy.rate(self.scored, world), acts) if self.scored else None
+        if gone := culled_by(acts):
+            self.strategy.forget(gone)
         with self._breeder("own breed", generation) as breeder:
             set_founders(acts, self.stage, breeder)
             bred = self.strategy.ask(last, breeder, self._random("breed", generation))
@@ -196,12 +204,14 @@ class Evolver:
         self._check_whole()
         world, kind, strategy = map(_copy, self.memories)
         memories = world, kind, strategy
-        return State(self.generation, self.scored, self._players, self.strategy.archive, memories)
+        return State(
+            self.generation, self.scored, self._players, self.strategy.archive, memories, self.strategy.kept
+        )
 
     def _set_state(self, state: State) -> None:
         stored = zip(map(encode, state.memories), map(type, self.memories), strict=True)
         memories = Memories(*(read(raw, kind, "a stored population") for raw, kind in stored))
-        self._set_stage(state.generation, memories, state.archive)
+        self._set_stage(state.generation, memories, state.archive, state.kept)
         self.generation, self.scored, self._players = state.generation, state.scored, state.players
         self._asked = None
 
@@ -210,14 +220,13 @@ class Evolver:
         self._set_state(other._state())
 
     def snapshot(self) -> Snapshot:
-        generation, scored, _, archive, memories = self._state()
+        generation, scored, _, archive, memories, kept = self._state()
         if scored is None:
             raise RuntimeError("there is no generation yet")
         lineage, genes = [(one.id, one.parents) for one in self.individuals], genes_of(self.individuals)
         world, kind, strategy = (msgspec.Raw(encode(memory)) for memory in memories)
-        return Snapshot(
-            generation, lineage, genes, scored.scores, scored.species, (world, kind, strategy), archive
-        )
+        remembered = (world, kind, strategy), archive, msgspec.Raw(encode(kept))
+        return Snapshot(generation, lineage, genes, scored.scores, scored.species, *remembered)
 
     def restore(self, snapshot: Snapshot) -> None:
         size, genes_type = len(snapshot.lineage), self.stage.genes_type
@@ -228,4 +237,6 @@ class Evolver:
         individuals = [Individual(*line, *pair) for line, pair in zip(snapshot.lineage, genes, strict=True)]
         fitness = ranked_last_if_invalid(snapshot.scores[:, 0])
         scored = ScoredGeneration(individuals, fitness, snapshot.species, snapshot.scores)
-        self._set_state(State(snapshot.generation, scored, None, snapshot.archive, snapshot.memories))
+        kept_type: Any = list[Individual.__class_getitem__(self.stage.types)]  # type: ignore[misc]
+        kept = read(snapshot.kept, kept_type, "a stored population")
+        self._set_state(State(snapshot.generation, scored, None, snapshot.archive, snapshot.memories, kept))

@@ -58,9 +58,10 @@ def family(run: Run, id: int) -> Family:
         newborn = lineage.ids // IDS_A_GENERATION == generation
         (places,) = (newborn & (lineage.parents == id).any(axis=1)).nonzero()
         children += [Relative.at(lineage, place) for place in places]
-        if id not in lineage.ids:
+        life += lineage.fitness[lineage.ids == id].tolist()
+        # An elite of a map breeds on without being in a generation.
+        if id not in lineage.ids and not run.strategy.most_kept:
             break
-        life.append(float(lineage.fitness[lineage.ids == id][0]))
     parents = [parent for parent_id in one.parents if (parent := _look_up(run, parent_id))]
     return Family(one, parents, children, life)
 

@@ -48,6 +48,8 @@ class Generation(msgspec.Struct, frozen=True):
     """How many members each of the largest species has, by its id."""
     measures: dict[str, float]
     """The population's mean of each of the world's measures."""
+    counts: dict[str, int] = {}
+    """What only some runs have, such as the `cells` that a map has filled."""
 
     def __post_init__(self) -> None:
         # Release 0.1.0 stored zeros for a generation with no valid score.
@@ -59,8 +61,8 @@ class Generation(msgspec.Struct, frozen=True):
     def flat(self) -> dict[str, Any]:
         """One line of `evolarium run --json`."""
         line = msgspec.structs.asdict(self)
-        del line["shares"], line["measures"]
-        return line | self.measures
+        del line["shares"], line["measures"], line["counts"]
+        return line | self.counts | self.measures
 
 
 class Champion(msgspec.Struct, Generic[G, B], frozen=True):

@@ -93,14 +93,14 @@ def set_founders(acts: Sequence[Intervention], stage: Stage, breeder: Breeder) -
 
 def with_culled_last(last: ScoredGeneration, acts: Sequence[Intervention]) -> ScoredGeneration:
     """A strategy remembers individuals by place, so the culled keep theirs and only rank last."""
-    culled = _culled(acts)
+    culled = culled_by(acts)
     if not culled:
         return last
     gone = np.array([one.id in culled for one in last.individuals])
     return last._replace(fitness=ranked_last_if_invalid(np.where(gone, np.nan, last.fitness)))
 
 
-def _culled(acts: Sequence[Intervention]) -> set[int]:
+def culled_by(acts: Sequence[Intervention]) -> set[int]:
     return {act.id for act in acts if isinstance(act, Cull)}
 
 
@@ -115,13 +115,13 @@ def intervene(
 ) -> list[AnyIndividual]:
     """What a strategy has bred, after the interventions that bear on this generation."""
     acts = [act for act in all_acts if act.generation == generation]
-    individuals = _without(bred, _culled(acts), last, breeder, rng) if last else list(bred)
+    individuals = _without(bred, culled_by(acts), last, breeder, rng) if last else list(bred)
     puts = {family: act for family, act in enumerate(all_acts) if isinstance(act, Put)}
     arrivals = [family for family, put in puts.items() if put.generation == generation]
     if last:
         protected = [n for n, put in puts.items() if 0 < generation - put.generation <= put.protected]
         living = [last.individuals[place] for place in ranking(last.fitness)]
-        living = [one for one in living if one.id not in _culled(acts)]
+        living = [one for one in living if one.id not in culled_by(acts)]
         # Elites and a strategy's nominee, which is the first, keep their places.
         free = [n for n in range(1, len(bred) - len(arrivals)) if individuals[n].born == generation]
         families = _families(protected, living, individuals, generation, breeder, rng)

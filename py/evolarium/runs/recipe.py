@@ -12,6 +12,7 @@ from ..brains.kinds.neat.birth import links_at_birth
 from ..brains.kinds.neat.settings import Structure
 from ..errors import InputError
 from ..evolution.breeder import Breeder
+from ..evolution.strategy import STRATEGIES
 from ..randomness import Random
 from ..settings import Settings
 from .config import operators as own
@@ -63,7 +64,7 @@ class Recipe(msgspec.Struct, frozen=True):
     @classmethod
     def starting(cls, world: str, seed: object, settings: Settings, operators: str = "") -> Recipe:
         recipe = cls(find_world(world).name, int(str(SEED.read(seed))), dict(settings), operators=operators)
-        recipe._check_size(settings["population"])
+        recipe._check_size(settings)
         return recipe
 
     def settings_at(self, generation: int) -> Settings:
@@ -105,8 +106,8 @@ class Recipe(msgspec.Struct, frozen=True):
         ):
             raise refusal
         changes = self.until(generation - 1).changes + ((Change(generation, values),) if values else ())
-        if "population" in values:
-            self._check_size(values["population"])
+        if _most_genomes(after) > _most_genomes(before):
+            self._check_size(after)
         return replace(self.until(generation), changes=changes)._within_limits()
 
     def intervened(self, act: Intervention) -> Recipe:
@@ -123,6 +124,7 @@ class Recipe(msgspec.Struct, frozen=True):
         known = catalogue(self.world)
         settings, previous, changes = known.resolve(self.settings), 0, []
         recipe, asked = Recipe.starting(self.world, self.seed, settings), {**settings, **self.settings}
+        largest = settings
         for change in self.changes:
             if not previous < change.generation <= MAX_GENERATIONS + 1:
                 raise InputError(f"changes must be in order of generation, from 1 to {MAX_GENERATIONS}")
@@ -130,8 +132,9 @@ class Recipe(msgspec.Struct, frozen=True):
             after = known.resolve(asked)
             changes.append(Change(change.generation, known.difference(settings, after)))
             settings, previous = after, change.generation
-        if populations := [one.values["population"] for one in changes if "population" in one.values]:
-            recipe._check_size(max(populations))
+            largest = max(largest, after, key=_most_genomes)
+        if changes:
+            recipe._check_size(largest)
         recipe = replace(recipe, changes=tuple(changes), operators=self.operators)
         return replace(recipe, interventions=tuple(map(recipe._checked_intervention, self.interventions)))
 
@@ -165,16 +168,27 @@ class Recipe(msgspec.Struct, frozen=True):
             raise InputError(f"a generation can have at most {MAX_BURSTS_AT_ONCE} bursts of mutation")
         return self
 
-    def _check_size(self, population: Any) -> None:
+    def _check_size(self, settings: Settings) -> None:
         """Refuse at once a population that could not be saved."""
         stage = Stage(self.world, self.settings_at(0))
         founder = Breeder(stage.world, stage.kind, 1).founder(Random(0, "size"))
-        if (size := population * len(encode(founder))) > MAX_GENES_BYTES:
+        if (size := _most_genomes(settings) * len(encode(founder))) > MAX_GENES_BYTES:
+            population = settings["population"]
+            kept = (
+                f", with the {count} that a full map keeps,"
+                if (count := _most_genomes(settings) - population)
+                else ""
+            )
             raise InputError(
-                f"a population of {population} such genomes takes {megabytes(size)}, "
+                f"a population of {population} such genomes{kept} takes {megabytes(size)}, "
                 f"and the limit is {megabytes(MAX_GENES_BYTES)}",
                 "population",
             )
+
+
+def _most_genomes(settings: Settings) -> int:
+    strategy = STRATEGIES[settings["strategy"]](settings)
+    return strategy.size + strategy.most_kept
 
 
 def translated(stored: Recipe, same_release: bool) -> tuple[Recipe, list[str]]:

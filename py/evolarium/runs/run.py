@@ -16,6 +16,7 @@ import numpy as np
 from ..brains.brain import Brain
 from ..errors import InputError, keeping
 from ..evolution.breeder import AnyIndividual, Individual
+from ..evolution.strategies.map import Elite
 from ..evolution.strategy import ScoredGeneration
 from ..kernel import Doubles, Ints
 from ..randomness import Random
@@ -24,6 +25,7 @@ from ..worlds.world import CHAMPIONSHIP, Play, Replay, Trial, episode_seeds, net
 from . import championship
 from .config.catalogue import lacking_code
 from .config.operators import require_effect, with_functions
+from .elites import map_of
 from .evolver import Evolver, State
 from .export import summary
 from .history import Champion, Generation, Lineage, Records, place_of
@@ -145,8 +147,8 @@ class Run(Evolver):
         self.recipe = self.recipe.changed(self._next_unbred, values)
 
     def cull(self, id: int) -> None:
-        """Keep one of the last generation from living on and from breeding."""
-        place_of(id, self.individuals, self.generation)
+        """Keep one of the last generation, or of a map, from living on and from breeding."""
+        place_of(id, self.individuals + self.strategy.kept, self.generation)
         if (act := Cull(self.generation + 1, id)) not in self.recipe.interventions:
             self._check_whole()
             self.recipe = self.recipe.intervened(act)
@@ -301,6 +303,7 @@ class Run(Evolver):
             eldest=min([one.id for one in individuals]),
             shares=shares(scored.species),
             measures=means,
+            counts=self.strategy.counts,
         )
 
     @property
@@ -390,6 +393,10 @@ class Run(Evolver):
             raise InputError("run.brain() gives the brain, which then takes inputs: run.brain()(inputs)")
         one = individual or self.champion.individual
         return Brain(self.stage.player(one).network, self.stage.world.description(one.body, self.recipe.seed))
+
+    def elites(self) -> list[Elite]:
+        """With strategy `map`, the best in each filled cell, the fittest first."""
+        return map_of(self).elites(tuple(self.history[-1].measures) if self.history else ())
 
     def __repr__(self) -> str:
         return f"<Run of {self.name}: {summary.as_line(self)}>"

@@ -142,6 +142,7 @@ export class Charts {
       ${history.some(({ species }) => species > 1) ? this.#figure("Species", "Each band is one species' share of the population.", shares()) : nothing}
       <div class="columns">
         ${history.some(({ invalid }) => invalid) ? lines("Invalid scores", "A score that is not a number ranks last, and is left out of the other charts.", { invalid: "Individuals" }) : nothing}
+        ${"cells" in history[0] ? lines("Cells", "How many of the map's are filled. Some merge when its range grows.", { cells: "Filled" }) : nothing}
         ${lines("Diversity", "How far apart two genomes are.", { diversity: "Mean distance" })}
         ${lines("Network size", "The population's mean.", { links: "Links", neurons: "Neurons" })}
         ${lab.world.bodies ? lines("Body size", "The muscles or joints that a brain drives.", { outputs: "Mean outputs" }) : nothing}

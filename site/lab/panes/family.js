@@ -81,7 +81,7 @@ export class Family {
       .slice(0, this.allChildren ? undefined : CHILDREN_SHOWN);
     const more = button(`All ${children.length}`, () => lab.set(this, { allChildren: true }));
     return html`${subheading(`The family of ${nameOf(self.id)}`)}
-      <p class="help">Born in generation ${number(self.born, 0)}, it has lived through ${counted(life.length, "generation")}
+      <p class="help">Born in generation ${number(self.born, 0)}, it has played in ${counted(life.length, "generation")}
         and had ${counted(children.length, "child", "children")}.${parents.length ? "" : " It has no parents in this run."}</p>
       <div class="lab-tiles">
         ${parents.map((one, place) => card(one, roles[place]))}

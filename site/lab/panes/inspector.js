@@ -102,7 +102,8 @@ export class Inspector {
     return facts([
       html`Fitness <b>${score(scores?.fitness)}</b>`,
       member && `rank ${number(member.rank, 0)} of ${number(member.among, 0)}`,
-      `${member ? "in" : "scored in"} generation ${number(generation, 0)}`,
+      role === "elite" && (detail.tests > 1 ? `the mean of ${detail.tests} tests` : "tested once"),
+      `${role === "champion" ? "scored in" : "in"} generation ${number(generation, 0)}`,
       `age ${generation - detail.born}`,
       detail.family && (detail.name ? "put in by hand" : `descended from ${detail.family}`),
       member && speciated && `species ${member.species}`,
@@ -139,7 +140,7 @@ export class Inspector {
       ${button("Keep", () => lab.attempt(keep), { once: true })}
       ${isBuiltIn ? button("Link", () => lab.attempt(share), { once: true }) : nothing}
       ${button("Video", () => lab.attempt(() => recordVideo(lab, subject, this.#player?.speed ?? 1)), { once: true })}
-      ${role === "member" ? button(isCulled ? "Culled" : "Cull", () => lab.attempt(cull), { disabled: !canCull, once: true }) : nothing}
+      ${role === "member" || role === "elite" ? button(isCulled ? "Culled" : "Cull", () => lab.attempt(cull), { disabled: !canCull, once: true }) : nothing}
     </div>`;
   }
 

@@ -1,4 +1,4 @@
-/** The first pane: before the start, the worlds; after it, the fitness chart and one generation's grid. */
+/** The first pane: before the start, the worlds; after it, the fitness chart and one generation's grid or map. */
 
 import { keyed } from "lit-html/directives/keyed.js";
 import { live } from "lit-html/directives/live.js";
@@ -18,6 +18,7 @@ import {
 } from "../../kit/index.js";
 import { PHASES, phaseList } from "../../kit/phases.js";
 import { graphOf, layOut } from "../../views/graph.js";
+import { eliteMap } from "../../views/map.js";
 import { empty, stepper } from "../parts/controls.js";
 import { grid } from "../parts/grid.js";
 import { chartOptions } from "./charts.js";
@@ -26,6 +27,8 @@ const MOST_LINKS_DRAWN = 60;
 
 export class Population {
   order = "fitness";
+  /** For a run that has a map. */
+  showing = "map";
   /** @type {string | undefined} */
   pictured;
   /** @type {number | undefined} Where the slider is while it is held. */
@@ -51,10 +54,25 @@ export class Population {
     const phase = focus.phase;
     if (!info.generation && !phase)
       return session.code ? empty("Press Run to evolve with this code again.") : this.#welcome();
-    const shown = phase ?? focus.askPopulation();
+    const hasMap = !phase && "cells" in (session.history.at(-1) ?? {});
+    const showsMap = hasMap && this.showing === "map";
+    const map = showsMap ? focus.askMap() : undefined;
+    const shown = showsMap ? undefined : (phase ?? focus.askPopulation());
     return html`${fitnessChart(/** @type {any[]} */ (session.history), { ...chartOptions(lab), height: 170, xLabel: undefined })}
-      ${phase ? this.#phases(phase.phase, phase.generation) : [this.#timeline(shown?.generation), focus.population.status()]}
+      ${phase ? this.#phases(phase.phase, phase.generation) : [this.#timeline((map ?? shown)?.generation), (showsMap ? focus.map : focus.population).status()]}
+      ${hasMap ? html`<div class="row">${choice("Who to show", { map: "The map", generation: "This generation" }, this.showing, (showing) => lab.set(this, { showing }))}</div>` : nothing}
+      ${map ? this.#map(map) : nothing}
       ${shown ? this.#grid(shown, Boolean(phase)) : nothing}`;
+  }
+
+  /** @param {import("../../views/map.js").Grid} map */
+  #map(map) {
+    const { focus } = this.#lab;
+    return html`${eliteMap(map, {
+      picked: focus.picked?.id,
+      onPick: ({ id }) => focus.pick({ generation: map.generation, id, isElite: true }),
+    })}
+      <p class="help">Each cell holds the fittest so far that behaves that way, and ★ the fittest of all. Click one to open it.</p>`;
   }
 
   /** @param {import("../../kit/phases.js").Phase} current @param {number} generation */

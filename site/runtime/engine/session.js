@@ -89,6 +89,11 @@ export class Session extends Controller {
   replay = (generation, id, episode) => this.#askAt("engine.inspection.replay", { generation, id, episode });
   /** @type {(generation: number, ids: number[], at?: number) => Promise<any[]>} */
   stills = (generation, ids, at) => this.#askAt("engine.inspection.stills", { generation, ids, at });
+  /** @type {(generation?: number | null, seeking?: Seeking) => Promise<any>} */
+  map = (generation, seeking) => this.#askAt("engine.inspection.grid", { generation }, seeking);
+  /** @type {(generation: number, id: number, episode?: number, seeking?: Seeking) => Promise<any>} */
+  elite = (generation, id, episode, seeking) =>
+    this.#askAt("engine.inspection.elite", { generation, id, episode }, seeking);
   /** @type {(generation?: number, episode?: number) => Promise<any>} */
   champion = (generation, episode) => this.call("engine.inspection.champion", { generation, episode });
   /** @type {(generation?: number, id?: number) => Promise<Uint8Array>} */

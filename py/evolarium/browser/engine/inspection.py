@@ -8,9 +8,11 @@ from evolarium.browser.rpc import exposed
 from evolarium.errors import InputError
 from evolarium.evolution.breeder import IDS_A_GENERATION, AnyIndividual, Breeder
 from evolarium.evolution.selection import ranking
+from evolarium.evolution.strategies.map import Elite
 from evolarium.randomness import Random
 from evolarium.runs import family
 from evolarium.runs.config.catalogue import catalogue
+from evolarium.runs.elites import map_of
 from evolarium.runs.export import links
 from evolarium.runs.history import Champion, place_of
 from evolarium.runs.interventions import Put, family_id, family_of
@@ -112,6 +114,38 @@ def replay(run: int, generation: int, id: int, episode: int = 0) -> dict[str, An
         "seat": trial.scored.index(place),
         "caveat": _caveat(find(run), generation),
     }
+
+
+def _elites(run: int, generation: int) -> list[Elite]:
+    return map_of(OPEN_RUNS[run].at(generation)).elites(tuple(find(run).history[generation - 1].measures))
+
+
+def _cell(elite: Elite) -> dict[str, Any]:
+    one, column, row, scores, tests = elite
+    return {"id": one.id, "column": column, "row": row, "scores": scores, "tests": tests}
+
+
+@exposed
+def grid(run: int, generation: int) -> dict[str, Any]:
+    strategy = map_of(OPEN_RUNS[run].at(generation))
+    return dict(zip("xy", strategy.memory.axes, strict=False)) | {
+        "generation": generation,
+        "cells": list(map(_cell, _elites(run, generation))),
+        "waiting": len(strategy.waiting),
+    }
+
+
+@exposed
+def elite(run: int, generation: int, id: int, episode: int = 0) -> dict[str, Any]:
+    stage, seeds, elites = (
+        OPEN_RUNS[run].at(generation).stage,
+        find(run).unseen_seeds,
+        _elites(run, generation),
+    )
+    found = elites[place_of(id, [one.individual for one in elites], generation)]
+    played = stage.replay(found.individual, seeds, episode % len(seeds)) if stage.world.has_rules else None
+    facts = {"generation": generation, "replay": played, "caveat": _caveat(find(run), generation)}
+    return _detail(found.individual, stage) | _cell(found) | facts
 
 
 def _still(played: Replay, at: float) -> Replay:

@@ -8,6 +8,7 @@ from typing import Any
 from evolarium.browser.handles import Handles
 from evolarium.browser.rpc import MissingParts
 from evolarium.evolution.breeder import AnyIndividual
+from evolarium.runs.elites import scored_kept
 from evolarium.runs.evolver import Evolver
 from evolarium.runs.past import Recomputation
 from evolarium.runs.recipe import Recipe
@@ -99,9 +100,10 @@ class OpenRun:
         return next(known for known in self.cached if known.generation == generation)
 
     def members(self, generation: int) -> tuple[list[AnyIndividual], Stage]:
-        """Those of a generation cached or, unscored, of the next."""
+        """Those of a generation cached, with its map's elites; or, unscored, those of the next."""
         if generation != self.run.generation + 1:
-            return self.at(generation).individuals, self.at(generation).stage
+            then = self.at(generation)
+            return then.individuals + scored_kept(then), then.stage
         if self._offspring is None or self._offspring[:2] != (generation, self.run.recipe):
             self._offspring = generation, self.run.recipe, *self.run.offspring()
         return self._offspring[2:]

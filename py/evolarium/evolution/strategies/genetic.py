@@ -65,7 +65,9 @@ class Genetic(Strategy):
         elites = ranking(last.fitness)[: min(self.selection.elites, len(survivors), self.size - 1)]
         pick = breeder.picker(last, METHODS[self.selection.method])
         couples = self._couples(survivors, self.size - len(elites), pick, rng)
-        children = breeder.children(pairings(last, couples), self.memory.now(self.schedule), rng)
+        children = breeder.children(
+            pairings(last.individuals, last.fitness, couples), self.memory.now(self.schedule), rng
+        )
         return [last.individuals[place] for place in elites] + children
 
     def _couples(

@@ -129,7 +129,7 @@ class Speciated(Strategy):
 
         pick = breeder.picker(last, METHODS[niches.selection])
         couples, scale = self._couples(parents, counts, pick, rng), memory.mutation_scale.now(self.schedule)
-        children = iter(breeder.children(pairings(last, couples), scale, rng))
+        children = iter(breeder.children(pairings(last.individuals, last.fitness, couples), scale, rng))
         individuals: list[AnyIndividual] = []
         for kept, count in zip(elites, counts, strict=True):
             individuals += [*(last.individuals[place] for place in kept), *islice(children, count)]

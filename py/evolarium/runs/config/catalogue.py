@@ -150,6 +150,9 @@ class Catalogue:
         for setting in listed:
             if by_key.setdefault(setting.key, setting) is not setting:
                 raise TypeError(f"two sections declare {setting.key}")
+        for key, setting in by_key.items():
+            if setting.or_measure:
+                by_key[key] = msgspec.structs.replace(setting, choices=(*setting.choices, *world.measures))
         defaults = world.presets["default"]
         self.settings = {
             key: msgspec.structs.replace(setting, default=setting.read(defaults.get(key, setting.default)))

@@ -39,6 +39,8 @@ REPLACED = {
 SCHEDULE = ("mutation.decay", "mutation.patience", "mutation.boost")
 """A person's mutate ignores these, and only bodies are left to follow them."""
 SURVIVAL = {"species": "species.survival", "genetic": "selection.survival"}
+ALSO_CALLED = {"cloud": ("mutate",), "map": ("mutate", "crossover")}
+"""The operators that the other strategies call."""
 WITHOUT_LINKS = ("hyperneat", "modular")
 
 
@@ -69,7 +71,7 @@ def with_functions(label: str) -> OperatorsLabel:
 
 def _why_idle(name: str, settings: Settings) -> tuple[str, str] | None:
     """The setting that keeps this operator from being called, and the way out."""
-    if settings["strategy"] not in SURVIVAL and (settings["strategy"], name) != ("cloud", "mutate"):
+    if settings["strategy"] not in SURVIVAL and name not in ALSO_CALLED.get(settings["strategy"], ()):
         return "strategy", "set that to species or genetic"
     shares = settings["strategy"] == "genetic" and settings["selection.sharing_radius"]
     if name == "select":

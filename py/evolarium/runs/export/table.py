@@ -10,7 +10,7 @@ from ..history import Generation
 from ..run import Run
 
 FORMULA_SIGNS = ("=", "+", "-", "@")
-FIELDS = [name for name in Generation.__struct_fields__ if name not in ("shares", "measures")]
+FIELDS = [name for name in Generation.__struct_fields__ if name not in ("shares", "measures", "counts")]
 CONTROLS = ("\t", "\r")
 
 

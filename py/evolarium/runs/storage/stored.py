@@ -14,6 +14,7 @@ from ... import __version__
 from ...errors import InputError
 from ...evolution.breeder import IDS_A_GENERATION, AnyIndividual
 from ..config.catalogue import FORMULA_CODE, FORMULA_ENDING, find_world
+from ..elites import is_whole, scored_kept
 from ..evolver import Evolver, Snapshot
 from ..history import Generation, Lineage, digest_of
 from ..own.declarations import Interface
@@ -199,6 +200,7 @@ def restore(evolver: Evolver, run: Run, part: str, generation: int) -> None:
         f"the population of generation {generation} does not match its ancestry",
     )
     evolver.restore(snapshot)
+    _require(is_whole(evolver, record), f"the map of generation {generation} does not hold together")
 
 
 def _check_lineage(lineage: Lineage, record: Generation) -> None:
@@ -220,7 +222,7 @@ def verify(run: Run) -> None:
         _check_lineage(lineage, record)
     for generation in run.checkpoints.generations:
         restore(Evolver(run.recipe), run, run.checkpoints.name(generation), generation)
-    for one in chain(run.individuals, _checked_champions(run)):
+    for one in chain(run.individuals, scored_kept(run), _checked_champions(run)):
         run.stage.checked(one.genome, one.body)
 
 

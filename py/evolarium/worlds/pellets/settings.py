@@ -96,6 +96,8 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "mutation.weight_size": 0.25,
         "mutation.decay": 0.012,
         "crossover.stay_off": 0.5,
+        "map.x": "travel",
+        "map.y": "effort",
         "neat.spread": 0.5,
         "neat.weights": 1.0,
         "neat.disable": 0.0,

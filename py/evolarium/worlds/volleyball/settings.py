@@ -71,6 +71,7 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "mutation.weight_rate": 0.0,
         "neat.spread": 0.2,
         "neat.activation": "relu",
+        "map.y": "returns",
         "neat.enable": 0.0,
         "neat.disable": 0.0,
         "neat.remove_link": 0.0,
