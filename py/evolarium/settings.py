@@ -13,8 +13,12 @@ import msgspec
 
 from .errors import InputError
 
-Value = bool | int | float | str | tuple[int, ...]
-MAX_LIST_LENGTH = 8
+Points = tuple[tuple[float, float], ...]
+Links = tuple[tuple[int, int], ...]
+Value = bool | int | float | str | tuple[int, ...] | Points
+LISTS: Mapping[Any, Any] = {tuple[int, ...]: "ints", Points: "points", Links: "links"}
+"""The names of the types of setting that hold a list."""
+BETWEEN_PAIRS = re.compile(r"[\])]\s*,?\s*[\[(]|;|(?<=[\d.])\s+(?=[-+\d.\N{MINUS SIGN}])")
 TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?", re.ASCII)
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", re.ASCII)
@@ -25,7 +29,10 @@ AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 def typed(value: Value) -> str:
     """A value as a person would type it."""
     if isinstance(value, tuple):
-        return ",".join(map(str, value)) or "none"
+        items: Any = value
+        if items and isinstance(items[0], list | tuple):
+            return " ".join(",".join(str(number).removesuffix(".0") for number in pair) for pair in items)
+        return ",".join(map(str, items)) or "none"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
@@ -44,6 +51,7 @@ class About(msgspec.Struct, frozen=True):
     `training_only` marks a world's setting that does not bear on how a finished individual is scored.
     `choice_labels` are what a menu shows for the choices, in their order, if their own names would mislead.
     `or_measure` adds the world's measures to the choices.
+    `most` is the longest that a list can be. `low` and `high` hold for each number in it.
     """
 
     label: str
@@ -56,6 +64,7 @@ class About(msgspec.Struct, frozen=True):
     when: tuple[Condition, ...] = ()
     choice_labels: tuple[str, ...] = ()
     or_measure: bool = False
+    most: int = 8
 
 
 def when(key: str, *values: Value, otherwise: tuple[Condition, ...] = ()) -> tuple[Condition, ...]:
@@ -98,7 +107,7 @@ class Section(msgspec.Struct, frozen=True, kw_only=True):
 
 class Setting(About, frozen=True, kw_only=True):
     key: str
-    type: Literal["bool", "int", "float", "choice", "ints"]
+    type: Literal["bool", "int", "float", "choice", "ints", "points", "links"]
     default: Value
     choices: tuple[Value, ...] = ()
 
@@ -120,10 +129,26 @@ class Setting(About, frozen=True, kw_only=True):
                 items = [] if text == "none" else re.findall(r"[^\s,;\[\]()]+", text)
                 if re.search(r"\d,0\d", text):
                     self._refuse(given, "must be a list of numbers, with no comma between thousands")
-            if len(items) > MAX_LIST_LENGTH:
-                self._refuse(given, f"must have at most {MAX_LIST_LENGTH} numbers")
+            if len(items) > self.most:
+                self._refuse(given, f"must have at most {self.most} numbers")
             return tuple(int(self._number(item)) for item in items)
-        return self._number(given)
+        return self._pairs(given, text) if self.type in ("points", "links") else self._number(given)
+
+    def _pairs(self, given: object, text: str | None) -> Points:
+        """From a list of pairs, or from text such as `0,0 1,0.5` or `[[0, 0], [1, 0.5]]`."""
+        pairs: Any = given.tolist() if hasattr(given, "tolist") else given
+        if text is not None:
+            inner = text.strip("[]();, \t\r\n")
+            listed = [] if inner in ("", "none") else BETWEEN_PAIRS.split(inner)
+            pairs = [pair.strip("[]() ").split(",") for pair in listed]
+        for pair in pairs if isinstance(pairs, list | tuple) else [None]:
+            if not isinstance(pair, list | tuple) or len(pair) != 2:
+                self._refuse(given, "must be a list of pairs, such as [[0, 1], [1, 2]] or 0,1 1,2")
+        if len(pairs) > self.most:
+            raise InputError(
+                f"{self.key} must have at most {self.most} {self.type}, not {len(pairs)}", self.key
+            )
+        return tuple((self._number(a), self._number(b)) for a, b in pairs)
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -140,6 +165,10 @@ class Setting(About, frozen=True, kw_only=True):
             self, **{name: allowed.nearest(value) for name, value in moved.items() if value is not None}
         )
 
+    @property
+    def _takes_fractions(self) -> bool:
+        return self.type in ("float", "points")
+
     def _number(self, given: object) -> float:
         number: Any = self._parse(given) if isinstance(given, str) else given
         if isinstance(number, bool) or not isinstance(number, Real):
@@ -147,20 +176,20 @@ class Setting(About, frozen=True, kw_only=True):
         number = int(number) if isinstance(number, Integral) else float(number)
         if not self.allows(number):
             self._refuse(given, "must be from {:.10g} to {:.10g}".format(*self.limits))
-        if self.type == "float":
+        if self._takes_fractions:
             return float(number) + 0.0  # The sum turns -0.0 into 0.0.
         return int(number) if number == int(number) else self._refuse(given, "must be a whole number")
 
     def _parse(self, given: str) -> float:
         text = given.strip().lower().replace("\N{MINUS SIGN}", "-")
         digits = text.removesuffix("%").rstrip()
-        if GROUPED.fullmatch(digits) and not (self.type == "float" and AMBIGUOUS.fullmatch(digits)):
+        if GROUPED.fullmatch(digits) and not (self._takes_fractions and AMBIGUOUS.fullmatch(digits)):
             text, digits = text.replace(",", ""), digits.replace(",", "")
         if not NUMBER.fullmatch(digits) or len(digits) > 40:
             self._refuse(given, "must be a number")
         if digits != text and not (self.type == "float" and self.high is not None and self.high <= 1):
             self._refuse(given, "must be a number without a percent sign")
-        if AMBIGUOUS.fullmatch(digits) and ("," in digits or self.type != "float"):
+        if AMBIGUOUS.fullmatch(digits) and ("," in digits or not self._takes_fractions):
             whole, fraction = re.sub("[.,]", "", digits), float(digits.replace(",", "."))
             self._refuse(given, f"must be written as {whole} or as {fraction:g}, whichever is meant")
         mantissa, _, exponent = digits.replace(",", ".").partition("e")
@@ -181,7 +210,7 @@ def settings_of(section: type[Section]) -> dict[str, Setting]:
         found[field.name] = Setting(
             **msgspec.structs.asdict(about),
             key=f"{section.prefix}.{field.name}".lstrip("."),
-            type="choice" if origin is Literal else "ints" if origin is tuple else python.__name__,
+            type="choice" if origin is Literal else LISTS.get(python, python.__name__),
             default=field.default,
             choices=get_args(python) if origin is Literal else (),
         )

@@ -16,6 +16,7 @@ import "./clicks.js";
  * @property {string} [name]
  * @property {any} [initial] What the reset button gives. Without it there is no button.
  * @property {boolean} [disabled]
+ * @property {boolean} [long] A box of several lines, under the label.
  * @property {boolean} [bare] Only the text box and its error, for a value that is edited where it stands.
  */
 
@@ -24,7 +25,7 @@ let fieldCount = 0;
 
 /** A value as it would be typed. Twelve figures hide the last bits of a binary fraction. @param {unknown} value */
 function typed(value) {
-  if (Array.isArray(value)) return value.join(", ");
+  if (Array.isArray(value)) return value.join(Array.isArray(value[0]) ? "  " : ", ");
   return typeof value === "number" && !Number.isInteger(value)
     ? String(Number(value.toPrecision(12)))
     : String(value ?? "");
@@ -156,6 +157,11 @@ export class FieldElement extends HTMLElement {
     };
     /** @param {KeyboardEvent} event */
     const giveUp = ({ key }) => key === "Escape" && this.revert();
+    if (this.#field.long) {
+      return html`<textarea id=${id} name=${name ?? id} aria-describedby="${id}-notes" rows="3" spellcheck="false"
+        aria-invalid=${Boolean(this.#problem)} ?disabled=${disabled} .value=${live(typed(shown))} @input=${keep}
+        @change=${change} @keydown=${giveUp}></textarea>`;
+    }
     return html`<input type="text" id=${id} name=${name ?? id} aria-describedby="${id}-notes" autocomplete="off"
       spellcheck="false" aria-invalid=${Boolean(this.#problem)} ?disabled=${disabled} .value=${live(typed(shown))}
       aria-label=${bare ? label : nothing} @input=${keep} @change=${change} @keydown=${giveUp}
@@ -272,7 +278,7 @@ export function tabs(sections, open, onOpen) {
  * @property {any} default
  * @property {number | null} low
  * @property {number | null} high
- * @property {"bool" | "int" | "float" | "choice" | "ints"} type
+ * @property {"bool" | "int" | "float" | "choice" | "ints" | "points" | "links"} type
  * @property {(string | number)[]} choices
  * @property {string[]} choice_labels Empty if the choices are their own labels.
  * @property {boolean} live Whether it may change in a run that has begun.
@@ -282,6 +288,9 @@ export function tabs(sections, open, onOpen) {
 /** @param {Pick<Setting, "choices" | "choice_labels">} setting */
 const labelled = ({ choices, choice_labels: labels }) =>
   Object.fromEntries(choices.map((one, place) => [one, labels?.[place] ?? String(one).replaceAll("_", " ")]));
+
+/** @param {Pick<Setting, "type">} setting */
+export const holdsPairs = ({ type }) => type === "points" || type === "links";
 
 /** A range of this ratio or more gets a slider that moves by ratios. */
 const LOG_RATIO = 200;
@@ -305,6 +314,7 @@ export function settingsForm(settings, onChange, { begun = false } = {}) {
       step: type === "int" ? 1 : undefined,
       log: Boolean(low && high && low > 0 && high / low >= LOG_RATIO),
       choices: type === "choice" ? labelled(menu) : undefined,
+      long: holdsPairs({ type }),
       disabled: begun && !live,
       onChange: (entry) => onChange(key, entry),
     });

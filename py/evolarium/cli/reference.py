@@ -60,7 +60,8 @@ def limits_of(setting: Setting) -> str:
     if setting.choices:
         facts.append(f"One of {', '.join(map(str, setting.choices))}.")
     elif setting.low is not None and setting.high is not None:
-        start = "Each from" if setting.type == "ints" else "From"
+        starts = dict.fromkeys(("points", "links"), f"Up to {setting.most} pairs of numbers from")
+        start = {"ints": "Each from", **starts}.get(setting.type, "From")
         facts.append(f"{start} {setting.low:.10g} to {setting.high:.10g} {setting.unit}".strip() + ".")
     if setting.when:
         facts.append(f"Used when {_all_of(setting.when)}.")

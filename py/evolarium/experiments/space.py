@@ -88,7 +88,7 @@ def read_space(
 def _extremes(setting: Setting, dimension: Dimension) -> Sequence[Any]:
     """The values that may switch other settings on, or widen their ranges."""
     if setting.type not in ("int", "float"):
-        return () if setting.type == "ints" else dimension.choices
+        return dimension.choices if setting.type in ("bool", "choice") else ()
     numbers = [float(choice) for choice in dimension.choices] or [dimension.low, dimension.high]
     return min(numbers), max(numbers)
 

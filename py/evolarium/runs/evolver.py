@@ -156,6 +156,8 @@ class Evolver:
         last = with_culled_last(self.strategy.rate(self.scored, world), acts) if self.scored else None
         if gone := culled_by(acts):
             self.strategy.forget(gone)
+        if last and self._changes_at(generation):
+            last = last._replace(individuals=[self._adapted(one) for one in last.individuals])
         with self._breeder("own breed", generation) as breeder:
             set_founders(acts, self.stage, breeder)
             bred = self.strategy.ask(last, breeder, self._random("breed", generation))
@@ -163,6 +165,10 @@ class Evolver:
                 return bred
             rng = self._random("intervene", generation)
             return intervene(bred, last, generation, self.recipe.interventions, self.stage, breeder, rng)
+
+    def _adapted(self, individual: AnyIndividual) -> AnyIndividual:
+        """For settings that may have given it other ports. Its own stream makes that the same every time."""
+        return self.stage.adapted(individual, Random(self.recipe.seed, f"adapt {individual.id}"))
 
     def _breeder(self, purpose: str, generation: int) -> AbstractContextManager[Breeder]:
         if not self.recipe.operators:

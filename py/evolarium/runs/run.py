@@ -324,7 +324,7 @@ class Run(Evolver):
         new_rules = past_cutoff or self._changes_at(self.generation) or stage.world.has_new_standard
         if new_rules or stage.world.unseen_count(self.generation - 1) != len(self.unseen_seeds):
             # The champion's scores no longer hold, so it is scored again.
-            held, contenders = [], [*(entry.individual for entry in held), *contenders]
+            held, contenders = [], [*(self._adapted(entry.individual) for entry in held), *contenders]
         entries = championship.entries(self, held, contenders, self.unseen_seeds, play)
         best = championship.winner(stage, entries, by_success=self.solved or solver is not None)
         if not held or best is not held[0]:

@@ -98,6 +98,11 @@ class Stage:
             for child in (breeder.child(one, other, 1.0, rng), breeder.child(other, one, 1.0, rng)):
                 spare.checked(child.genome, child.body)
 
+    def adapted(self, individual: AnyIndividual, rng: Random) -> AnyIndividual:
+        """With a genome for the ports that it has here. The weights of those that it had already are kept."""
+        genome = self.kind.adapt(individual.genome, self.world.ports(individual.body), rng)
+        return individual._replace(genome=genome)
+
     def player(self, individual: AnyIndividual) -> Player[Any]:
         _, _, genome, body = individual
         return Player(self.kind.express(genome, self.world.ports(body)), body)

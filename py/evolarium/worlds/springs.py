@@ -55,6 +55,17 @@ def tension(stiffness: float, damping: float, stretch: Lanes, lengthening: Lanes
     return stiffness * stretch + damping * lengthening
 
 
+def contact(needed: Lanes, rising: Lanes, sliding: Lanes, friction: Lanes | float) -> tuple[Lanes, Lanes]:
+    """The ground's kick, and the share of the sliding speed that is kept.
+
+    The ground gives just the kick that leaves a ball rising as fast as is `needed` to keep it out.
+    By Coulomb's law, friction takes up to its coefficient times that kick from the sliding speed; so a ball
+    that grips stays put.
+    """
+    kick = maximum(needed - rising, 0.0)
+    return kick, maximum(1.0 - friction * kick / sliding, 0.0)
+
+
 def step(springs: Springs, motion: Motion, dt: Lanes, air: Lanes) -> None:
     """Advance by dt seconds, by semi-implicit Euler. `air` is the share of velocity that a step keeps."""
     positions, velocities, targets, forces = motion
@@ -78,15 +89,46 @@ def step(springs: Springs, motion: Motion, dt: Lanes, air: Lanes) -> None:
         position = positions[ball]
         free = velocities[ball] * air + forces[ball] * (dt / springs.masses[ball])
         forces[ball] = Vec3(zero, zero, zero)
-        # The ground gives just the kick that keeps the ball above it. By Coulomb's law, friction takes up
-        # to the ball's coefficient times that kick from the sliding speed; so a ball that grips stays put.
-        rising = free.y - fall
-        kick = maximum((springs.radii[ball] - position.y) * per_dt - rising, 0.0)
-        sliding = sqrt(free.x * free.x + free.z * free.z + 1e-12)
-        kept = maximum(1.0 - springs.frictions[ball] * kick / sliding, 0.0)
+        rising, sliding = free.y - fall, sqrt(free.x * free.x + free.z * free.z + 1e-12)
+        needed = (springs.radii[ball] - position.y) * per_dt
+        kick, kept = contact(needed, rising, sliding, springs.frictions[ball])
         velocity = Vec3(free.x * kept, rising + kick, free.z * kept)
         velocities[ball] = velocity
         positions[ball] = position + velocity * dt
+
+
+def softened(stiffness: float, damping: float, dt: float) -> tuple[float, float]:
+    """The constants for `tighten`, which allow for what a step's own pull undoes."""
+    if stiffness == math.inf:
+        return 0.5 / (dt * dt), 0.0
+    share = 1.0 / (1.0 + 2.0 * dt * (stiffness * dt + damping))
+    return stiffness * share, damping * share
+
+
+def tighten(springs: Springs, motion: Motion, dt: Lanes) -> None:
+    """Change the velocities by the springs' pulls, for balls of mass 1 in the plane z = 0.
+
+    Each spring in turn pulls as it will at the end of the step (implicit Euler). Unlike `step`, that is
+    stable at any stiffness, even that of a rod which keeps its length.
+    """
+    positions, velocities, targets, zero = motion.positions, motion.velocities, motion.targets, Lanes(0.0)
+    for spring in range(len(targets)):
+        a, b = springs.ends[2 * spring], springs.ends[2 * spring + 1]
+        first, second = velocities[a], velocities[b]
+        parting = second - first
+        between = positions[b] - positions[a] + parting * dt
+        x, y = between.x, between.y
+        length = sqrt(x * x + y * y + 1e-12)
+        per_length = 1.0 / length
+        lengthening = (parting.x * x + parting.y * y) * per_length
+        pull = tension(
+            springs.stiffnesses[spring], springs.dampings[spring], length - targets[spring], lengthening
+        )
+        x, y = x * (dt * per_length) * pull, y * (dt * per_length) * pull
+        velocities[a], velocities[b] = (
+            Vec3(first.x + x, first.y + y, zero),
+            Vec3(second.x - x, second.y - y, zero),
+        )
 
 
 def mass_mean(springs: Springs, vectors: Vectors) -> Vec3:

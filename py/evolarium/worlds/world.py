@@ -175,6 +175,10 @@ class World(Part, ABC, Generic[B]):
         """Defaults that depend on the given settings: over the default preset, and under the rest."""
         return {}
 
+    def consequences(self, change: Mapping[str, Any]) -> Mapping[str, Value]:
+        """Values that must change too, when a run in this world is given these."""
+        return {}
+
     @abstractmethod
     def ports(self, body: B) -> Ports: ...
 

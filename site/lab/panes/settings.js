@@ -2,6 +2,7 @@
 import { guard } from "lit-html/directives/guard.js";
 import { live } from "lit-html/directives/live.js";
 import { repeat } from "lit-html/directives/repeat.js";
+import { holdsPairs } from "../../kit/controls.js";
 import { showSource } from "../../kit/dialogs.js";
 import { fileButton } from "../../kit/files.js";
 import { button, download, field, html, nothing, settingsForm } from "../../kit/index.js";
@@ -28,6 +29,18 @@ const groupOf = ({ key }) => (BASICS.includes(key) || !key.includes(".") ? "basi
 /** @param {Setting[]} settings */
 const valuesInUse = (settings) =>
   Object.fromEntries(settings.filter(({ used }) => used).map(({ key, value }) => [key, value]));
+
+/**
+ * A body's nodes and links must fit each other, so one list is offered with the others as they stand in their boxes.
+ * @param {string} key @param {Setting[]} settings
+ */
+function offeredWith(key, settings) {
+  const lists = settings.filter((setting) => setting.used && holdsPairs(setting));
+  if (!lists.some((list) => list.key === key)) return {};
+  /** @param {string} name @returns {HTMLTextAreaElement | null} */
+  const box = (name) => document.querySelector(`textarea[name="${name}"]`);
+  return Object.fromEntries(lists.map((list) => [list.key, box(list.key)?.value ?? list.value]));
+}
 
 export class Settings {
   search = "";
@@ -174,7 +187,11 @@ export class Settings {
       ).length;
       const title = html`${GROUPS[name] ?? capitalised(name)}${changed ? html`<small>${changed} changed</small>` : nothing}`;
       return this.#group(title, name, () =>
-        settingsForm(settings, (key, entry) => this.#change({ [key]: entry }), { begun }),
+        settingsForm(
+          settings,
+          (key, entry) => this.#change({ ...offeredWith(key, lab.info.settings), [key]: entry }),
+          { begun },
+        ),
       );
     };
     return repeat(new Set(found.map(groupOf)), (name) => name, group);

@@ -142,7 +142,11 @@ class Cma(Strategy):
     def _after(self, last: ScoredGeneration) -> State | None:
         """None if the search has to start again."""
         state = self.memory.state
-        if state is None or not state.is_usable():
+        if (
+            state is None
+            or not state.is_usable()
+            or len(state.mean) != len(last.individuals[0].genome.values)
+        ):
             return None
         state = updated(state, _weights(last.individuals), last.fitness)
         return state if state.is_usable() else None

@@ -189,6 +189,7 @@ class Catalogue:
     def amend(self, settings: Settings, given: Mapping[str, object]) -> dict[str, Value]:
         """What changes in a run that is given these values: those that differ, and any that must give way."""
         values = self.read(given)
+        values |= self.world(settings).consequences(values)
         changed = {key: value for key, value in values.items() if value != settings[key]}
         self._require_live(changed)
         after = self.resolve({**settings, **changed})
@@ -204,6 +205,11 @@ class Catalogue:
             if not scored and after[key] != settings[key]:
                 reason = "bears only on evolution, so it cannot change a score; leave it out"
                 raise InputError(f"{key} {reason}", key)
+        if (
+            not self.world.body_type
+            and self.world(after).ports(None)[:2] != self.world(settings).ports(None)[:2]
+        ):
+            raise InputError("these settings need other inputs or outputs; resume the run with them")
         return after
 
     def _require_live(self, keys: Iterable[str]) -> None:

@@ -56,6 +56,8 @@ def choices_behind(
 
     given = missing(known.resolve({}, preset))
     # Some defaults depend on other settings, so naming one value may call for naming another, or spare it.
+    implied = known.read(implied_defaults(known.world, given))
+    given |= {key: value for key, value in wanted.items() if implied.get(key, value) != value}
     while not (more := missing(known.resolve(given, preset))).keys() <= given.keys():
         given |= more
     for follower in [*implied_defaults(known.world, given), *(one.key for one in known.ranges(settings))]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import chain
 from typing import Annotated, Any
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from ... import __version__
 from ...errors import InputError
-from ...evolution.breeder import IDS_A_GENERATION, AnyIndividual
+from ...evolution.breeder import IDS_A_GENERATION
 from ..config.catalogue import FORMULA_CODE, FORMULA_ENDING, find_world
 from ..elites import is_whole, scored_kept
 from ..evolver import Evolver, Snapshot
@@ -23,6 +23,7 @@ from ..own.loading import load_formula, named
 from ..own.without_code import world_without_code
 from ..recipe import Recipe, translated
 from ..run import Cutoff, Parent, Run
+from ..stage import Stage
 from .codec import pack, unpack
 from .limits import MAX_GENERATIONS, MAX_HEADER_BYTES, megabytes
 from .parts import PartStore
@@ -222,14 +223,17 @@ def verify(run: Run) -> None:
         _check_lineage(lineage, record)
     for generation in run.checkpoints.generations:
         restore(Evolver(run.recipe), run, run.checkpoints.name(generation), generation)
-    for one in chain(run.individuals, scored_kept(run), _checked_champions(run)):
+    for one in chain(run.individuals, scored_kept(run)):
         run.stage.checked(one.genome, one.body)
+    _check_champions(run)
 
 
-def _checked_champions(run: Run) -> Iterator[AnyIndividual]:
+def _check_champions(run: Run) -> None:
+    """Each under the settings of its own generation, which may have given it other ports than today's."""
     promoted = 0
     for champion in run.champions:
         in_order = promoted < champion.generation <= (run.generation if promoted else 1)
         _require(in_order and "fitness" in champion.scores, "its champions do not match its history")
         promoted = champion.generation
-        yield champion.individual
+        stage = Stage(run.recipe.world, run.recipe.settings_at(promoted), *run.memories[:2])
+        stage.checked(champion.individual.genome, champion.individual.body)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...brains.network import Network, forward, initial_state
 from ...kernel import Ints, LaneArray, Lanes, Vec3, clamp, exp, flush, minimum, where
-from ...randomness import draw
+from ..lanes import luck
 from ..springs import Motion, Springs, step, touching
 from .body import BODY, MUSCLE_LENGTH, MUSCLE_TRAVEL, MUSCLES, STANCE, STEPS_A_SECOND, stand
 from .senses import sense
@@ -37,12 +37,6 @@ class Tally(NamedTuple):
     steps_up: Lanes
     distance: Lanes
     """Where the body is, in metres ahead of the start."""
-
-
-def luck(seeds: Ints, count: int) -> Lanes:
-    """Each episode's `count`-th random number, from -1 to 1."""
-    a, b, c, d = draw(seeds[0], count), draw(seeds[1], count), draw(seeds[2], count), draw(seeds[3], count)
-    return 2.0 * Lanes(a, b, c, d) - 1.0
 
 
 def begin(network: Network, springs: Springs, seeds: Ints, task: Task) -> tuple[Biped, Tally]:
