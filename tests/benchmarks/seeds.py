@@ -14,7 +14,7 @@ USUAL_COUNT, SLOW_COUNT = 20, 10
 
 FIRST_UNTUNED = {
     **dict.fromkeys(("pellets", "snake", "poles", "ecosystem"), 1001),
-    **dict.fromkeys(("volleyball", "xor", "walker", "maze"), 2001),
+    **dict.fromkeys(("volleyball", "xor", "walker", "maze", "map"), 2001),
     "games": 3001,
     "gym": 4001,
 }

@@ -58,6 +58,25 @@ def test_bad_scores_are_refused_and_the_generation_can_still_be_told(scores, mes
     assert population.table() == played(small(), 2).table()
 
 
+def test_with_measures_it_takes_dicts_and_keeps_a_map_across_a_save(tmp_path):
+    def scores(brain):
+        return {"fitness": score(brain), "left": brain([1, 0])[0], "right": brain([0, 1])[0]}
+
+    settings = {"population": 12, "strategy": "map"}
+    population = Population(inputs=2, outputs=1, measures=["left", "right"], settings=settings)
+    brains = population.ask()
+    for bad in (1, {"fitness": 1, "left": 2}):
+        with pytest.raises(InputError, match="a dict with numbers for fitness, left, right"):
+            population.tell([bad] * 12)
+    population.tell(map(scores, brains))
+    population.save(tmp_path / "a.evo")
+    population = Population.load(tmp_path / "a.evo")
+    population.tell(map(scores, population.ask()))
+    run = population.run
+    assert len(run.elites()) > 12
+    assert all(scores(run.brain(elite.individual)) == elite.scores for elite in run.elites())
+
+
 def test_tell_needs_an_ask_and_settings_of_episodes_are_refused():
     for population in (small(), played(small(), 1)):
         with pytest.raises(InputError, match=r"call ask\(\) first"):

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from ..brains.brain import Brain
 from ..errors import InputError, keeping
 from ..operators import AnyOperators
 from ..runs.config.catalogue import POPULATION
 from ..runs.history import Generation
+from ..runs.own.declarations import measures_of
 from ..runs.own.without_code import world_without_code
 from ..runs.own.world import is_number
 from ..runs.run import Run
@@ -28,13 +30,15 @@ class Population:
         *,
         inputs: PortsGiven = None,
         outputs: PortsGiven = None,
+        measures: Sequence[str] = (),
         seed: int = 1,
         preset: str = "default",
         settings: Mapping[str, object] | None = None,
         operators: AnyOperators | None = None,
     ) -> None:
         with keeping():
-            world = world_without_code(POPULATION, interface_of(inputs, outputs))
+            interface = replace(interface_of(inputs, outputs), measures=measures_of("measures=", measures))
+            world = world_without_code(POPULATION, interface)
             self.run = Run.start(world, seed, preset, settings_by_key(settings), operators_of(operators))
         self._asked = 0
         """How many brains are waiting for their scores."""
@@ -62,15 +66,18 @@ class Population:
         self._asked = len(trials)
         return [Brain(trial.players[0].network, description) for trial in trials]
 
-    def tell(self, scores: Iterable[float]) -> Generation:
-        """Give a number for each brain, in the order of `ask`. Higher is better."""
+    def tell(self, scores: Iterable[float | Mapping[str, float]]) -> Generation:
+        """Give a number for each brain, in the order of `ask`. Higher is better.
+
+        With `measures`, give a dict for each: its "fitness", and each measure.
+        """
         with keeping():
-            rows = np.array(self._checked(scores), np.float64).reshape(-1, 1)
+            rows = np.array(self._checked(scores), np.float64)
             record = self.run.tell(rows)
         self._asked = 0
         return record
 
-    def _checked(self, scores: Any) -> list[float]:
+    def _checked(self, scores: Any) -> list[list[float]]:
         if not self._asked:
             raise InputError(
                 "tell() needs a generation to score: call ask() first, and again after each tell()"
@@ -82,10 +89,17 @@ class Population:
             raise InputError(
                 f"tell() takes a score for each of {self._asked} brains, and was given {len(given)}"
             )
-        for place, score in enumerate(given):
-            if not is_number(score):
-                raise InputError(f"a score must be a number, and that of brain {place} is {repr(score)[:60]}")
-        return given
+        return [self._row(place, score) for place, score in enumerate(given)]
+
+    def _row(self, place: int, score: Any) -> list[float]:
+        measures = self.run.stage.world.measures
+        names = ("fitness", *measures)
+        is_named = measures and isinstance(score, Mapping)
+        row = [score.get(name) for name in names] if is_named else [score]
+        if len(row) < len(names) or not all(map(is_number, row)):
+            wanted = f"a dict with numbers for {', '.join(names)}" if measures else "a number"
+            raise InputError(f"a score must be {wanted}, and that of brain {place} is {repr(score)[:60]}")
+        return row
 
     def brain(self) -> Brain:
         """The best of the last generation that was told its scores."""

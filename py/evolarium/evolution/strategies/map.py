@@ -114,7 +114,7 @@ class MapElites(Strategy):
             raise InputError(
                 "strategy map sorts individuals by their measures, and this world has only fitness. "
                 'Have an episode return a dict such as {"fitness": 3, "height": 1, "jumps": 5}, '
-                "or choose another strategy",
+                "give a Population its measures=, or choose another strategy",
                 "strategy",
             )
         if "cells" in anatomy.measures:
