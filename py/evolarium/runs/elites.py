@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ..errors import InputError
-from ..evolution.breeder import AnyIndividual
 from ..evolution.strategies.map import NO_CELL, MapElites
 from .evolver import Evolver
 from .history import Generation
@@ -13,12 +12,6 @@ def map_of(evolver: Evolver) -> MapElites:
     if not isinstance(strategy := evolver.strategy, MapElites):
         raise InputError(f"only a run with strategy map has elites, and this has {strategy.name}", "strategy")
     return strategy
-
-
-def scored_kept(evolver: Evolver) -> list[AnyIndividual]:
-    """Its map's elites and runners-up, if it has one. Those that wait may not fit the present body."""
-    strategy = evolver.strategy
-    return strategy.kept[: len(strategy.memory.cells)] if isinstance(strategy, MapElites) else []
 
 
 def is_whole(evolver: Evolver, record: Generation) -> bool:

@@ -158,6 +158,7 @@ class Evolver:
             self.strategy.forget(gone)
         if last and self._changes_at(generation):
             last = last._replace(individuals=[self._adapted(one) for one in last.individuals])
+            self.strategy.kept = list(map(self._adapted, self.strategy.kept))
         with self._breeder("own breed", generation) as breeder:
             set_founders(acts, self.stage, breeder)
             bred = self.strategy.ask(last, breeder, self._random("breed", generation))

@@ -8,7 +8,6 @@ from typing import Any
 from ..errors import InputError
 from ..kernel import Doubles
 from ..worlds.world import Play, Trial
-from .elites import scored_kept
 from .evolver import Evolver
 from .run import Cutoff, Parent, Run
 from .storage.parts import PartStore
@@ -35,7 +34,7 @@ class Recomputation(Evolver):
             self.take_over(nearest)
         elif stored:
             restore(self, run, run.checkpoints.name(stored), stored)
-            for one in self.individuals + scored_kept(self):
+            for one in self.individuals + self.strategy.kept:
                 self.stage.checked(one.genome, one.body)
 
     @property

@@ -135,6 +135,21 @@ def test_after_a_change_of_the_world_every_elite_is_scored_again_before_it_has_a
     assert set(before) <= played
 
 
+@pytest.mark.parametrize("kind", ["layered", "neat"])
+def test_the_elites_outlive_a_new_muscle(kind):
+    run = small_run("course", 4, MAP | {"brain.kind": kind})
+    before, muscles = {elite.individual.id for elite in run.elites()}, run.settings["world.muscles"]
+    taken = {frozenset(link) for link in (*muscles, *run.settings["world.bones"])}
+    run.change({"world.muscles": (*muscles, next((0, n) for n in range(1, 9) if {0, n} not in taken))})
+    run.step()
+    assert run.strategy.waiting
+    run = from_bytes(to_bytes(run))
+    while run.strategy.waiting:
+        run.step()
+    assert len(before & {elite.individual.id for elite in run.elites()}) > len(before) / 3
+    assert {len(run.stage.player(one).network.outputs) for one in run.strategy.kept} == {len(muscles) + 1}
+
+
 def test_a_change_of_the_grid_sorts_the_same_elites_anew():
     run = small_run("pellets", 5, MAP | {"map.retests": 0})
     fittest = run.elites()[0]

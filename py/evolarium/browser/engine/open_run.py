@@ -8,7 +8,6 @@ from typing import Any
 from evolarium.browser.handles import Handles
 from evolarium.browser.rpc import MissingParts
 from evolarium.evolution.breeder import AnyIndividual
-from evolarium.runs.elites import scored_kept
 from evolarium.runs.evolver import Evolver
 from evolarium.runs.past import Recomputation
 from evolarium.runs.recipe import Recipe
@@ -103,7 +102,7 @@ class OpenRun:
         """Those of a generation cached, with its map's elites; or, unscored, those of the next."""
         if generation != self.run.generation + 1:
             then = self.at(generation)
-            return then.individuals + scored_kept(then), then.stage
+            return then.individuals + then.strategy.kept, then.stage
         if self._offspring is None or self._offspring[:2] != (generation, self.run.recipe):
             self._offspring = generation, self.run.recipe, *self.run.offspring()
         return self._offspring[2:]

@@ -173,7 +173,7 @@ class MapElites(Strategy):
         archive, places = self.memory, self._elite_places
         returning = self.waiting[: self.size]
         self.kept = self.kept[: len(archive.cells)] + self.waiting[self.size :]
-        again = [*(_refitted(one, breeder, rng) for one in returning), *self._due(places)][: self.size]
+        again = (returning + self._due(places))[: self.size]
         count = self.size - len(again)
         if len(places):
             parents, fitness = [self.kept[place] for place in places.tolist()], archive.scores[places, 0]
@@ -271,9 +271,3 @@ class MapElites(Strategy):
         staying: Ints = np.union1d(elites, proven)
         archive.keep(staying)
         return staying
-
-
-def _refitted(one: AnyIndividual, breeder: Breeder, rng: Random) -> AnyIndividual:
-    """Itself or, if the settings have changed the body's ports, a child that differs only in those."""
-    genome = breeder.kind.adapt(one.genome, breeder.anatomy.ports(one.body), rng)
-    return one if genome is one.genome else breeder.adopt(genome, one.body, (one.id,))

@@ -14,7 +14,7 @@ from ... import __version__
 from ...errors import InputError
 from ...evolution.breeder import IDS_A_GENERATION
 from ..config.catalogue import FORMULA_CODE, FORMULA_ENDING, find_world
-from ..elites import is_whole, scored_kept
+from ..elites import is_whole
 from ..evolver import Evolver, Snapshot
 from ..history import Generation, Lineage, digest_of
 from ..own.declarations import Interface
@@ -223,7 +223,7 @@ def verify(run: Run) -> None:
         _check_lineage(lineage, record)
     for generation in run.checkpoints.generations:
         restore(Evolver(run.recipe), run, run.checkpoints.name(generation), generation)
-    for one in chain(run.individuals, scored_kept(run)):
+    for one in chain(run.individuals, run.strategy.kept):
         run.stage.checked(one.genome, one.body)
     _check_champions(run)
 
