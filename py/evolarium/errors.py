@@ -13,6 +13,10 @@ class InputError(ValueError):
         self.key = key
 
 
+class RunEnded(InputError):
+    """A world can go no further as it is, as when every creature has died. The run so far is whole."""
+
+
 def optional_module(name: str, extra: str) -> Any:
     """A module that comes with one of the package's extras."""
     try:

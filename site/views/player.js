@@ -25,6 +25,7 @@ import { keepDrag } from "./touch.js";
  * @property {(right: number, down: number) => void} [drag] In pixels; the arrow keys drag too.
  * @property {(factor: number) => void} [zoom]
  * @property {import("./text.js").Key[]} [legend]
+ * @property {(replay: Replay) => import("./text.js").Key[]} [legendOf] In place of `legend`, once there is a replay.
  * @property {number} [aspect] Width over height.
  *
  * @typedef {object} Options
@@ -240,11 +241,12 @@ export class Player extends HTMLElement {
     canvas.classList.toggle("orbits", orbits);
     canvas.ariaLabel = orbits ? `${label}. Arrow keys turn the camera; plus and minus zoom.` : label;
     canvas.tabIndex = orbits ? 0 : -1;
+    const keys = (replay && painter?.legendOf?.(replay)) ?? painter?.legend;
     const figures = { ...status, ...(replay && painter?.status?.(replay, Math.floor(this.frame))) };
     render(
       html`<div class="stage">${canvas}${Object.keys(figures).length ? stats(figures) : nothing}</div>
         ${this.#failure ? html`<p class="notice" role="alert">${this.#failure}</p>` : nothing}
-        ${bare ? nothing : [this.#transport(), painter?.legend ? legend(painter.legend) : nothing]}`,
+        ${bare ? nothing : [this.#transport(), keys ? legend(keys) : nothing]}`,
       this,
     );
   }

@@ -1,6 +1,8 @@
 import pytest
 
+from evolarium.runs.run import Run
 from support import combinations, small, small_run
+from support.hexagons import SMALL_WILD
 
 IN_WORKER = """
 from evolarium.runs import file
@@ -29,6 +31,13 @@ def test_ten_generations_with_a_save_halfway_give_the_same_bits_as_on_cpython(py
         [record.digest, record.unseen, record.mean] for record in small_run(world, 10, settings).history
     ]
     assert python.run(IN_WORKER, "digests", world=world, settings=small(world) | settings) == expected
+
+
+def test_the_wild_gives_the_same_bits_as_on_cpython_across_a_save(python):
+    settings = SMALL_WILD | {"world.wild": True}
+    run = Run.start("ecosystem", 1, overrides=settings)
+    expected = [[record.digest, record.unseen, record.mean] for record in (run.step() for _ in range(10))]
+    assert python.run(IN_WORKER, "digests", world="ecosystem", settings=settings) == expected
 
 
 CMA_IN_WORKER = """

@@ -34,9 +34,12 @@ LIVELY = {
     "species.threshold": 1.0,
     "species.small": 1,
     "species.target": 3,
+    "world.bite_rate": 2.0,
+    "world.diet_redraw": 0.3,
 }
 COSTLY = ("world.creatures", "world.seconds", "world.substeps", "world.steps")
 """At their greatest they are slow to play, and breeding does not depend on them."""
+ONLY_END_A_RUN = ("world.most_creatures",)
 
 
 def cases():
@@ -95,7 +98,9 @@ def outcome(world, settings, generations):
     return tuple((one.digest, one.unseen, one.species, one.solved) for one in run.history)
 
 
-@pytest.mark.parametrize(("world", "base", "setting"), list(cases()))
+@pytest.mark.parametrize(
+    ("world", "base", "setting"), [case for case in cases() if case.values[2].key not in ONLY_END_A_RUN]
+)
 def test_a_setting_has_an_effect(world, base, setting):
     base = lively(world) | base | enabling(world, setting)
     usual = fitted_run(world, base).settings

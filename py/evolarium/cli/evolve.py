@@ -27,7 +27,7 @@ from evolarium.cli.options import (
     scored_by,
 )
 from evolarium.cli.stopping import noting_signals
-from evolarium.errors import InputError
+from evolarium.errors import InputError, RunEnded
 from evolarium.operators.watch import stuck
 from evolarium.runs.destination import Destination, Saves, unused_path
 from evolarium.runs.history import Generation
@@ -105,6 +105,10 @@ def _evolve(run: Run, generations: int, workers: int, destination: Destination |
                     print(to_json(record.flat()) if as_json else _line(record), flush=True)
             if not signals:
                 run.require_valid_score()
+        except RunEnded as ended:
+            if not run.generation:
+                raise
+            remark(ended.message)
         except (KeyboardInterrupt, OSError):  # After a hang-up, printing fails too.
             if not signals:
                 raise
@@ -124,5 +128,6 @@ def _evolve(run: Run, generations: int, workers: int, destination: Destination |
 def _line(record: Generation) -> str:
     figures = {"best": record.best, "mean": record.mean, "unseen": record.unseen}
     columns = [f"{name} {to_text(value):>9}" for name, value in figures.items()]
-    counts = [f"species {record.species}", *([f"invalid {record.invalid}"] if record.invalid else [])]
+    counts = [f"species {record.species}", *(f"{name} {count}" for name, count in record.counts.items())]
+    counts += [*([f"invalid {record.invalid}"] if record.invalid else [])]
     return "   ".join([f"generation {record.generation:4}", *columns, *counts])

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from .. import __version__
+from ..errors import RunEnded
 from ..runs.config.catalogue import find_world
 from ..runs.config.operators import LOADED
 from ..runs.evolver import Evolver
@@ -120,6 +121,8 @@ def cost(trials: list[Trial[Any]]) -> int:
 def first_cost(recipe: Recipe) -> int:
     """The episodes of a run's first generation. A world that races has to play them to tell."""
     evolver = Evolver(recipe)
+    if evolver.stage.world.breeds:  # It has no episodes, so each generation counts as one for each founder.
+        return int(evolver.stage.settings["population"])
     trials, world = evolver.ask(), evolver.stage.world
     races = isinstance(world, RacingWorld) and world.racing.race
     return cost(trials) + (world.follow_up(trials, world.play(trials), world.play)[1] if races else 0)
@@ -135,7 +138,14 @@ class RunningJob:
         self.over = False
 
     def step(self) -> None:
-        run, budget, price = self.run, self.job.budget, cost(self.run.ask())
+        run, budget = self.run, self.job.budget
+        try:
+            price = cost(run.ask()) or first_cost(run.recipe)
+        except RunEnded:
+            if not run.generation:
+                raise
+            self.over = True
+            return
         record = run.step()
         price += run.follow_up_episodes
         self.spent += price

@@ -74,7 +74,7 @@ def entries(
 ) -> list[Entry]:
     """The champion, if its scores still hold, and its rivals with theirs. The first takes a tie."""
     stage = evolver.stage
-    if not stage.world.has_rules:
+    if stage.world.breeds or not stage.world.has_rules:
         return _by_last_scores(evolver, held)
     if stage.world.repeats_scores:
         place_of = {one.id: place for place, one in enumerate(evolver.individuals)} if rivals else {}

@@ -13,10 +13,12 @@ from ..evolution.breeder import AnyIndividual, Breeder, Individual
 from ..evolution.strategy import MAX_POPULATION, STRATEGIES, ScoredGeneration
 from ..kernel import Doubles, Ints
 from ..randomness import Random
-from ..worlds.world import Play, Player, Trial
+from ..worlds.living import Census, Creature, Outcome
+from ..worlds.world import Play, Player, Replay, Trial
 from .config.operators import with_functions
 from .history import digest_of, genes_of
 from .interventions import culled_by, intervene, set_founders, with_culled_last
+from .living import live
 from .recipe import Recipe
 from .stage import Stage, scores_by_player
 from .statistics import ranked_last_if_invalid
@@ -38,6 +40,8 @@ class Asked(NamedTuple):
     individuals: list[AnyIndividual]
     players: list[Player[Any]]
     trials: list[Trial[Any]]
+    lived: Outcome | None = None
+    """In a world that decides who breeds, the generation is over already, and has no trials."""
 
 
 class State(NamedTuple):
@@ -60,7 +64,7 @@ class Snapshot(msgspec.Struct):
     """A scored generation, with all that it takes to go on from there."""
 
     generation: int
-    lineage: Annotated[list[tuple[int, Parents]], msgspec.Meta(min_length=2, max_length=MAX_POPULATION)]
+    lineage: Annotated[list[tuple[int, Parents]], msgspec.Meta(min_length=1, max_length=MAX_POPULATION)]
     """Each one's id and its parents'."""
     genes: msgspec.Raw
     scores: Doubles
@@ -79,6 +83,8 @@ class Evolver:
         self.scored: ScoredGeneration | None = None
         self.follow_up_episodes = 0
         """How many the last generation played beyond those that `ask` gave."""
+        self.census: Census | None = None
+        """Of the generation that it has just finished, in a world that decides who breeds."""
         self._asked: Asked | None = None
         self._set_stage(0, Memories(), None, [])
 
@@ -138,12 +144,47 @@ class Evolver:
         """Breed the next generation, and give its trials. Asking again gives the same ones."""
         return self._bred().trials
 
+    def _begin(self) -> int:
+        """Take up the next generation's settings, and give its number."""
+        generation = self.generation + 1
+        if self._changes_at(generation):
+            self._set_stage(generation, self.memories, self.strategy.archive, self.strategy.kept)
+        return generation
+
+    def _live(self, focus: int | None = None) -> Outcome:
+        generation = self._begin()
+        living = list(map(Creature, self.individuals, self.players))
+        acts, rng = self.recipe.interventions_at(generation), self._random("live", generation)
+        with self._breeder("own breed", generation) as breeder:
+            return live(self.stage, breeder, living, generation, acts, rng, focus)
+
+    def film(self, recipe: Recipe, focus: int = 0) -> Replay:
+        """In a world that decides who breeds: the next generation under this recipe, with one's neurons.
+
+        The evolver is left as it is. If the run would end there, the replay stops short, with a `note`.
+        """
+        if not self.stage.world.breeds:
+            raise InputError("only a lasting world can be filmed, as the ecosystem's preset wild is")
+        twin = Evolver(recipe)
+        twin.take_over(self)
+        outcome = twin._live(focus)
+        if outcome.replay is None:
+            raise outcome.ending or RuntimeError("the world recorded nothing")
+        return outcome.replay
+
+    def company(self, individual: AnyIndividual) -> list[AnyIndividual]:
+        """Those among whom one is tried. In a lasting world, it is made for a life among the others."""
+        return [one for one in self.individuals if one.id != individual.id] if self.stage.world.breeds else []
+
     def _bred(self) -> Asked:
+        if self._asked is None and self.stage.world.breeds:
+            lived = self._live()
+            if lived.ending:
+                raise lived.ending
+            individuals, players = map(list, zip(*lived.living, strict=True))
+            self._asked = Asked(individuals, players, [], lived)
         if self._asked is None:
-            generation = self.generation + 1
-            if self._changes_at(generation):
-                self._set_stage(generation, self.memories, self.strategy.archive, self.strategy.kept)
-            world = self.stage.world
+            generation, world = self._begin(), self.stage.world
             if self.scored:
                 world.remember(self.players, self.scores, self._random("remember", generation))
             individuals = self._breed(generation)
@@ -181,17 +222,25 @@ class Evolver:
         """Finish the generation with what `world.play` gave for the trials of `ask`."""
         if self._asked is None:
             raise RuntimeError("call ask() first")
-        individuals, generation = self._asked.individuals, self.generation + 1
-        world = self.stage.world
-        rows, self.follow_up_episodes = world.follow_up(self._asked.trials, rows, play or world.play)
-        scores = scores_by_player(self._asked.trials, rows, len(individuals))
+        generation, lived = self.generation + 1, self._asked.lived
+        if lived:
+            fitness, self.census = lived.scores[:, 0].copy(), lived.census
+            self.scored = ScoredGeneration(self._asked.individuals, fitness, lived.species, lived.scores)
+        else:
+            self.scored = self._scored(self._asked, rows, play)
+        self._whole_players = None
+        self.generation, self._players, self._asked = generation, self._asked.players, None
+        return self.scored
+
+    def _scored(self, asked: Asked, rows: Doubles, play: Play | None) -> ScoredGeneration:
+        individuals, generation, world = asked.individuals, self.generation + 1, self.stage.world
+        rows, self.follow_up_episodes = world.follow_up(asked.trials, rows, play or world.play)
+        scores = scores_by_player(asked.trials, rows, len(individuals))
         one_species = np.zeros(len(individuals), np.int32)
         new = ScoredGeneration(individuals, ranked_last_if_invalid(scores[:, 0]), one_species, scores)
         with self._breeder("own tell", generation) as breeder:
             species = self.strategy.tell(new, self.scored, breeder, self._random("tell", generation))
-        self.scored, self._whole_players = new._replace(species=species), None
-        self.generation, self._players, self._asked = generation, self._asked.players, None
-        return self.scored
+        return new._replace(species=species)
 
     def offspring(self) -> tuple[list[AnyIndividual], Stage]:
         """The next generation as it will be bred, and its stage. This one is left as it is."""

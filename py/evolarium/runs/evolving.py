@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, RunEnded
 from ..settings import Setting, settings_of
 from .destination import Destination, Saves
 from .parallel.executor import ExecutorWorkers
@@ -75,6 +75,10 @@ def evolve(
                 if is_done or (isinstance(answer, bool | np.bool_) and answer):
                     break
         run.require_valid_score()
+    except RunEnded as ended:
+        if not run.generation:
+            raise
+        remark(ended.message)
     except KeyboardInterrupt:
         if not run.generation:
             raise

@@ -19,12 +19,15 @@ class Relative(NamedTuple):
     born: int
     fitness: float
     species: int
+    trait: float | None
+    """In a world that decides who breeds, such as its diet."""
 
     @classmethod
     def at(cls, lineage: Lineage, place: int) -> Relative:
         id, parents = int(lineage.ids[place]), tuple(filter(None, lineage.parents[place].tolist()))
         fitness, species = float(lineage.fitness[place]), int(lineage.species[place])
-        return cls(id, parents, id // IDS_A_GENERATION, fitness, species)
+        trait = float(lineage.traits[place]) if len(lineage.traits) else None
+        return cls(id, parents, id // IDS_A_GENERATION, fitness, species, trait)
 
 
 class Family(NamedTuple):

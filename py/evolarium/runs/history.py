@@ -12,6 +12,7 @@ import numpy as np
 from ..errors import InputError
 from ..evolution.breeder import IDS_A_GENERATION, AnyIndividual, Individual
 from ..kernel import Doubles, Floats, Ints
+from ..worlds.living import Census
 from .storage.codec import encode
 
 G = TypeVar("G")
@@ -50,6 +51,8 @@ class Generation(msgspec.Struct, frozen=True):
     """The population's mean of each of the world's measures."""
     counts: dict[str, int] = {}
     """What only some runs have, such as the `cells` that a map has filled."""
+    histogram: tuple[int, ...] = ()
+    """That of the `Census` of a world that decides who breeds."""
 
     def __post_init__(self) -> None:
         # Release 0.1.0 stored zeros for a generation with no valid score.
@@ -61,7 +64,7 @@ class Generation(msgspec.Struct, frozen=True):
     def flat(self) -> dict[str, Any]:
         """One line of `evolarium run --json`."""
         line = msgspec.structs.asdict(self)
-        del line["shares"], line["measures"], line["counts"]
+        del line["shares"], line["measures"], line["counts"], line["histogram"]
         return line | self.counts | self.measures
 
 
@@ -75,21 +78,30 @@ class Champion(msgspec.Struct, Generic[G, B], frozen=True):
 
 
 class Lineage(NamedTuple):
-    """Who was in a generation, in the order of its places."""
+    """Who was in a generation, in the order of its places. After them come the forebears of a `Census`."""
 
     ids: Ids
     parents: Ids
     """(individuals, 2) The fitter comes first, and 0 stands for none."""
     fitness: Floats
     species: Ints
+    traits: Floats = np.empty(0, np.float32)
+    """Those of a `Census`, if there was one."""
 
     @classmethod
-    def of(cls, individuals: list[AnyIndividual], scores: Doubles, species: Ints) -> Lineage:
+    def of(
+        cls, individuals: list[AnyIndividual], scores: Doubles, species: Ints, census: Census | None = None
+    ) -> Lineage:
+        fitness, traits = scores[:, 0], np.array(census.traits if census else (), np.float32)
+        if census and census.forebears:
+            passed, their_fitness, their_species = zip(*census.forebears, strict=True)
+            individuals = [*individuals, *passed]
+            fitness, species = np.append(fitness, their_fitness), np.append(species, their_species)
         fitter = [one.parents[0] if one.parents else 0 for one in individuals]
         other = [one.parents[1] if len(one.parents) > 1 else 0 for one in individuals]
         ids = np.array([[one.id for one in individuals], fitter, other], np.int64).T
         with np.errstate(over="ignore"):
-            return cls(ids[:, 0], ids[:, 1:], scores[:, 0].astype(np.float32), species.astype(np.int32))
+            return cls(ids[:, 0], ids[:, 1:], fitness.astype(np.float32), species.astype(np.int32), traits)
 
 
 class Record(NamedTuple):

@@ -70,7 +70,15 @@ class Found(Scheduled, frozen=True, tag="found"):
         return genome, body
 
 
-Intervention = Cull | Burst | Put | Found
+class WorldEvent(Scheduled, frozen=True, tag="event"):
+    """In a world that decides who breeds: one of its events, after so many steps of the generation."""
+
+    name: str
+    step: int = 0
+    values: tuple[float, ...] = ()
+
+
+Intervention = Cull | Burst | Put | Found | WorldEvent
 
 
 def family_of(id: int) -> int | None:

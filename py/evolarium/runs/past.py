@@ -76,6 +76,7 @@ class Recomputation(Evolver):
         fork = Run(run.recipe.until(generation), store)
         fork.name = read_name(f"{run.name[:150]} (from {generation})" if name is None else name)
         fork.parent = Parent(run.name, generation)
+        fork.species_names = run.species_names
         fork.take_over(self)
         fork.history.copy(run.history, generation)
         fork.ancestry.copy(run.ancestry, generation)

@@ -18,7 +18,7 @@ from ..settings import Settings
 from .config import operators as own
 from .config.catalogue import BEFORE_THEY_WERE_SETTINGS, SEED, catalogue, find_world
 from .config.choices import choose
-from .interventions import STRENGTH, Burst, Found, Intervention, Put
+from .interventions import STRENGTH, Burst, Found, Intervention, Put, WorldEvent
 from .stage import Stage
 from .storage.codec import encode
 from .storage.limits import MAX_EDITS, MAX_GENERATIONS, MAX_GENES_BYTES, MAX_SPECIMEN_BYTES, megabytes
@@ -141,6 +141,11 @@ class Recipe(msgspec.Struct, frozen=True):
     def _checked_intervention(self, act: Intervention) -> Intervention:
         if not 1 <= act.generation <= MAX_GENERATIONS + 1:
             raise InputError(f"an intervention must be in a generation from 1 to {MAX_GENERATIONS}")
+        if isinstance(act, WorldEvent):
+            world = Stage(self.world, self.settings_at(0)).world
+            if not (world.breeding and world.breeds):
+                raise InputError("only a lasting world has events, as the ecosystem's preset wild is")
+            return WorldEvent(act.generation, *world.breeding.event(act.name, act.step, act.values))
         if isinstance(act, Put | Found):
             read_name(act.name)
             stage = Stage(self.world, self.settings_at(act.generation))

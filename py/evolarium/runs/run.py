@@ -29,15 +29,15 @@ from .elites import map_of
 from .evolver import Evolver, State
 from .export import summary
 from .history import Champion, Generation, Lineage, Records, place_of
-from .interventions import PROTECTED_GENERATIONS, STRENGTH, Burst, Cull, Put
+from .interventions import PROTECTED_GENERATIONS, STRENGTH, Burst, Cull, Put, WorldEvent
 from .own import edits
 from .recipe import Recipe
 from .specimen import Specimen
 from .statistics import column_means, diversity, mean_sizes, shares
 from .storage.checkpoints import Checkpoints
-from .storage.limits import MAX_GENERATIONS, MAX_RUN_BYTES, megabytes
+from .storage.limits import MAX_EDITS, MAX_GENERATIONS, MAX_RUN_BYTES, megabytes
 from .storage.parts import Log, PartStore, TemporaryStore
-from .storage.untrusted import as_input_error
+from .storage.untrusted import as_input_error, read_name
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -71,6 +71,7 @@ class Run(Evolver):
         self.name = f"{self.stage.world.title}, seed {recipe.seed}"
         self.parent: Parent | None = None
         self.cutoff: Cutoff | None = None
+        self.species_names: dict[int, str] = {}
         self.store = store or TemporaryStore()
         champion_type = Champion.__class_getitem__(self.stage.types)  # type: ignore[attr-defined]
         # The lengths of the pages are part of the file format.
@@ -166,7 +167,19 @@ class Run(Evolver):
         ):
             raise InputError("every place in the next generation has been given away")
         genes = specimen.genes_for(self.recipe.world, settings)
-        self.recipe = self.recipe.intervened(Put(generation, genes, specimen.name, PROTECTED_GENERATIONS))
+        protected = 0 if self.stage.world.breeds else PROTECTED_GENERATIONS
+        self.recipe = self.recipe.intervened(Put(generation, genes, specimen.name, protected))
+
+    def event(self, name: str, *values: Any, step: Any = 0) -> None:
+        """Make something happen to a lasting world, after so many steps of the next generation."""
+        self.recipe = self.recipe.intervened(WorldEvent(self._next_unbred, name, step, values))
+
+    def name_species(self, species: int, name: str) -> None:
+        """An empty name takes the one that it had away."""
+        names = self.species_names | {species: read_name(name.strip())}
+        if len(names) > MAX_EDITS or not 0 <= species < 1 << 31:
+            raise InputError(f"a run can name at most {MAX_EDITS} species, each by its number", "name")
+        self.species_names = {number: given for number, given in names.items() if given}
 
     def mark_cutoff(self, reason: str) -> None:
         """Give up recomputing the past. From here on the run is a fork of what was stored."""
@@ -265,7 +278,7 @@ class Run(Evolver):
                 scored = self._settle(rows, play)
                 record = self._summary(scored, self._choose_champion(play))
             self.history.append(record)
-            self.ancestry.append(Lineage.of(scored.individuals, self.scores, scored.species))
+            self.ancestry.append(Lineage.of(scored.individuals, self.scores, scored.species, self.census))
             self.records = self.records.after(record)
             if self.generation >= GENERATIONS_TO_SCORE:
                 self.require_valid_score()
@@ -303,7 +316,8 @@ class Run(Evolver):
             eldest=min([one.id for one in individuals]),
             shares=shares(scored.species),
             measures=means,
-            counts=self.strategy.counts,
+            counts=self.census.counts if self.census else self.strategy.counts,
+            histogram=self.census.histogram if self.census else (),
         )
 
     @property
@@ -339,8 +353,8 @@ class Run(Evolver):
 
     def replay(self, individual: AnyIndividual | None = None, episode: int = 0) -> Replay:
         """The champion, or another individual, in one of the unseen episodes."""
-        seeds = self.unseen_seeds
-        return self.stage.replay(individual or self.champion.individual, seeds, episode % len(seeds))
+        one, seeds = individual or self.champion.individual, self.unseen_seeds
+        return self.stage.replay(one, seeds, episode % len(seeds), self.company(one))
 
     # The modules behind the next five need Run, or what a page never loads, so they are imported when called.
 

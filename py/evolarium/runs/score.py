@@ -50,11 +50,15 @@ def score(
         if progress:
             progress(min(1.0, (first + batch) / len(trials)))
     population = scores_by_player(trials, np.concatenate(rows), len(run.individuals))
-    return {"champion": _of_one(stage, champion, seeds), "population": _means(stage, population)}
+    return {
+        "champion": _of_one(stage, champion, seeds, run.company(champion)),
+        "population": _means(stage, population),
+    }
 
 
 def score_champion(run: Run, episodes: int, seed: int) -> dict[str, float]:
-    return _of_one(run.stage, run.champion.individual, _seeds(episodes, seed))
+    champion = run.champion.individual
+    return _of_one(run.stage, champion, _seeds(episodes, seed), run.company(champion))
 
 
 def _seeds(episodes: int, seed: int) -> Ints:
@@ -63,7 +67,11 @@ def _seeds(episodes: int, seed: int) -> Ints:
     )
 
 
-def _of_one(stage: Stage, individual: AnyIndividual, seeds: Ints) -> dict[str, float]:
+def _of_one(
+    stage: Stage, individual: AnyIndividual, seeds: Ints, company: list[AnyIndividual]
+) -> dict[str, float]:
+    if company:
+        return _means(stage, stage.world.play([stage.trial(individual, seeds, company)])[:1])
     means = _means(stage, stage.examine([individual], seeds))
     if "invalid" in means:
         each = (stage.examine([individual], seeds[n : n + 1])[0, 0] for n in range(len(seeds)))

@@ -113,7 +113,7 @@ class Stage:
             return []
         genomes, bodies = [one.genome for one in individuals], [one.body for one in individuals]
         networks = self.kind.express_all(
-            genomes, map(self.world.ports, bodies), whole or self.world.scores_size
+            genomes, map(self.world.ports, bodies), whole or self.world.scores_size or self.world.breeds
         )
         return Players(networks, bodies).as_list()
 
@@ -122,5 +122,13 @@ class Stage:
         trials = self.world.examine(self.players(individuals), seeds)
         return scores_by_player(trials, (play or self.world.play)(trials), len(individuals))
 
-    def replay(self, individual: AnyIndividual, seeds: Ints, episode: int = 0) -> Replay:
-        return self.world.replay(self.world.examine([self.player(individual)], seeds)[0], episode)
+    def trial(
+        self, individual: AnyIndividual, seeds: Ints, company: Sequence[AnyIndividual] = ()
+    ) -> Trial[Any]:
+        """That of `examine` in which it is the first player."""
+        return self.world.examine([self.player(individual), *self.players(company)], seeds)[0]
+
+    def replay(
+        self, individual: AnyIndividual, seeds: Ints, episode: int = 0, company: Sequence[AnyIndividual] = ()
+    ) -> Replay:
+        return self.world.replay(self.trial(individual, seeds, company), episode)

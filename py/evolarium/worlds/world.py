@@ -17,6 +17,7 @@ from ..parts import Part, Registry
 from ..randomness import Random
 from ..records import Lazy, records
 from ..settings import About, Range, Section, Settings, Value
+from .living import Breeding, Outcome, Period
 
 B = TypeVar("B")
 MAX_EPISODES = 100_000
@@ -164,9 +165,12 @@ class World(Part, ABC, Generic[B]):
     """Whether a score depends on a network's size, so that it must be whole."""
     has_rules: ClassVar[bool] = True
     """False if it cannot play, since the game is in a person's program."""
+    breeding: ClassVar[Breeding | None] = None
+    """For a world that can decide who breeds, in place of a strategy. It then has `live`."""
 
     def __init__(self, settings: Settings, memory: Any = None) -> None:
         super().__init__(settings, memory)
+        self.breeds = bool(self.breeding and settings.get(self.breeding.switch))
         has_luck = Episodes in self.sections
         self.episodes = settings.section(Episodes) if has_luck else Episodes(count=1, unseen=1)
 
@@ -213,6 +217,10 @@ class World(Part, ABC, Generic[B]):
         if self.episodes.shared:
             return self.examine(players, episode_seeds(SELECTION, count, rng))
         return [Trial([one], episode_seeds(SELECTION, count, rng), (n,)) for n, one in enumerate(players)]
+
+    def live(self, period: Period) -> Outcome:
+        """A whole generation of a world that `breeds`, from its `memory` and into it. It plans no trials."""
+        raise NotImplementedError
 
     def follow_up(self, trials: list[Trial[B]], rows: Doubles, play: Play) -> tuple[Doubles, int]:
         """The planned trials' rows after any more episodes that they call for, and how many those were."""

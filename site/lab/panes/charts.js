@@ -27,12 +27,13 @@ function journal({ changes, interventions, settings }) {
   /** @param {[string, unknown]} entry */
   const change = ([key, value]) => `${settings.find((one) => one.key === key)?.label ?? key} set to ${value}`;
   /** @param {typeof interventions[0]} act */
-  const describe = ({ type, id = 0, strength, name }) =>
+  const describe = ({ type, id = 0, strength, name, step, values = [] }) =>
     ({
       cull: `${nameOf(id)} culled`,
       burst: `A burst of mutation, of strength ${strength}`,
       put: `${name ? `“${name}”` : "An individual"} put in`,
       found: `Founded on “${name}”`,
+      event: `${capitalised(String(name).replace("_", " "))}${values.length ? ` (${values.join(", ")})` : ""}, at step ${step}`,
     })[type];
   return [
     ...changes.flatMap(({ generation, values }) =>
@@ -142,6 +143,8 @@ export class Charts {
       ${history.some(({ species }) => species > 1) ? this.#figure("Species", "Each band is one species' share of the population.", shares()) : nothing}
       <div class="columns">
         ${history.some(({ invalid }) => invalid) ? lines("Invalid scores", "A score that is not a number ranks last, and is left out of the other charts.", { invalid: "Individuals" }) : nothing}
+        ${"hunters" in history[0] ? lines("The living", "At the end of each generation.", { grazers: "Grazers", hunters: "Hunters" }) : nothing}
+        ${"births" in history[0] ? lines("Births and deaths", "In each generation.", { births: "Births", deaths: "Deaths" }) : nothing}
         ${"cells" in history[0] ? lines("Cells", "How many of the map's are filled. Some merge when its range grows.", { cells: "Filled" }) : nothing}
         ${lines("Diversity", "How far apart two genomes are.", { diversity: "Mean distance" })}
         ${lines("Network size", "The population's mean.", { links: "Links", neurons: "Neurons" })}

@@ -26,7 +26,8 @@ import { ConflictError } from "../storage/run-library.js";
  * @property {string} digest
  * @property {any[]} settings
  * @property {{generation: number, values: Record<string, any>}[]} changes
- * @property {{generation: number, type: "put" | "found" | "cull" | "burst", id?: number, name?: string, strength?: number}[]} interventions
+ * @property {{generation: number, type: "put" | "found" | "cull" | "burst" | "event", id?: number, name?: string, strength?: number, step?: number, values?: number[]}[]} interventions
+ * @property {Record<string, string>} speciesNames
  * @property {{name: string, generation: number} | null} parent
  * @property {{generation: number, reason: string} | null} cutoff
  * @property {{generation: number, id: number, scores: Record<string, number>} | null} champion
@@ -324,7 +325,7 @@ export class Controller extends EventTarget {
   #edit(name, keywords) {
     return this.open.turn(async () => {
       await this.open.call(`engine.session.${name}`, keywords);
-      if (name !== "rename") this.expected = null;
+      if (name !== "rename" && name !== "name_species") this.expected = null;
       await this.storeChanges();
     });
   }
@@ -335,4 +336,8 @@ export class Controller extends EventTarget {
   cull = (/** @type {number} */ id) => this.#edit("cull", { id });
   /** @type {(strength?: number | string) => Promise<void>} */
   burst = (strength) => this.#edit("burst", { strength });
+  /** @type {(name: string, values?: (number | string)[], step?: number) => Promise<void>} */
+  event = (name, values, step) => this.#edit("event", { name, values, step });
+  /** @type {(species: number, name: string) => Promise<void>} */
+  nameSpecies = (species, name) => this.#edit("name_species", { species, name });
 }

@@ -87,6 +87,11 @@ export class Session extends Controller {
   individual = (generation, id) => this.#askAt("engine.inspection.individual", { generation, id });
   /** @type {(generation: number, id: number, episode?: number) => Promise<any>} */
   replay = (generation, id, episode) => this.#askAt("engine.inspection.replay", { generation, id, episode });
+  /** @type {(generation: number, id?: number, seeking?: Seeking) => Promise<any>} */
+  film = (generation, id, seeking) => {
+    const ask = () => this.open.call("engine.inspection.film", { generation, id });
+    return generation === 1 ? this.open.turn(ask) : this.#at(generation - 1, ask, seeking);
+  };
   /** @type {(generation: number, ids: number[], at?: number) => Promise<any[]>} */
   stills = (generation, ids, at) => this.#askAt("engine.inspection.stills", { generation, ids, at });
   /** @type {(generation?: number | null, seeking?: Seeking) => Promise<any>} */

@@ -22,6 +22,22 @@ export const LEGEND = [
   { label: "Bitten", colour: PAIN },
   { label: "Call", colour: SOUND, mark: "stroke" },
 ];
+/** The colours of the diets 0, 0.5 and 1. */
+export const DIETS = [MATERIALS[CREATURE], "species-3", "species-5"];
+export const WILD_LEGEND = [
+  LEGEND[0],
+  { label: "Grazer", colour: DIETS[0] },
+  { label: "Omnivore", colour: DIETS[1] },
+  { label: "Hunter", colour: DIETS[2] },
+  { label: "Bitten", colour: PAIN },
+];
+/** Below this many pixels to a unit, a creature's eyes and core would only blur it. */
+const DETAIL_PIXELS = 14;
+const METEOR_FRAMES = 15;
+
+/** @param {number} diet */
+export const dietColour = (diet) =>
+  diet < 0.5 ? mix(DIETS[0], DIETS[1], 2 * diet) : mix(DIETS[1], DIETS[2], 2 * diet - 1);
 
 /** The slots of the state in focus, as it was when it looked at this frame. @param {Replay} replay @param {number} frame */
 export function stateAt({ frames: { neurons } }, frame) {
@@ -31,9 +47,21 @@ export function stateAt({ frames: { neurons } }, frame) {
   return /** @type {Float32Array} */ (neurons.subarray(start, start + slots));
 }
 
-/** What each ray hit: a material, or -1. @param {Replay} replay @param {Float32Array} state */
+/**
+ * What each ray hit: a material, or -1. In the wild it is the nearest, and a creature comes with its `diet`.
+ * @param {Replay} replay @param {Float32Array} state
+ * @returns {{nearness: number, material: number, diet?: number}[]}
+ */
 export function sightOf({ scene }, state) {
   const [rays] = scene.rays.shape;
+  if (scene.diets)
+    return Array.from({ length: rays }, (_, ray) => {
+      const [rock, plant, grazer, hunter] = [0, 1, 2, 3].map((row) => state[row * rays + ray]);
+      const seen = [rock, plant, Math.min(1, grazer + hunter)];
+      const nearness = Math.max(...seen);
+      const material = nearness > 0 ? seen.indexOf(nearness) : -1;
+      return { nearness, material, diet: material === CREATURE ? hunter / (grazer + hunter) : undefined };
+    });
   return Array.from({ length: rays }, (_, ray) => ({
     nearness: state[ray],
     material: MATERIALS.findIndex((_name, material) => state[(1 + material) * rays + ray] > 0),
@@ -61,7 +89,7 @@ function hexagon(context, radius) {
 
 /**
  * A creature at the origin, looking along x. Its core grows with its energy.
- * @param {CanvasRenderingContext2D} context @param {Replay["scene"]} scene @param {number} energy @param {string} name Of its colour.
+ * @param {CanvasRenderingContext2D} context @param {Replay["scene"]} scene @param {number} energy @param {Parameters<typeof colour>[0]} name Its colour.
  */
 export function drawCreature(context, { mouth, rays, radii, start_energy }, energy, name) {
   disc(context, mouth[0], 0, mouth[1]);
@@ -99,18 +127,36 @@ function around(array, frame, row) {
   return [at(Math.floor(frame)), at(Math.floor(frame) + 1)];
 }
 
-/** @param {any} array @param {number} frame @param {number} row */
-function blended(array, frame, row) {
-  const [now, next] = around(array, frame, row);
-  return now.map((value, column) => value + (next[column] - value) * (frame % 1));
-}
-
 /** @param {Replay} replay @param {number} frame @param {number} thing @returns {Thing} */
 export function thingAt({ scene, frames }, frame, thing) {
-  // A plant that sprouts must not glide over from where it was eaten.
-  const moves = scene.materials[thing] === CREATURE;
-  const [x, y, energy] = blended(frames.things, moves ? frame : Math.floor(frame), thing);
-  return { x, y, energy };
+  const [now, next] = around(frames.things, frame, thing);
+  // What sprouts, is born or dies must not glide over from where it was not.
+  const share = scene.materials[thing] === CREATURE && now[2] && next[2] ? frame % 1 : 0;
+  const at = (/** @type {number} */ column) =>
+    (now[column] + (next[column] - now[column]) * share) * (scene.units?.things ?? 1);
+  return { x: at(0), y: at(1), energy: at(2) };
+}
+
+/** The living creature nearest to a place, or -1. @param {Replay} replay @param {number} frame @param {{x: number, y: number}} place */
+export function creatureNear(replay, frame, place, reach = Number.POSITIVE_INFINITY) {
+  let [nearest, least] = [-1, reach];
+  for (let creature = 0; creature < replay.frames.facing.shape[1]; creature++) {
+    const { x, y, energy } = thingAt(replay, frame, creature);
+    const distance = Math.hypot(x - place.x, y - place.y);
+    if (energy > 0 && distance < least) [nearest, least] = [creature, distance];
+  }
+  return nearest;
+}
+
+/** Where the creature in focus is or, if it is not alive, where it last was or will first be. @param {Replay} replay @param {number} frame */
+function followed(replay, frame) {
+  const [count] = replay.frames.things.shape;
+  for (let away = 0; away < count; away++)
+    for (const other of [frame - away, frame + away].filter((one) => one >= 0 && one < count)) {
+      const thing = thingAt(replay, away ? Math.floor(other) : frame, replay.scene.focus);
+      if (thing.energy > 0) return thing;
+    }
+  return thingAt(replay, frame, replay.scene.focus);
 }
 
 export default class Painter {
@@ -119,6 +165,11 @@ export default class Painter {
   /** From the arena to CSS pixels, as last drawn. */
   #view = new DOMMatrix();
 
+  /** @param {Replay} replay */
+  legendOf({ scene }) {
+    return scene.diets ? WILD_LEGEND : LEGEND;
+  }
+
   /** The place in the arena under a pixel. @param {{x: number, y: number}} pixel */
   placeAt({ x, y }) {
     return this.#view.inverse().transformPoint({ x, y });
@@ -126,7 +177,7 @@ export default class Painter {
 
   /** @param {Replay} replay @param {number} frame */
   status(replay, frame) {
-    if (replay.scene.quiet) return {};
+    if (replay.scene.quiet || replay.scene.focus < 0) return {};
     return { Energy: `${number(thingAt(replay, frame, replay.scene.focus).energy, 1)} J` };
   }
 
@@ -136,14 +187,15 @@ export default class Painter {
    */
   draw(context, { width, height }, replay, frame) {
     const { size, window: span = size, focus, materials } = replay.scene;
-    const middle = span < size ? thingAt(replay, frame, focus) : { x: size / 2, y: size / 2 };
+    const middle = span < size && focus >= 0 ? followed(replay, frame) : { x: size / 2, y: size / 2 };
     const scale = (Math.min(width, height) - 8) / Math.min(span, size);
     this.#view = new DOMMatrix()
       .translate(width / 2, height / 2)
       .scale(scale, -scale)
       .translate(-middle.x, -middle.y);
     context.setTransform(context.getTransform().multiply(this.#view));
-    context.fillStyle = colour("surface");
+    const isDry = replay.frames.drought?.[Math.floor(frame)];
+    context.fillStyle = colour(isDry ? mix("surface", "parent-b", 0.15) : "surface");
     context.fillRect(0, 0, size, size);
     context.strokeStyle = colour(MATERIALS[ROCK]);
     context.lineWidth = 3 / scale;
@@ -153,9 +205,25 @@ export default class Painter {
     context.clip();
 
     context.lineWidth = 1 / scale;
-    this.#calls(context, replay, frame);
-    this.#rays(context, replay, frame);
-    for (let thing = materials.length - 1; thing >= 0; thing--) this.#thing(context, replay, frame, thing);
+    if (replay.scene.sound_range) this.#calls(context, replay, frame);
+    if (focus >= 0) this.#rays(context, replay, frame);
+    this.#events(context, replay, frame);
+    for (let thing = materials.length - 1; thing >= 0; thing--)
+      this.#thing(context, replay, frame, thing, scale);
+  }
+
+  /** The wall down the middle, and the fading glow of a meteor. @param {CanvasRenderingContext2D} context @param {Replay} replay @param {number} frame */
+  #events(context, { scene: { size, events = [] }, frames }, frame) {
+    const half = frames.wall?.[Math.floor(frame)] ?? 0;
+    context.fillStyle = colour(MATERIALS[ROCK]);
+    context.fillRect(size / 2 - half, 0, 2 * half, size);
+    for (const { name, step, values } of events) {
+      const age = (frame - step) / METEOR_FRAMES;
+      if (name !== "meteor" || age < 0 || age >= 1) continue;
+      disc(context, values[0], values[1], values[2]);
+      context.fillStyle = colour(FOCUS, 0.7 * (1 - age));
+      context.fill();
+    }
   }
 
   /** @param {CanvasRenderingContext2D} context @param {Size} size @param {Replay} replay */
@@ -190,13 +258,14 @@ export default class Painter {
     const state = stateAt(replay, frame);
     if (!state || !range || thingAt(replay, frame, focus).energy <= 0) return;
     this.#enter(context, replay, frame, focus);
-    for (const [ray, { nearness, material }] of sightOf(replay, state).entries()) {
+    for (const [ray, { nearness, material, diet }] of sightOf(replay, state).entries()) {
       const [x, y, angle] = rays.subarray(3 * ray);
       const length = (1 - nearness) * range;
       context.beginPath();
       context.moveTo(x, y);
       context.lineTo(x + length * Math.cos(angle), y + length * Math.sin(angle));
-      context.strokeStyle = material < 0 ? colour(FOCUS, 0.16) : colour(MATERIALS[material], 0.7);
+      const hit = diet === undefined ? MATERIALS[material] : dietColour(diet);
+      context.strokeStyle = material < 0 ? colour(FOCUS, replay.scene.diets ? 0.4 : 0.16) : colour(hit, 0.7);
       context.stroke();
     }
     context.restore();
@@ -205,14 +274,15 @@ export default class Painter {
   /** Saves the context, and goes into a creature's own frame. @param {CanvasRenderingContext2D} context @param {Replay} replay @param {number} frame @param {number} creature */
   #enter(context, replay, frame, creature) {
     const { x, y } = thingAt(replay, frame, creature);
-    const [ahead, left] = blended(replay.frames.facing, frame, creature);
+    const [now, next] = around(replay.frames.facing, frame, creature);
+    const [ahead, left] = [0, 1].map((axis) => now[axis] + (next[axis] - now[axis]) * (frame % 1));
     context.save();
     context.translate(x, y);
     context.rotate(Math.atan2(left, ahead));
   }
 
-  /** @param {CanvasRenderingContext2D} context @param {Replay} replay @param {number} frame @param {number} thing */
-  #thing(context, replay, frame, thing) {
+  /** @param {CanvasRenderingContext2D} context @param {Replay} replay @param {number} frame @param {number} thing @param {number} scale Pixels to a unit. */
+  #thing(context, replay, frame, thing, scale) {
     const { scene, frames } = replay;
     const { x, y, energy } = thingAt(replay, frame, thing);
     const [material, radius] = [scene.materials[thing], scene.radii[thing]];
@@ -225,7 +295,8 @@ export default class Painter {
         context.fillStyle = colour(PAIN, 0.4);
         context.fill();
       }
-      drawCreature(context, scene, energy, thing === scene.focus ? FOCUS : MATERIALS[CREATURE]);
+      if (scene.diets) this.#wildCreature(context, scene, thing, energy, scale);
+      else drawCreature(context, scene, energy, thing === scene.focus ? FOCUS : MATERIALS[CREATURE]);
       return context.restore();
     }
     disc(context, x, y, radius);
@@ -234,6 +305,24 @@ export default class Painter {
     if (material === ROCK) return;
     disc(context, x, y, radius * Math.sqrt(energy / scene.plant_energy));
     context.fillStyle = colour(MATERIALS[PLANT]);
+    context.fill();
+  }
+
+  /** Its colour is its diet, so a ring marks the one in focus. @param {CanvasRenderingContext2D} context @param {Replay["scene"]} scene @param {number} creature @param {number} energy @param {number} scale */
+  #wildCreature(context, scene, creature, energy, scale) {
+    const [tint, radius] = [dietColour(scene.diets[creature]), scene.radii[creature]];
+    if (creature === scene.focus) {
+      disc(context, 0, 0, Math.max(2 * radius, 9 / scale));
+      context.strokeStyle = colour("ink");
+      context.lineWidth = 1.5 / scale;
+      context.stroke();
+    }
+    if (scale >= DETAIL_PIXELS) return drawCreature(context, scene, energy, tint);
+    hexagon(context, radius);
+    context.fillStyle = colour(tint);
+    context.fill();
+    disc(context, scene.mouth[0], 0, scene.mouth[1]);
+    context.fillStyle = colour("ink");
     context.fill();
   }
 }

@@ -143,6 +143,6 @@ def test_compiled_arenas_give_the_same_bits_as_plain_python():
     tiny = {"population": 3, "world.creatures": 3, "world.seconds": 1, "episodes.unseen": 1}
     run = small_run("ecosystem", settings=tiny | {"brain.max_depth": 1, "brain.max_section_size": 1})
     trial = run.ask()[0]
-    with same_bits("evolarium.worlds.ecosystem"):
+    with same_bits("evolarium.worlds.ecosystem.arena", "evolarium.worlds.ecosystem.episode"):
         assert run.stage.world.play([trial])[:, 1].any()
         run.stage.world.replay(trial)

@@ -36,7 +36,10 @@ def described(world: str, settings: Settings, operators: str = "") -> list[dict[
     known = catalogue(world)
     used, defaults = set(known.in_use(settings)), defaults_with(known, settings)
     used -= {key for name in names_of(operators) for key in used if replaces(name, known, key)}
-    fields = {key: replace(one, default=defaults[key]) for key, one in known.settings.items()}
+    fields = {
+        key: replace(one, default=defaults[key], live=known.is_live(key, settings))
+        for key, one in known.settings.items()
+    }
     for allowed in known.ranges(settings):
         fields[allowed.key] = fields[allowed.key].within(allowed)
     return [

@@ -13,6 +13,7 @@ from evolarium.randomness import Random
 from evolarium.runs import family
 from evolarium.runs.config.catalogue import catalogue
 from evolarium.runs.elites import map_of
+from evolarium.runs.evolver import Evolver
 from evolarium.runs.export import links
 from evolarium.runs.history import Champion, place_of
 from evolarium.runs.interventions import Put, family_id, family_of
@@ -98,11 +99,21 @@ def _caveat(run: Run, generation: int) -> str:
 
 
 @exposed
+def film(run: int, generation: int, id: int = 0) -> Replay:
+    """A generation of a lasting world, from the one before, which must be cached. It may be the next."""
+    recipe = find(run).recipe
+    return (Evolver(recipe) if generation == 1 else OPEN_RUNS[run].at(generation - 1)).film(recipe, id)
+
+
+@exposed
 def replay(run: int, generation: int, id: int, episode: int = 0) -> dict[str, Any]:
     then = OPEN_RUNS[run].at(generation)
     if not then.stage.world.has_rules:
         return {"replay": None}
     place = place_of(id, then.individuals, generation)
+    if then.stage.world.breeds:  # What scored it is its whole life, so this shows how that goes on.
+        played = then.film(find(run).recipe, id)
+        return {"replay": played, "episodes": 1, "seat": 0, "caveat": _caveat(find(run), generation + 1)}
     # A replay shows the state and the scores of the first player, so the trials that it opens come first.
     trials = sorted(then.trials_of(place), key=lambda trial: trial.scored.index(place))
     episodes = [(trial, number) for trial in trials for number in range(len(trial.seeds))]
@@ -181,8 +192,12 @@ def _champion_and_stage(run: Run, generation: int | None) -> tuple[Champion[Any,
 def champion(run: int, generation: int | None = None, episode: int = 0) -> dict[str, Any]:
     evolving = find(run)
     current, stage = _champion_and_stage(evolving, generation)
-    seeds = evolving.unseen_seeds
-    played = stage.replay(current.individual, seeds, episode % len(seeds)) if stage.world.has_rules else None
+    one, seeds = current.individual, evolving.unseen_seeds
+    played = (
+        stage.replay(one, seeds, episode % len(seeds), evolving.company(one))
+        if stage.world.has_rules
+        else None
+    )
     facts = {
         "generation": current.generation,
         "scores": current.scores,

@@ -127,7 +127,11 @@ def stride(run: Run) -> int:
 
 
 def charted(record: Generation) -> dict[str, Any]:
-    return record.flat() | {"shares": record.shares}
+    return (
+        record.flat()
+        | {"shares": record.shares}
+        | ({"histogram": record.histogram} if record.histogram else {})
+    )
 
 
 @exposed
@@ -183,6 +187,7 @@ def flush(run: int) -> dict[str, Any]:
         "interventions": [{key: value for key, value in act.items() if key != "genes"} for act in acts],
         "parent": evolving.parent,
         "cutoff": evolving.cutoff,
+        "speciesNames": evolving.species_names,
     }
     return {"info": info | generation_info(evolving), "parts": parts}
 
@@ -210,6 +215,16 @@ def cull(run: int, id: int) -> None:
 @exposed
 def burst(run: int, strength: Any = STRENGTH.default) -> None:
     find(run).burst(strength)
+
+
+@exposed
+def event(run: int, name: str, values: tuple[Any, ...] = (), step: Any = 0) -> None:
+    find(run).event(name, *values, step=step)
+
+
+@exposed
+def name_species(run: int, species: int, name: str) -> None:
+    find(run).name_species(species, name)
 
 
 @exposed

@@ -15,8 +15,8 @@ from ...errors import InputError
 from ...evolution.novelty import Novelty
 from ...evolution.strategy import STRATEGIES, Population
 from ...parts import Part
-from ...settings import Condition, Range, Section, Setting, Settings, Value, settings_in, typed
-from ...worlds.world import WORLDS, World
+from ...settings import Condition, Range, Section, Setting, Settings, Value, settings_in, typed, when
+from ...worlds.world import WORLDS, Episodes, World
 from .defaults import implied_defaults
 from .own_name import OwnName
 
@@ -132,6 +132,18 @@ def _of_parts(key: str) -> list[Condition]:
     return conditions
 
 
+def _with_breeding(key: str, conditions: tuple[Condition, ...], switch: str) -> tuple[Condition, ...]:
+    """While a world decides who breeds, there is no selection, and genomes mutate as they do by default."""
+    if key == "strategy" or any(one.key == key for one in settings_in([Novelty, Episodes])):
+        return (*when(switch, False), *conditions)
+    if not any(one.key == key for kind in KINDS.values() for one in settings_in(kind.sections)):
+        return conditions
+    return tuple(
+        one._replace(otherwise=when(switch)) if one.key == "strategy" and "genetic" in one.values else one
+        for one in conditions
+    )
+
+
 class Catalogue:
     def __init__(self, world: type[World[Any]]) -> None:
         self.world = world
@@ -160,6 +172,9 @@ class Catalogue:
         }
         self.defaults = {key: setting.default for key, setting in self.settings.items()}
         self._conditions = {key: (*_of_parts(key), *setting.when) for key, setting in self.settings.items()}
+        if world.breeding:
+            for key, conditions in self._conditions.items():
+                self._conditions[key] = _with_breeding(key, conditions, world.breeding.switch)
 
     def read(self, given: Mapping[str, object]) -> dict[str, Value]:
         """Each value as its setting reads it, whether it is typed text or already a number."""
@@ -191,7 +206,7 @@ class Catalogue:
         values = self.read(given)
         values |= self.world(settings).consequences(values)
         changed = {key: value for key, value in values.items() if value != settings[key]}
-        self._require_live(changed)
+        self._require_live(changed, settings)
         after = self.resolve({**settings, **changed})
         in_use = self.in_use(after)
         self.require_effect({key: values[key] for key in values if key in changed or key in in_use}, after)
@@ -212,15 +227,22 @@ class Catalogue:
             raise InputError("these settings need other inputs or outputs; resume the run with them")
         return after
 
-    def _require_live(self, keys: Iterable[str]) -> None:
+    def is_live(self, key: str, settings: Settings) -> bool:
+        """Whether it may change during a run."""
+        breeding = self.world.breeding
+        return self.settings[key].live and not (
+            breeding and settings[breeding.switch] and key in breeding.fixed
+        )
+
+    def _require_live(self, keys: Iterable[str], settings: Settings) -> None:
         for key in keys:
-            if not self.settings[key].live:
+            if not self.is_live(key, settings):
                 raise InputError(f"{key} cannot change once a run has begun", key)
 
     def difference(self, before: Settings, after: Settings) -> dict[str, Value]:
         """The values that change, once sure that they can during a run."""
         changed = {key: value for key, value in after.items() if value != before[key]}
-        self._require_live(changed)
+        self._require_live(changed, before)
         return changed
 
     def require_effect(self, values: Mapping[str, Value], settings: Settings) -> None:

@@ -103,7 +103,10 @@ def replaced(
     label: str, known: Catalogue, given: Mapping[str, object], settings: Settings
 ) -> Iterator[InputError]:
     """A refusal for each given value that only a built-in operator, now replaced, would have read."""
-    values = known.read(given)
+    values, breeding = known.read(given), known.world.breeding
+    if breeding and settings[breeding.switch]:
+        for name in (name for name in names_of(label) if name != "mutate"):
+            yield InputError(f"your {name} cannot be used while {breeding.switch} is true", breeding.switch)
     if not label or known.is_listing(values, settings):
         return
     for name in names_of(label):

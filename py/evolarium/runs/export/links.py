@@ -22,7 +22,7 @@ from ..config.catalogue import (
     unknown,
 )
 from ..config.choices import choices_behind
-from ..interventions import STRENGTH, Burst, Cull, Found, Intervention, Put
+from ..interventions import STRENGTH, Burst, Cull, Found, Intervention, Put, WorldEvent
 from ..recipe import Change, Recipe, translated
 from ..run import Run
 from ..specimen import Specimen
@@ -101,6 +101,8 @@ def link_to_recipe(recipe: Recipe, generations: int, digest: str, has_cutoff: bo
             pairs.append((f"{act.generation}:cull", act.id))
         elif isinstance(act, Burst):
             pairs.append((f"{act.generation}:burst", act.strength))
+        elif isinstance(act, WorldEvent):
+            pairs.append((f"{act.generation}:event", (act.name, act.step, *act.values)))
         elif not obstacle:
             content = pack(act, "the individual")
             pairs.append((f"{act.generation}:{act.__struct_config__.tag}", as_text(content)))
@@ -143,6 +145,9 @@ def _parsed(pairs: list[tuple[str, str]]) -> tuple[dict[str, str], list[Change],
             acts.append(Cull(generation, int(str(CULLED.read(value)))))
         elif generation is not None and key == "burst":
             acts.append(Burst(generation, float(str(STRENGTH.read(value)))))
+        elif generation is not None and key == "event":
+            event: list[Any] = value.split(",")  # The recipe reads the numbers.
+            acts.append(WorldEvent(generation, event[0], event[1] if event[1:] else 0, tuple(event[2:])))
         elif generation is not None and key in ("put", "found"):
             kind = Put if key == "put" else Found
             act = unpack(from_text(value), kind, "the individual in this link", MOST_GENE_BYTES * 2)

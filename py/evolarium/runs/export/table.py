@@ -10,7 +10,9 @@ from ..history import Generation
 from ..run import Run
 
 FORMULA_SIGNS = ("=", "+", "-", "@")
-FIELDS = [name for name in Generation.__struct_fields__ if name not in ("shares", "measures", "counts")]
+FIELDS = [
+    name for name in Generation.__struct_fields__ if name not in ("shares", "measures", "counts", "histogram")
+]
 CONTROLS = ("\t", "\r")
 
 

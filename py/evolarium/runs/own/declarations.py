@@ -17,7 +17,7 @@ from ..history import Generation
 from .script import Script
 
 MOST_NAMES = 1000
-TAKEN = ("fitness", *(name for name in Generation.__struct_fields__ if name != "counts"))
+TAKEN = ("fitness", *(name for name in Generation.__struct_fields__ if name not in ("counts", "histogram")))
 """A generation's record has its measures beside these."""
 Name = Annotated[str, msgspec.Meta(min_length=1, max_length=60)]
 Coordinate = Annotated[float, msgspec.Meta(ge=-1, le=1)]

@@ -25,7 +25,7 @@ from ..recipe import Recipe, translated
 from ..run import Cutoff, Parent, Run
 from ..stage import Stage
 from .codec import pack, unpack
-from .limits import MAX_GENERATIONS, MAX_HEADER_BYTES, megabytes
+from .limits import MAX_EDITS, MAX_GENERATIONS, MAX_HEADER_BYTES, megabytes
 from .parts import PartStore
 from .untrusted import read_name
 
@@ -55,6 +55,7 @@ class Header(Version):
     """Of such a world. Release 0.1.0 did not store it."""
     formula: str = ""
     """The text of a fitness formula. It is run only if the person gives or confirms it."""
+    species_names: Annotated[dict[int, str], msgspec.Meta(max_length=MAX_EDITS)] = {}
 
     @property
     def has_formula(self) -> bool:
@@ -77,6 +78,7 @@ def flush(run: Run) -> None:
         run.code,
         interface,
         run.formula,
+        run.species_names,
     )
     text = msgspec.json.format(msgspec.json.encode(header, enc_hook=str))
     if len(text) > MAX_HEADER_BYTES:
@@ -160,6 +162,8 @@ def reopen(store: PartStore, world: WorldChoice = None) -> Run:
     recipe, lost = translated(stored, header.release == __version__)
     run = Run(recipe, store)
     run.name, run.parent, run.cutoff = read_name(header.name), header.parent, header.cutoff
+    for species, name in header.species_names.items():
+        run.name_species(species, name)
     _require(bool(header.generations) == bool(header.champions), "its champions do not match its history")
     kept = run.checkpoints.generations
     _require(all(1 <= generation <= header.generations for generation in kept), "it has a stray checkpoint")
@@ -196,8 +200,8 @@ def restore(evolver: Evolver, run: Run, part: str, generation: int) -> None:
     _check_lineage(lineage, record)
     lines = [[id, *parents, 0, 0][:3] for id, parents in snapshot.lineage]
     _require(
-        lines == np.column_stack([lineage.ids, lineage.parents]).tolist()
-        and snapshot.species.tolist() == lineage.species.tolist(),
+        lines == np.column_stack([lineage.ids, lineage.parents])[:size].tolist()
+        and snapshot.species.tolist() == lineage.species[:size].tolist(),
         f"the population of generation {generation} does not match its ancestry",
     )
     evolver.restore(snapshot)
@@ -206,13 +210,15 @@ def restore(evolver: Evolver, run: Run, part: str, generation: int) -> None:
 
 def _check_lineage(lineage: Lineage, record: Generation) -> None:
     size, next_ids = record.population, (record.generation + 1) * IDS_A_GENERATION
+    rows = max(size, lineage.traits.size)
     _require(
-        lineage.ids.shape == lineage.fitness.shape == lineage.species.shape == (size,)
-        and lineage.parents.shape == (size, 2)
+        lineage.ids.shape == lineage.fitness.shape == lineage.species.shape == (rows,)
+        and lineage.parents.shape == (rows, 2)
+        and lineage.traits.shape in ((0,), (rows,))
         and ((lineage.ids > IDS_A_GENERATION) & (lineage.ids < next_ids)).all()
         and ((lineage.parents >= 0) & (lineage.parents < lineage.ids[:, None])).all()
         and record.fittest in lineage.ids
-        and record.eldest == lineage.ids.min(),
+        and record.eldest == lineage.ids[:size].min(),
         f"the ancestry of generation {record.generation} does not hold together",
     )
 

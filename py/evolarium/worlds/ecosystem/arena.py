@@ -10,7 +10,7 @@ import numpy as np
 from ...kernel import Doubles, Ints, clamp, floor, kernel, sqrt, zeros
 from ...randomness import draw
 from .body import CREATURE, FELT, MOUTH_AHEAD, PLANT, RADIUS, ROCK, Point, direction
-from .settings import STEPS_A_SECOND, Energy, Land, Motors, Senses
+from .settings import STEPS_A_SECOND, Energy, Land, Life, Motors, Senses
 
 PLANT_RADIUS = 0.35
 SMALLEST_ROCK, LARGEST_ROCK = 0.7, 1.5
@@ -18,8 +18,8 @@ WALLS = 4
 TRIES = 8  # At finding a spot that no rock covers.
 GRAINS = float(1 << 24)
 # The columns of a creature's ledger.
-FROM_PLANTS, FROM_PREY, TO_PREDATORS, TO_MOTORS = range(4)
-ACCOUNTS = 4
+FROM_PLANTS, FROM_PREY, TO_PREDATORS, TO_MOTORS, TO_CHILDREN = range(5)
+ACCOUNTS = 5
 
 
 class Rules(NamedTuple):
@@ -27,6 +27,11 @@ class Rules(NamedTuple):
     energy: Energy
     motors: Motors
     senses: Senses
+    life: Life
+
+    def stride(self, diet: float) -> float:
+        """The longest in a step."""
+        return self.motors.top_speed * (1.0 + self.life.meat_speed * diet) / STEPS_A_SECOND
 
 
 def snap(amount: float) -> float:
@@ -60,6 +65,8 @@ class Things(NamedTuple):
     """Of a plant: the centre of where it regrows."""
     fallow: Ints
     """Of a plant: the steps since it was eaten."""
+    diet: Doubles
+    """Of a creature in the wild: from 0, for plants, to 1, for meat."""
 
 
 class Creatures(NamedTuple):
@@ -79,6 +86,9 @@ class Creatures(NamedTuple):
     """(creatures * FELT,) Hearing, touch and pain from the last step."""
     ledger: Doubles
     """(creatures * ACCOUNTS,)"""
+    born: Ints
+    split: Ints
+    """In the wild: the step of its birth, and that of its birth or its last split."""
 
 
 class Arena(NamedTuple):
@@ -90,6 +100,10 @@ class Arena(NamedTuple):
     creatures: Creatures
     sprouted: Ints
     """(1,) How many plants there have been."""
+    dissipated: Doubles
+    """(1,) The energy that has left the arena: spent, undigested, or still in a thing that died."""
+    divide: float
+    """Half the thickness of a wall down the middle, or 0 for none."""
 
     @property
     def headcount(self) -> int:
@@ -105,15 +119,28 @@ class Arena(NamedTuple):
     def as_seen_by(self, creature: int, point: Point) -> Point:
         return (point - self.things.centre.at(creature)).seen_along(self.creatures.facing.at(creature))
 
+    def span(self, x: float) -> tuple[float, float]:
+        """Where the walls are, to the left and to the right of it."""
+        middle = 0.5 * self.size
+        if self.divide == 0.0:
+            return 0.0, self.size
+        return (0.0, middle - self.divide) if x < middle else (middle + self.divide, self.size)
+
     def wall(self, side: int, point: Point) -> tuple[Point, float]:
         """The direction of one of the four walls from a point, and its distance."""
         toward = Point(1.0, 0.0) if side < 2 else Point(0.0, 1.0)
+        low, high = self.span(point.x) if side < 2 else (0.0, self.size)
         if side % 2 == 0:
-            return toward, self.size - point.dot(toward)
-        return toward * -1.0, point.dot(toward)
+            return toward, high - point.dot(toward)
+        return toward * -1.0, point.dot(toward) - low
 
     def within_walls(self, point: Point, radius: float) -> Point:
-        return Point(clamp(point.x, radius, self.size - radius), clamp(point.y, radius, self.size - radius))
+        low, high = self.span(point.x)
+        return Point(clamp(point.x, low + radius, high - radius), clamp(point.y, radius, self.size - radius))
+
+    def destroy(self, thing: int) -> None:
+        self.dissipated[0] += self.things.energy[thing]
+        self.things.energy[thing] = 0.0
 
 
 def _luck(seed: int, purpose: int, number: int) -> int:
@@ -157,6 +184,7 @@ def _empty(seed: int, size: float, count: int, things: int) -> Arena:
             zeros(Doubles, things),
             points(things),
             zeros(Ints, things),
+            zeros(Doubles, things),
         ),
         Creatures(
             points(count),
@@ -167,8 +195,12 @@ def _empty(seed: int, size: float, count: int, things: int) -> Arena:
             zeros(Ints, count),
             zeros(Doubles, count * FELT),
             zeros(Doubles, count * ACCOUNTS),
+            zeros(Ints, count),
+            zeros(Ints, count),
         ),
         zeros(Ints, 1),
+        zeros(Doubles, 1),
+        0.0,
     )
 
 
@@ -214,5 +246,6 @@ def with_thing(arena: Arena, material: int, spot: Point, rules: Rules) -> Arena:
         np.append(things.energy, snap(rules.energy.plant_energy) if is_plant else 0.0),
         Points(*map(np.append, things.patch, spot)),
         np.append(things.fallow, np.int32(0)),
+        np.append(things.diet, 0.0),
     )
     return arena._replace(things=more)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ...brains.network import Network, forward, initial_state
 from ...kernel import Doubles, Floats, Ints, LaneArray, kernel, zeros
-from .arena import ACCOUNTS, FROM_PLANTS, FROM_PREY, TO_MOTORS, TO_PREDATORS, Arena, Rules
-from .body import FELT, PAIN, SEEN, TOUCH
+from .arena import ACCOUNTS, FROM_PLANTS, FROM_PREY, TO_CHILDREN, TO_MOTORS, TO_PREDATORS, Arena, Rules
+from .body import FACES, FELT, PAIN, TOUCH, sight_inputs
 from .grid import Grid, new_grid, refill
 from .rules import call_radius, step
 from .settings import STEPS_A_SECOND, Senses
@@ -28,53 +28,73 @@ class States(NamedTuple):
         return state
 
 
-@kernel
-def initial_states(networks: list[Network]) -> States:
-    first = zeros(Ints, len(networks) + 1)
-    for creature in range(len(networks)):
-        first[creature + 1] = first[creature] + len(initial_state(networks[creature]))
-    states = States(zeros(LaneArray, first[len(networks)]), first)
-    for creature in range(len(networks)):
-        blank = initial_state(networks[creature])
+def blank_states(networks: list[Network], copies: int) -> States:
+    """For all the networks, so many times over."""
+    count = copies * len(networks)
+    first = zeros(Ints, count + 1)
+    for creature in range(count):
+        first[creature + 1] = first[creature] + len(initial_state(networks[creature % len(networks)]))
+    states = States(zeros(LaneArray, first[count]), first)
+    for creature in range(count):
+        blank = initial_state(networks[creature % len(networks)])
         for slot in range(len(blank)):
             states.slots[first[creature] + slot] = blank[slot]
     return states
 
 
-def _sense(retina: Retina, grid: Grid, arena: Arena, senses: Senses, states: States, lane: int) -> None:
-    refill(grid, arena)
-    for creature in range(arena.headcount):
-        state = states.of(creature)
-        if senses.sight and arena.exists(creature):
-            look(retina, grid, arena, creature, senses.sight_range)
-            write_sight(retina, senses.sight_range, state, lane)
-        else:
-            for slot in range(SEEN):
-                state[slot, lane] = 0.0
+@kernel
+def initial_states(networks: list[Network]) -> States:
+    return blank_states(networks, 1)
+
+
+def sense(
+    retina: Retina, grid: Grid, arena: Arena, rules: Rules, creature: int, state: LaneArray, lane: int
+) -> None:
+    senses, felt = rules.senses, arena.creatures.felt[creature * FELT :]
+    seen = sight_inputs(senses)
+    if senses.sight and arena.exists(creature):
+        look(retina, grid, arena, creature)
+        write_sight(retina, state, lane)
+    else:
+        for slot in range(seen):
+            state[slot, lane] = 0.0
+    if rules.life.wild:
+        for face in range(FACES):
+            state[seen + face, lane] = felt[PAIN + face] if senses.pain else 0.0
+        state[seen + FACES, lane] = arena.things.energy[creature] / rules.life.split_energy
+    else:
         for signal in range(FELT):
             works = senses.hearing if signal < TOUCH else senses.touch if signal < PAIN else senses.pain
-            state[SEEN + signal, lane] = arena.creatures.felt[creature * FELT + signal] if works else 0.0
+            state[seen + signal, lane] = felt[signal] if works and arena.exists(creature) else 0.0
+
+
+def set_motors(arena: Arena, creature: int, network: Network, state: LaneArray, lane: int) -> None:
+    arena.creatures.thrust[creature] = state[network.outputs[0], lane]
+    arena.creatures.turn[creature] = state[network.outputs[1], lane]
 
 
 def decide(
-    retina: Retina, grid: Grid, arenas: list[Arena], networks: list[Network], states: States, senses: Senses
+    retina: Retina, grid: Grid, arenas: list[Arena], networks: list[Network], states: States, rules: Rules
 ) -> None:
-    """Every creature senses, runs its network and sets its motors."""
+    """Every creature senses, runs its network and sets its motors. The grid is left as the last arena's."""
     for lane in range(len(arenas)):
-        _sense(retina, grid, arenas[lane], senses, states, lane)
+        arena = arenas[lane]
+        refill(grid, arena)
+        for creature in range(len(networks)):
+            sense(retina, grid, arena, rules, creature, states.of(creature), lane)
     for creature in range(len(networks)):
         network, state = networks[creature], states.of(creature)
         forward(network, state)
         for lane in range(len(arenas)):
-            arenas[lane].creatures.thrust[creature] = state[network.outputs[0], lane]
-            arenas[lane].creatures.turn[creature] = state[network.outputs[1], lane]
+            set_motors(arenas[lane], creature, network, state, lane)
 
 
-def _write_scores(arena: Arena, scores: Doubles) -> None:
-    """Fitness is the energy that is left."""
+def write_scores(arena: Arena, scores: Doubles) -> None:
+    """Fitness is the energy that is left, and any that went to children."""
     for creature in range(arena.headcount):
         ledger, row = arena.creatures.ledger[creature * ACCOUNTS :], scores[creature * COLUMNS :]
-        row[0], row[1] = arena.things.energy[creature], ledger[FROM_PLANTS] + ledger[FROM_PREY]
+        row[0] = arena.things.energy[creature] + ledger[TO_CHILDREN]
+        row[1] = ledger[FROM_PLANTS] + ledger[FROM_PREY]
         row[2], row[3] = ledger[FROM_PLANTS], ledger[FROM_PREY]
         row[4], row[5] = ledger[TO_PREDATORS], ledger[TO_MOTORS]
 
@@ -82,14 +102,15 @@ def _write_scores(arena: Arena, scores: Doubles) -> None:
 @kernel
 def play(arenas: list[Arena], networks: list[Network], states: States, rules: Rules) -> Doubles:
     """Up to four episodes of the same creatures. Gives (arenas, creatures, COLUMNS), flat."""
-    retina, grid = new_retina(), new_grid(arenas[0])
+    retina, grid = new_retina(rules), new_grid(arenas[0], rules)
     for _ in range(rules.land.seconds * STEPS_A_SECOND):
-        decide(retina, grid, arenas, networks, states, rules.senses)
+        decide(retina, grid, arenas, networks, states, rules)
         for arena in arenas:
+            refill(grid, arena)
             step(grid, arena, rules)
     scores = zeros(Doubles, len(arenas) * len(networks) * COLUMNS)
     for lane in range(len(arenas)):
-        _write_scores(arenas[lane], scores[lane * len(networks) * COLUMNS :])
+        write_scores(arenas[lane], scores[lane * len(networks) * COLUMNS :])
     return scores
 
 
@@ -112,14 +133,25 @@ class Recording(NamedTuple):
     calls: Floats
     """(frames, creatures, 3) The x, y and radius of each ring. A radius of 0 or less is no ring."""
     pain: Floats
-    """(frames, creatures) How many faces have a mouth on them."""
+    """(frames, creatures) The pain on all its faces together."""
     neurons: Floats
     """(frames, slots) The state in focus, as it was when it chose the move into that frame."""
     scores: Doubles
     """(creatures, COLUMNS) At the end."""
 
 
-def _record_frame(recording: Recording, frame: int, arena: Arena, state: LaneArray, senses: Senses) -> None:
+def new_recording(arena: Arena, frames: int, slots: int) -> Recording:
+    return Recording(
+        zeros(Floats, frames * len(arena.things.energy) * 3),
+        zeros(Floats, frames * arena.headcount * 2),
+        zeros(Floats, frames * arena.headcount * 3),
+        zeros(Floats, frames * arena.headcount),
+        zeros(Floats, frames * slots),
+        zeros(Doubles, arena.headcount * COLUMNS),
+    )
+
+
+def record_frame(recording: Recording, frame: int, arena: Arena, state: LaneArray, senses: Senses) -> None:
     things, creatures = arena.things, arena.creatures
     for thing in range(len(things.energy)):
         row = recording.things[3 * (frame * len(things.energy) + thing) :]
@@ -141,22 +173,15 @@ def record(
 ) -> tuple[Arena, States, Recording]:
     """Go on for some steps in a list of one arena. The recording opens on the state before them."""
     arena, state, frame_count = arenas[0], states.of(focus.creature), steps + 1
-    retina, grid = new_retina(), new_grid(arena)
-    recording = Recording(
-        zeros(Floats, frame_count * len(arena.things.energy) * 3),
-        zeros(Floats, frame_count * arena.headcount * 2),
-        zeros(Floats, frame_count * arena.headcount * 3),
-        zeros(Floats, frame_count * arena.headcount),
-        zeros(Floats, frame_count * len(state)),
-        zeros(Doubles, arena.headcount * COLUMNS),
-    )
+    retina, grid = new_retina(rules), new_grid(arena, rules)
+    recording = new_recording(arena, frame_count, len(state))
     for frame in range(frame_count):
         if frame > 0:
-            decide(retina, grid, arenas, networks, states, rules.senses)
+            decide(retina, grid, arenas, networks, states, rules)
             if focus.steered:
                 arena.creatures.thrust[focus.creature] = focus.thrust
                 arena.creatures.turn[focus.creature] = focus.turn
             step(grid, arena, rules)
-        _record_frame(recording, frame, arena, state, rules.senses)
-    _write_scores(arena, recording.scores)
+        record_frame(recording, frame, arena, state, rules.senses)
+    write_scores(arena, recording.scores)
     return arena, states, recording

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...kernel import Ints, clamp, maximum, zeros
-from .arena import LARGEST_ROCK, Arena
+from .arena import Arena, Rules
 from .body import Point
 
 CELL = 3.0
@@ -15,6 +15,8 @@ class Grid(NamedTuple):
     """Things sorted by the square that holds their centre."""
 
     side: int
+    margin: float
+    """The largest radius and the longest stride, so that one sorting serves a whole step."""
     first: Ints
     """(side * side + 1,) Cell c holds the members from first[c] up to first[c + 1]."""
     members: Ints
@@ -28,9 +30,13 @@ class Grid(NamedTuple):
         return self.column(point.y) * self.side + self.column(point.x)
 
 
-def new_grid(arena: Arena) -> Grid:
+def new_grid(arena: Arena, rules: Rules) -> Grid:
     side, things = maximum(1, int(arena.size / CELL + 0.5)), len(arena.things.material)
-    return Grid(side, zeros(Ints, side * side + 1), zeros(Ints, things), zeros(Ints, things))
+    largest = 0.0
+    for radius in arena.things.radius:
+        largest = maximum(largest, radius)
+    margin = largest + maximum(rules.stride(0.0), rules.stride(1.0))
+    return Grid(side, margin, zeros(Ints, side * side + 1), zeros(Ints, things), zeros(Ints, things))
 
 
 def refill(grid: Grid, arena: Arena) -> None:
@@ -50,8 +56,11 @@ def refill(grid: Grid, arena: Arena) -> None:
 
 
 def near(grid: Grid, arena: Arena, point: Point, reach: float) -> Ints:
-    """The things whose edge is within reach of a point. The answer lasts until the next question."""
-    count, box = 0, reach + LARGEST_ROCK
+    """The things whose edge is within reach of a point, with any that have died since `refill`.
+
+    The answer lasts until the next question.
+    """
+    count, box = 0, reach + grid.margin
     left, right = grid.column(point.x - box), grid.column(point.x + box)
     for row in range(grid.column(point.y - box), grid.column(point.y + box) + 1):
         first, last = grid.first[row * grid.side + left], grid.first[row * grid.side + right + 1]

@@ -41,8 +41,10 @@ from .body import (
     face_toward,
     next_face,
 )
-from .grid import Grid, near, refill
-from .settings import STEPS_A_SECOND, Energy, Senses
+from .grid import Grid, near
+from .settings import STEPS_A_SECOND, Life, Senses
+
+NO_PLANTS_ABOVE = 0.8  # With a diet above this, a mouth leaves plants alone.
 
 
 def drive(arena: Arena, creature: int, rules: Rules) -> None:
@@ -52,28 +54,33 @@ def drive(arena: Arena, creature: int, rules: Rules) -> None:
     angle = turn * rules.motors.turn_rate * (math.pi / 180 / STEPS_A_SECOND)
     facing = creatures.facing.at(creature).turned(direction(angle)).unit()
     creatures.facing.put(creature, facing)
-    stride = facing * (thrust * rules.motors.top_speed / STEPS_A_SECOND)
+    speed = rules.motors.top_speed * (1.0 + rules.life.meat_speed * things.diet[creature])
+    stride = facing * (thrust * speed / STEPS_A_SECOND)
     things.centre.put(creature, things.centre.at(creature) + stride)
-    cost = snap((abs(thrust) + abs(turn)) * rules.energy.motor_cost / STEPS_A_SECOND)
+    upkeep = rules.life.upkeep if rules.life.wild else 0.0
+    cost = snap(((abs(thrust) + abs(turn)) * rules.energy.motor_cost + upkeep) / STEPS_A_SECOND)
     cost = minimum(cost, things.energy[creature])
     things.energy[creature] -= cost
     creatures.ledger[creature * ACCOUNTS + TO_MOTORS] += cost
+    arena.dissipated[0] += cost
 
 
-def jostle(grid: Grid, arena: Arena, longest_stride: float) -> None:
+def jostle(grid: Grid, arena: Arena, rules: Rules) -> None:
     """Bodies that overlap part: two creatures each give way by half, and a rock not at all."""
     things, goals = arena.things, points(arena.headcount)
     for creature in range(arena.headcount):
+        if not arena.exists(creature):
+            continue
         centre, before = things.centre.at(creature), arena.creatures.before.at(creature)
         push = Point(0.0, 0.0)
         for other in near(grid, arena, centre, RADIUS):
-            if other != creature and things.material[other] != PLANT:
+            if other != creature and things.material[other] != PLANT and arena.exists(other):
                 away = centre - things.centre.at(other)
                 overlap = RADIUS + things.radius[other] - away.length()
                 shove = away.unit() * (overlap if things.material[other] == ROCK else 0.5 * overlap)
                 push += Point(snap(shove.x), snap(shove.y))
         # Not even a crowd moves a body faster than its motors could, so nothing outruns sound.
-        stride = centre + push - before
+        stride, longest_stride = centre + push - before, rules.stride(things.diet[creature])
         stride *= longest_stride / maximum(stride.length(), longest_stride)
         goals.put(creature, arena.within_walls(before + stride, RADIUS))
     for creature in range(arena.headcount):
@@ -99,7 +106,7 @@ def spread_call(grid: Grid, arena: Arena, caller: int, senses: Senses) -> None:
         return
     origin, inner, outer = creatures.caller.at(caller), call_radius(age, senses), call_radius(age + 1, senses)
     for hearer in near(grid, arena, origin, minimum(outer, senses.sound_range)):
-        if hearer < arena.headcount and hearer != caller:
+        if hearer < arena.headcount and hearer != caller and arena.exists(hearer):
             source = arena.as_seen_by(hearer, origin)
             if source.length() <= outer and (creatures.before.at(hearer) - origin).length() > inner:
                 _hear(arena, hearer, source, senses)
@@ -123,54 +130,94 @@ def _in_mouth(arena: Arena, creature: int, thing: int) -> bool:
     return thing != creature and gap <= MOUTH_RADIUS
 
 
-def feel(grid: Grid, arena: Arena, creature: int, mouths: Ints) -> bool:
-    """Note what a creature touches and whom it hurts, and count its mouth on its food. Is there any?"""
-    things, centre, feeding = arena.things, arena.things.centre.at(creature), False
+def _skill(share: float, life: Life) -> float:
+    """With a food that makes up this share of its diet."""
+    return share * (1.0 - life.trade_off * (1.0 - share))
+
+
+def _appetite(arena: Arena, creature: int, food: int, life: Life) -> float:
+    """The share of the full rate at which it drains a plant or a creature."""
+    if not life.wild:
+        return 1.0
+    if arena.things.material[food] == CREATURE:
+        return snap(_skill(arena.things.diet[creature], life))
+    return 0.0 if arena.things.diet[creature] > NO_PLANTS_ABOVE else 1.0
+
+
+def _digested(arena: Arena, creature: int, food: int, life: Life) -> float:
+    """The share of what it drains that it gets."""
+    if not life.wild:
+        return 1.0
+    if arena.things.material[food] == CREATURE:
+        return life.meat_yield
+    return _skill(1.0 - arena.things.diet[creature], life)
+
+
+def _touch_walls(arena: Arena, creature: int) -> None:
     for side in range(WALLS):
-        toward, gap = arena.wall(side, centre)
+        toward, gap = arena.wall(side, arena.things.centre.at(creature))
         if gap <= MOUTH_AHEAD + MOUTH_RADIUS:
             normal = toward.seen_along(arena.creatures.facing.at(creature))
             if gap <= RADIUS + SKIN:
                 _touch(arena, creature, face_toward(normal), ROCK)
             if gap - normal.x * MOUTH_AHEAD <= MOUTH_RADIUS:
                 _touch(arena, creature, MOUTH, ROCK)
-    for thing in near(grid, arena, centre, MOUTH_AHEAD + MOUTH_RADIUS):
+
+
+def feel(grid: Grid, arena: Arena, creature: int, mouths: Doubles, life: Life) -> bool:
+    """Note what a creature touches and whom it hurts, and add its appetite to its food. Is there any?"""
+    things, felt, feeding = arena.things, arena.creatures.felt, False
+    if not life.wild:
+        _touch_walls(arena, creature)
+    for thing in near(grid, arena, things.centre.at(creature), MOUTH_AHEAD + MOUTH_RADIUS):
+        if thing == creature or not arena.exists(thing):
+            continue
         place, material = arena.as_seen_by(creature, things.centre.at(thing)), things.material[thing]
-        if thing != creature and place.length() <= RADIUS + SKIN + things.radius[thing]:
+        in_mouth = _in_mouth(arena, creature, thing)
+        if not life.wild and place.length() <= RADIUS + SKIN + things.radius[thing]:
             _touch(arena, creature, face_toward(place), material)
-        if _in_mouth(arena, creature, thing):
+        if not life.wild and in_mouth:
             _touch(arena, creature, MOUTH, material)
-            if material != ROCK:
-                mouths[thing] += 1
-                feeding = True
+        if in_mouth and material != ROCK:
+            appetite = _appetite(arena, creature, thing, life)
+            mouths[thing] += appetite
+            feeding = True
             if material == CREATURE:
-                bitten = face_toward(arena.as_seen_by(thing, arena.mouth(creature)))
-                arena.creatures.felt[thing * FELT + PAIN + bitten] = 1.0
+                bitten = thing * FELT + PAIN + face_toward(arena.as_seen_by(thing, arena.mouth(creature)))
+                felt[bitten] = maximum(felt[bitten], appetite)
     return feeding
 
 
-def feed(grid: Grid, arena: Arena, energy: Energy) -> None:
-    """Each mouth drains all that it touches. Where there is too little, the mouths share it equally."""
+def _eat(arena: Arena, creature: int, food: int, portion: float, life: Life) -> None:
     things, ledger = arena.things, arena.creatures.ledger
-    mouths, portions = zeros(Ints, len(things.energy)), zeros(Doubles, len(things.energy))
+    taken = snap(portion * _appetite(arena, creature, food, life))
+    gained = snap(taken * _digested(arena, creature, food, life))
+    things.energy[food] -= taken
+    things.energy[creature] += gained
+    arena.dissipated[0] += taken - gained
+    if things.material[food] == CREATURE:
+        ledger[creature * ACCOUNTS + FROM_PREY] += gained
+        ledger[food * ACCOUNTS + TO_PREDATORS] += taken
+    else:
+        ledger[creature * ACCOUNTS + FROM_PLANTS] += gained
+
+
+def feed(grid: Grid, arena: Arena, rules: Rules) -> None:
+    """Each mouth drains all that it touches. Where there is too little, the mouths share it by appetite."""
+    things, energy = arena.things, rules.energy
+    mouths, portions = zeros(Doubles, len(things.energy)), zeros(Doubles, len(things.energy))
     feeding = zeros(Ints, arena.headcount)
     for creature in range(arena.headcount):
-        feeding[creature] = int(arena.exists(creature) and feel(grid, arena, creature, mouths))
+        feeding[creature] = int(arena.exists(creature) and feel(grid, arena, creature, mouths, rules.life))
     for thing in range(len(mouths)):
-        if mouths[thing] > 0:
+        if mouths[thing] > 0.0:
             rate = energy.bite_rate if things.material[thing] == CREATURE else energy.graze_rate
-            portions[thing] = snap(minimum(rate / STEPS_A_SECOND, things.energy[thing] / mouths[thing]))
+            portions[thing] = minimum(rate / STEPS_A_SECOND, things.energy[thing] / mouths[thing])
     for creature in range(arena.headcount):
         if feeding[creature] == 1:
             for thing in near(grid, arena, things.centre.at(creature), MOUTH_AHEAD + MOUTH_RADIUS):
                 if _in_mouth(arena, creature, thing):
-                    things.energy[thing] -= portions[thing]
-                    things.energy[creature] += portions[thing]
-                    if things.material[thing] == CREATURE:
-                        ledger[creature * ACCOUNTS + FROM_PREY] += portions[thing]
-                        ledger[thing * ACCOUNTS + TO_PREDATORS] += portions[thing]
-                    else:
-                        ledger[creature * ACCOUNTS + FROM_PLANTS] += portions[thing]
+                    _eat(arena, creature, thing, portions[thing], rules.life)
 
 
 def regrow(arena: Arena, rules: Rules) -> None:
@@ -184,18 +231,17 @@ def regrow(arena: Arena, rules: Rules) -> None:
 
 
 def step(grid: Grid, arena: Arena, rules: Rules) -> None:
-    """A tenth of a second, under each creature's `thrust` and `turn`."""
+    """A tenth of a second, under each creature's `thrust` and `turn`. The grid has just been refilled."""
     creatures = arena.creatures
     for creature in range(arena.headcount):
         creatures.before.put(creature, arena.things.centre.at(creature))
         if arena.exists(creature):
             drive(arena, creature, rules)
-    refill(grid, arena)
-    jostle(grid, arena, rules.motors.top_speed / STEPS_A_SECOND)
-    refill(grid, arena)
-    for signal in range(len(creatures.felt)):
-        creatures.felt[signal] = 0.0
-    for creature in range(arena.headcount):
-        spread_call(grid, arena, creature, rules.senses)
-    feed(grid, arena, rules.energy)
+            for signal in range(PAIN if rules.life.wild else 0, FELT):
+                creatures.felt[creature * FELT + signal] = 0.0
+    jostle(grid, arena, rules)
+    if not rules.life.wild:
+        for creature in range(arena.headcount):
+            spread_call(grid, arena, creature, rules.senses)
+    feed(grid, arena, rules)
     regrow(arena, rules)

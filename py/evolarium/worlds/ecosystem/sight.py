@@ -5,53 +5,83 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...kernel import LANES, LaneArray, Lanes, Mask, any, maximum, minimum, sqrt, where, zeros
-from .arena import WALLS, Arena
+from .arena import WALLS, Arena, Rules
 from .body import (
     APOTHEM,
     CREATURE,
     EYES,
     FACES,
     RADIUS,
-    RAYS,
-    RAYS_AN_EYE,
     ROCK,
-    SEEN,
+    SIGHT_ROWS,
     Point,
     angle_of,
     direction,
-    eye_of,
+    eye_at,
     next_face,
+    ray_spread,
 )
 from .grid import Grid, near
 
-BUNDLES = RAYS // LANES
-BUNDLES_AN_EYE = BUNDLES // EYES
 NOTHING = -1.0
 
 
 class Retina(NamedTuple):
-    """Each is (BUNDLES,), with a ray in each lane."""
+    """A bundle is four rays of one eye, with one in each lane."""
 
+    rays: int
+    bundles: int
+    """These two are counted for one eye."""
+    reach: float
+    spread: float
+    looks_back: bool
+    in_colour: bool
+    """As in the wild, where a ray reports the nearest of each colour, and nothing hides what is behind it."""
     x: LaneArray
     y: LaneArray
     distance: LaneArray
     """To the nearest hit so far."""
     material: LaneArray
+    """These four are (EYES * bundles,)."""
+    colours: LaneArray
+    """(SIGHT_ROWS * EYES * bundles,) A row for each material, and one for the meat in a creature's diet."""
 
     def along(self, bundle: int, vector: Point) -> Lanes:
         return self.x[bundle] * vector.x + self.y[bundle] * vector.y
 
-    def strike(self, bundle: int, hit: Mask, distance: Lanes, material: int) -> None:
-        nearer = hit & (distance < self.distance[bundle])
-        self.distance[bundle] = where(nearer, distance, self.distance[bundle])
-        self.material[bundle] = where(nearer, float(material), self.material[bundle])
+    def strike(self, bundle: int, hit: Mask, distance: Lanes, material: int, diet: float) -> None:
+        if self.in_colour:
+            nearness = where(hit, 1.0 - distance * (1.0 / self.reach), 0.0)
+            own, meat = material * len(self.x) + bundle, (CREATURE + 1) * len(self.x) + bundle
+            self.colours[own] = maximum(self.colours[own], nearness * (1.0 - diet))
+            self.colours[meat] = maximum(self.colours[meat], nearness * diet)
+        else:
+            nearer = hit & (distance < self.distance[bundle])
+            self.distance[bundle] = where(nearer, distance, self.distance[bundle])
+            self.material[bundle] = where(nearer, float(material), self.material[bundle])
 
 
-def new_retina() -> Retina:
-    x, y = zeros(LaneArray, BUNDLES), zeros(LaneArray, BUNDLES)
-    for ray in range(RAYS):
-        x[ray // LANES, ray % LANES], y[ray // LANES, ray % LANES] = direction(angle_of(ray))
-    return Retina(x, y, zeros(LaneArray, BUNDLES), zeros(LaneArray, BUNDLES))
+def new_retina(rules: Rules) -> Retina:
+    senses = rules.senses
+    bundles = (senses.rays + LANES - 1) // LANES
+    x, y = zeros(LaneArray, EYES * bundles), zeros(LaneArray, EYES * bundles)
+    for eye in range(EYES):
+        for ray in range(bundles * LANES):
+            bundle, lane = eye * bundles + ray // LANES, ray % LANES
+            x[bundle, lane], y[bundle, lane] = direction(angle_of(eye, minimum(ray, senses.rays - 1), senses))
+    return Retina(
+        senses.rays,
+        bundles,
+        senses.sight_range,
+        ray_spread(senses),
+        senses.field_of_view > 180.0,
+        rules.life.wild,
+        x,
+        y,
+        zeros(LaneArray, len(x)),
+        zeros(LaneArray, len(x)),
+        zeros(LaneArray, SIGHT_ROWS * len(x)),
+    )
 
 
 def _through_hexagon(retina: Retina, bundle: int, centre: Point, normal: Point) -> tuple[Lanes, Lanes]:
@@ -66,14 +96,20 @@ def _through_hexagon(retina: Retina, bundle: int, centre: Point, normal: Point) 
 
 
 def _look_at(retina: Retina, arena: Arena, creature: int, thing: int) -> None:
-    material, radius = arena.things.material[thing], arena.things.radius[thing]
-    place = arena.as_seen_by(creature, arena.things.centre.at(thing))
+    things = arena.things
+    material, radius, diet = things.material[thing], things.radius[thing], things.diet[thing]
+    place = arena.as_seen_by(creature, things.centre.at(thing))
     for eye in range(EYES):
-        centre = place - eye_of(eye * RAYS_AN_EYE)
-        if centre.x + radius < 0.0:  # No ray points backward.
+        centre = place - eye_at(eye)
+        if not retina.looks_back and centre.x + radius < 0.0:
             continue
-        for bundle in range(eye * BUNDLES_AN_EYE, (eye + 1) * BUNDLES_AN_EYE):
+        for bundle in range(eye * retina.bundles, (eye + 1) * retina.bundles):
             miss = retina.along(bundle, Point(centre.y, -centre.x))
+            if retina.spread > 0.0:  # A wide ray makes out no shape.
+                ahead = retina.along(bundle, centre)
+                hit = (ahead > 0.0) & (abs(miss) < radius + retina.spread * ahead)
+                retina.strike(bundle, hit, maximum(ahead - radius, 0.0), material, diet)
+                continue
             crosses = abs(miss) < radius
             if not any(crosses):
                 continue
@@ -85,35 +121,44 @@ def _look_at(retina: Retina, arena: Arena, creature: int, thing: int) -> None:
                 enters = retina.along(bundle, centre) - half_chord
                 leaves = enters + 2.0 * half_chord
             enters = maximum(enters, 0.0)
-            retina.strike(bundle, crosses & (enters < leaves), enters, material)
+            retina.strike(bundle, crosses & (enters < leaves), enters, material, diet)
 
 
-def look(retina: Retina, grid: Grid, arena: Arena, creature: int, reach: float) -> None:
-    """Leave in the retina what each of a creature's rays hits first. The walls are rock."""
+def look(retina: Retina, grid: Grid, arena: Arena, creature: int) -> None:
+    """Leave in the retina what each of a creature's rays hits. The walls are rock."""
     centre = arena.things.centre.at(creature)
-    for bundle in range(BUNDLES):
-        retina.distance[bundle], retina.material[bundle] = Lanes(reach), Lanes(NOTHING)
+    for bundle in range(len(retina.x)):
+        retina.distance[bundle], retina.material[bundle] = Lanes(retina.reach), Lanes(NOTHING)
+    if retina.in_colour:
+        for bundle in range(len(retina.colours)):
+            retina.colours[bundle] = Lanes(0.0)
     for side in range(WALLS):
         toward, gap = arena.wall(side, centre)
-        if gap < reach + RADIUS:
+        if gap < retina.reach + RADIUS:
             normal = toward.seen_along(arena.creatures.facing.at(creature))
-            for bundle in range(BUNDLES):
+            for bundle in range(len(retina.x)):
                 approach = retina.along(bundle, normal)
-                distance = (gap - eye_of(bundle * LANES).dot(normal)) / approach
-                retina.strike(bundle, approach > 0.0, distance, ROCK)
-    for thing in near(grid, arena, centre, reach + RADIUS):
-        if thing != creature:
+                distance = (gap - eye_at(int(bundle >= retina.bundles)).dot(normal)) / approach
+                retina.strike(bundle, approach > 0.0, distance, ROCK, 0.0)
+    low, high = arena.span(centre.x)
+    for thing in near(grid, arena, centre, retina.reach + RADIUS):
+        if thing != creature and low <= arena.things.centre.x[thing] <= high:
             _look_at(retina, arena, creature, thing)
 
 
-def write_sight(retina: Retina, reach: float, state: LaneArray, lane: int) -> None:
+def write_sight(retina: Retina, state: LaneArray, lane: int) -> None:
     """Nearness falls from 1 at the eye to 0 at its reach. The input for the material that is hit is 1."""
-    for slot in range(RAYS, SEEN):
-        state[slot, lane] = 0.0
-    for bundle in range(BUNDLES):
-        for place in range(LANES):
-            ray, material = bundle * LANES + place, retina.material[bundle, place]
-            state[ray, lane] = 0.0
+    row = EYES * retina.rays
+    for eye in range(EYES):
+        for ray in range(retina.rays):
+            bundle, place, slot = eye * retina.bundles + (ray >> 2), ray & 3, eye * retina.rays + ray
+            if retina.in_colour:
+                for colour in range(SIGHT_ROWS):
+                    state[colour * row + slot, lane] = retina.colours[colour * len(retina.x) + bundle, place]
+                continue
+            for signal in range(SIGHT_ROWS):
+                state[signal * row + slot, lane] = 0.0
+            material = retina.material[bundle, place]
             if material != NOTHING:
-                state[ray, lane] = 1.0 - retina.distance[bundle, place] / reach
-                state[(1 + int(material)) * RAYS + ray, lane] = 1.0
+                state[slot, lane] = 1.0 - retina.distance[bundle, place] / retina.reach
+                state[(1 + int(material)) * row + slot, lane] = 1.0

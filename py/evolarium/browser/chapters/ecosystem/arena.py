@@ -16,9 +16,9 @@ from evolarium.runs.stage import Stage
 from evolarium.runs.statistics import column_means
 from evolarium.runs.storage.showcase import Showcase
 from evolarium.worlds.ecosystem import Ecosystem
-from evolarium.worlds.ecosystem.arena import begin, with_thing
+from evolarium.worlds.ecosystem.arena import with_thing
 from evolarium.worlds.ecosystem.body import MATERIALS, Point
-from evolarium.worlds.ecosystem.episode import COLUMNS, Focus, initial_states, record
+from evolarium.worlds.ecosystem.episode import Focus, initial_states, record
 
 MAX_DROPS = 300
 
@@ -37,7 +37,7 @@ class LiveArena:
         trial = self.world.examine([stage.player(one) for one in individuals], np.empty(0, np.int32))[0]
         self.genomes = [individuals[place].genome for place in trial.scored]
         self.networks = [player.network for player in trial.players]
-        self.arena = begin(seed, len(self.networks), self.world.rules)
+        self.arena = self.world.begin(seed, trial.players)
         self.states = initial_states(self.networks)
         self.drops = 0
 
@@ -81,7 +81,7 @@ def advance(
         "scene": replay.scene,
         "frames": replay.frames,
         "scores": replay.scores,
-        "means": live.world.named(recording.scores.reshape(-1, COLUMNS).mean(axis=0)),
+        "means": live.world.named(live.world.rows(recording.scores, live.arena).mean(axis=0)),
     }
 
 
