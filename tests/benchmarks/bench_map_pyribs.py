@@ -37,6 +37,7 @@ def ours(seed, function):
         "brain.spread": SIGMA * math.sqrt(GENES),
         "mutation.weight_rate": 1,
         "mutation.weight_size": SIGMA,
+        "map.rescale": 0,
         "map.columns": SIDE,
         "map.rows": SIDE,
     }

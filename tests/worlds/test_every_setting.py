@@ -21,7 +21,7 @@ from support import hosts_of, small
 LIVELY = {
     "cloud.settle": 2,
     "crossover.rate": 0.8,
-    "map.x_high": 10,
+    "map.x_high": 7,
     "mutation.patience": 1,
     "mutation.remove_muscle": 0.4,
     "mutation.remove_node": 0.3,

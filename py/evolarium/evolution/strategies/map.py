@@ -14,6 +14,7 @@ import msgspec
 import numpy as np
 
 from ...brains.kind import Kind
+from ...brains.weights import within_limit
 from ...errors import InputError
 from ...kernel import Doubles, Ints
 from ...parts import section
@@ -27,6 +28,7 @@ from ..strategy import ScoredGeneration, Strategy
 
 MOST_TESTS = 10
 """A new score counts for at least one in this many, so that a mean follows opponents that change."""
+MOST_RESCALING = 3
 NO_CELL = -1
 X_FIXED, Y_FIXED = when("map.x_range", "fixed"), when("map.y_range", "fixed")
 WHICH = "Auto is one by which the world tells behaviours apart."
@@ -44,6 +46,9 @@ class Layout(Section, frozen=True):
     retests: Annotated[float, About(
         "Play again", "The share of places for elites to play again, if there is luck.", 0, 0.9,
     )] = 0.2  # fmt: skip
+    rescale: Annotated[float, About(
+        "Rescale", "The chance that a child's weights all grow or shrink together, by up to 3 times.", 0, 1,
+    )] = 0.5  # fmt: skip
     x_range: Annotated[Literal["auto", "fixed"], About("Range across", RANGE)] = "auto"
     x_low: Annotated[float, About("Left edge", "The least across.", -HUGE, HUGE, when=X_FIXED)] = 0.0
     x_high: Annotated[float, About("Right edge", "The most across.", -HUGE, HUGE, when=X_FIXED)] = 1.0
@@ -185,7 +190,11 @@ class MapElites(Strategy):
             (rng.below(len(parents)), rng.below(len(parents)) if rng.chance(self.mating.rate) else None)
             for _ in range(count)
         )
-        return again + breeder.children(pairings(parents, fitness, couples), 1.0, rng)
+        children = breeder.children(pairings(parents, fitness, couples), 1.0, rng)
+        rate = self.layout.rescale
+        return again + [
+            _rescaled(one, breeder.kind, rng) if rate and rng.chance(rate) else one for one in children
+        ]
 
     def _note_rules(self, anatomy: Anatomy) -> None:
         """Scores from other settings cannot be compared with new ones, so all wait to be scored afresh."""
@@ -271,3 +280,10 @@ class MapElites(Strategy):
         staying: Ints = np.union1d(elites, proven)
         archive.keep(staying)
         return staying
+
+
+def _rescaled(child: AnyIndividual, kind: Kind[Any], rng: Random) -> AnyIndividual:
+    """Nudges to single weights mostly cancel out, so they seldom give a much gentler or wilder brain."""
+    factor = rng.uniform(1, MOST_RESCALING)
+    weights = kind.weights(child.genome)[1] * np.float32(factor if rng.chance(0.5) else 1 / factor)
+    return child._replace(genome=kind.with_weights(child.genome, within_limit(weights)))
