@@ -13,7 +13,7 @@ const ID = "figure";
 function keepEdits() {
   /** @param {boolean} isEdit */
   const entries = (isEdit) => [...parameters].filter(([name]) => name.startsWith(`${ID}.`) === isEdit);
-  const key = `frame/${new URLSearchParams(entries(false))}`;
+  const key = `frame/${new URLSearchParams(entries(false))}${location.hash}`;
   for (const [name, text] of readTab(key) ?? []) setParameter(name, text);
   addEventListener("pagehide", () => writeTab(key, entries(true)));
 }
@@ -40,7 +40,7 @@ export default class Embed extends HTMLElement {
     // Only declared inputs pass, so an address cannot set an event handler or a style.
     const widget = Object.assign(document.createElement(tag), { id: ID });
     for (const name of Object.keys(kind.inputs).map(attributeName)) {
-      const text = parameters.get(name);
+      const text = parameters.get(name) ?? new URLSearchParams(location.hash.slice(1)).get(name);
       if (text !== null) widget.setAttribute(name, text);
     }
     this.replaceChildren(widget);

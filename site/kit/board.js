@@ -101,13 +101,17 @@ export class Board {
 
   /** Where a pointer is, and how near a node must be to count as under it. @param {PointerEvent} event */
   #locate({ currentTarget, clientX, clientY, pointerType }) {
-    const toUnits = /** @type {SVGSVGElement} */ (currentTarget).getScreenCTM()?.inverse();
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toUnits);
-    const { left, bottom, width, height } = this.#grip?.box ?? this.#plan.box;
-    const at = {
-      x: Math.max(left, Math.min(left + width, x)),
-      y: Math.max(bottom, Math.min(bottom + height, -y)),
-    };
+    const board = /** @type {SVGSVGElement} */ (currentTarget);
+    const [{ left, right, top, bottom }, toUnits] = [
+      board.getBoundingClientRect(),
+      board.getScreenCTM()?.inverse(),
+    ];
+    const inside = new DOMPoint(
+      Math.max(left, Math.min(right, clientX)),
+      Math.max(top, Math.min(bottom, clientY)),
+    );
+    const { x, y } = inside.matrixTransform(toUnits);
+    const at = { x, y: -y };
     return { at, reach: (pointerType === "touch" ? FINGER_PIXELS : MOUSE_PIXELS) * (toUnits?.a ?? 0) };
   }
 

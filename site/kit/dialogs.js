@@ -1,14 +1,17 @@
 /** The two dialogs that every widget has: its Python, and the snippet that embeds it. */
 import { html, render } from "lit-html";
 import { live } from "lit-html/directives/live.js";
-import { icon } from "../views/text.js";
+import { counted, icon } from "../views/text.js";
 import { button, field } from "./controls.js";
 
-/** Open a modal dialog, and return the functions that fill and close it. @param {string} title */
-export function openDialog(title) {
+/** Open a modal dialog, and return the functions that fill and close it. @param {string} title @param {() => unknown} [onClose] */
+export function openDialog(title, onClose) {
   const dialog = document.body.appendChild(document.createElement("dialog"));
   dialog.ariaLabel = title;
-  dialog.onclose = () => dialog.remove();
+  dialog.onclose = () => {
+    dialog.remove();
+    onClose?.();
+  };
   /** @param {unknown} content */
   const fill = (content) =>
     render(
@@ -22,6 +25,19 @@ export function openDialog(title) {
   fill("Loading…");
   dialog.showModal();
   return { fill, close: () => dialog.close() };
+}
+
+/** A link, with a button that copies it. @param {string} link @param {(outcome: string) => unknown} say */
+export function linkBox(link, say) {
+  const copy = () =>
+    Promise.resolve(navigator.clipboard)
+      .then((clipboard) => clipboard.writeText(link))
+      .then(
+        () => say("Copied."),
+        () => say("The browser did not allow that. Select the link and copy it."),
+      );
+  return html`<textarea readonly rows="5" aria-label="Link" .value=${link} @focus=${(/** @type {any} */ { target }) => target.select()}></textarea>
+    <div class="row">${button("Copy", copy, { primary: true })}<span class="muted">${counted(link.length, "character")}</span></div>`;
 }
 
 /** @typedef {{name: string, file: string, line: number, spans: [string, string][]}} Listing */
@@ -52,6 +68,9 @@ const RESIZER = `<script>{
   });
 }</script>`;
 
+/** A server may refuse a longer address. Inputs then go after `#`, which it is never sent. */
+const LONGEST_QUERY = 1000;
+
 /** How tall it would be in a typical blog. @param {HTMLElement} widget */
 function heightInColumn(widget) {
   // An animation leaves the attribute `style` alone, which may be one of its inputs.
@@ -67,10 +86,13 @@ export function showEmbed(widget, title, attributes) {
   /** @param {boolean} hidden @param {string} status */
   function show(hidden, status = "") {
     const url = new URL(`${document.body.dataset.root}embed/`, location.href);
+    const inputs = String(new URLSearchParams(attributes));
+    const isLong = inputs.length > LONGEST_QUERY;
+    url.hash = isLong ? inputs : "";
     url.search = String(
       new URLSearchParams({
         widget: widget.localName,
-        ...attributes,
+        ...(!isLong && attributes),
         ...(hidden && { "hide-controls": "" }),
       }),
     );

@@ -66,3 +66,12 @@ export function pointer(event) {
   const { left, top, width, height } = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();
   return { x: event.clientX - left, y: event.clientY - top, width, height };
 }
+
+/** A canvas that is not on the page. @param {number} width @param {number} height @param {number} scale */
+export function sheet(width, height, scale) {
+  const element = Object.assign(document.createElement("canvas"), {
+    width: width * scale,
+    height: height * scale,
+  });
+  return /** @type {CanvasRenderingContext2D} */ (element.getContext("2d"));
+}

@@ -34,6 +34,7 @@ import { keepDrag } from "./touch.js";
  * @property {Record<string, unknown>} [status] Figures to show before the painter's own.
  * @property {boolean} [paused] Hold the picture still, whatever the reader chose.
  * @property {boolean} [bare] No transport and no legend.
+ * @property {unknown} [series] A replay of the same series as the last goes on from the same moment.
  * @property {boolean} [loop] True unless false.
  * @property {(frame: number) => void} [onFrame]
  * @property {() => void} [onEnd]
@@ -135,11 +136,12 @@ export class Player extends HTMLElement {
 
   /** @param {{world: string, replay: Replay | undefined, options: Options}} show */
   set show({ world, replay, options }) {
+    const goesOn = Boolean(options.series) && options.series === this.#options.series;
     this.#options = options;
     if (world !== this.#world) this.#usePainter(world);
     if (replay !== this.replay) {
       this.replay = replay;
-      this.frame = 0;
+      this.frame = goesOn ? Math.min(this.frame, this.lastFrame) : 0;
       this.canvas.paint();
     }
     this.#render();

@@ -27,6 +27,24 @@ const columns = (widths, parts, style = "") =>
   html`<div style="display: grid; grid-template-columns: ${widths}; align-items: center; ${style}">${parts}</div>`;
 
 const PICTURES = {
+  async draw() {
+    const [{ skeletonPicture }, { useStyles }] = await Promise.all(
+      ["kit/skeleton-editor.js", "views/theme.js"].map(load),
+    );
+    await useStyles("kit/styles/board.css");
+    replays.course = await fetchRecording("course");
+    const { drawn, bones, muscles } = replays.course.scene;
+    const pairs = (flat) =>
+      Array.from({ length: flat.length / 2 }, (_, n) => flat.subarray(2 * n, 2 * n + 2));
+    const nodes = pairs(drawn).map(([x, y], id) => ({ id, x: x - 0.6, y }));
+    const links = [bones, muscles].flatMap((ends) =>
+      pairs(ends).map(([a, b]) => ({ a, b, is_muscle: ends === muscles })),
+    );
+    return columns("1fr 1fr", [
+      html`<div style="padding: 8px">${skeletonPicture({ nodes, links })}</div>`,
+      html`<div style="overflow: hidden"><div style="margin: -20px -130px 0 -100px">${await still("course", 100, 220)}</div></div>`,
+    ]);
+  },
   creatures: () => still("pellets", 110, 200, { zoom: 1.08 }),
   walker: () => still("walker", 206, 200),
   volleyball: async () =>

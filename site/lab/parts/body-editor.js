@@ -131,7 +131,7 @@ export class BodyEditor {
         ${drawing.editor ? drawing.versions.buttons() : nothing}
       </div>
       ${drawing.saveError ? html`<p class="notice" role="alert">${drawing.saveError}</p>` : nothing}
-      <div class="stack" @keydown=${drawing.versions.onKey}>${drawing.editor?.view(this.#tryOut(drawing))}</div>`;
+      <div class="stack" @keydown=${drawing.versions.onKey}>${drawing.editor?.view(lab.world.bodies ? this.#tryOut(drawing) : this.#dropAsSettings(drawing))}</div>`;
   }
 
   /** The drawing as an individual of the open run, whose brains may be of another kind than the drawing's. @param {Drawing} drawing */
@@ -145,6 +145,22 @@ export class BodyEditor {
       if (!(genome && error instanceof InputError)) throw error;
       return { specimen: await session.make({ body, name }), keepsBrain: false };
     }
+  }
+
+  /** In a world whose body is settings, the whole run takes it on. @param {Drawing} drawing */
+  #dropAsSettings({ world, editor, revision }) {
+    const lab = this.#lab;
+    const settings = Object.fromEntries(lab.info.settings.map(({ key, value }) => [key, value]));
+    const build = () => lab.call(`lab.bodies.${world}.build`, { drawing: editor?.drawing, settings });
+    const trial = this.#trial.ask([lab.session.id, revision], build);
+    const give = async () => {
+      await lab.change((await build()).values);
+      lab.say("The run has this body from its next generation on.");
+    };
+    return html`<div class="row">${button("Give the run this body", () => lab.attempt(give), { primary: true, once: true })}
+        <span class="help">Each brain keeps what it has learned about the nodes and muscles that remain.</span></div>
+      ${this.#trial.status()}
+      ${trial ? player(trial.replay.world, trial.replay, { label: "The body, dropped", bare: true }) : nothing}`;
   }
 
   /** @param {Drawing} drawing */

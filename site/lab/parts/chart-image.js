@@ -1,17 +1,9 @@
 /** A chart as an image file. */
 import { colour, font } from "../../kit/index.js";
+import { sheet } from "../../views/canvas.js";
 
 const MARGIN = 16;
 const LINE_PIXELS = 18;
-
-/** A canvas that is not on the page. @param {number} width @param {number} height @param {number} scale */
-export function sheet(width, height, scale) {
-  const element = Object.assign(document.createElement("canvas"), {
-    width: width * scale,
-    height: height * scale,
-  });
-  return /** @type {CanvasRenderingContext2D} */ (element.getContext("2d"));
-}
 
 /** The chart in a figure as a PNG that stands alone, with a title and its legend. @param {HTMLElement} figure @param {string} title @returns {Promise<Blob>} */
 export function chartImage(figure, title) {

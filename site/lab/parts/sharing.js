@@ -1,10 +1,10 @@
 /** The dialogs through which things leave the Lab: links, files and videos. */
-import { button, counted, download, html } from "../../kit/index.js";
-import { Video } from "./video.js";
+
+import { linkBox } from "../../kit/dialogs.js";
+import { button, download, html } from "../../kit/index.js";
+import { Video } from "../../kit/video.js";
 
 /** @typedef {import("../lab.js").Lab} Lab */
-
-const PROGRESS_MS = 250;
 
 /** @param {Lab} lab @param {string} extension @param {(session: Lab["session"]) => Promise<Blob>} make */
 const save = (lab, extension, make) =>
@@ -40,17 +40,7 @@ export function showExports(lab) {
 /** @param {Lab} lab @param {string} title @param {string} fragment @param {unknown} about */
 export function showLink(lab, title, fragment, about) {
   const link = `${location.origin}${location.pathname}#${fragment}`;
-  const copy = () =>
-    Promise.resolve(navigator.clipboard)
-      .then((clipboard) => clipboard.writeText(link))
-      .then(
-        () => lab.say("Copied."),
-        () => lab.say("The browser did not allow that. Select the link and copy it."),
-      );
-  const view = () => html`${about}
-    <textarea readonly rows="5" aria-label="Link" .value=${link} @focus=${(/** @type {any} */ { target }) => target.select()}></textarea>
-    <div class="row">${button("Copy", copy, { primary: true })}<span class="muted">${counted(link.length, "character")}</span></div>`;
-  lab.show({ title, view });
+  lab.show({ title, view: () => [about, linkBox(link, (text) => lab.say(text))] });
 }
 
 /** @param {Lab} lab */
@@ -88,30 +78,11 @@ export function askToDiscard(lab) {
 /** @param {Lab} lab @param {import("../focus.js").Subject} subject @param {number} speed */
 export async function recordVideo(lab, { title, replay }, speed) {
   const video = new Video();
-  let isWanted = true;
-  const cut = () => {
-    video.isCut = true;
-  };
-  const dialog = {
-    title: "Making the video",
-    view: () => html`${video.context.canvas}
-      <div class="row">
-        <progress aria-label="Encoded so far" value=${video.share}></progress>
-        <span class="end">${button("Stop and save", cut)}</span>
-      </div>
-      <p class="help">The video will play at the speed chosen under the replay, however long it takes to make.</p>`,
-    onClose: () => {
-      isWanted = false;
-      cut();
-    },
-  };
+  const dialog = { title: Video.title, view: video.view, onClose: video.cancel };
   lab.show(dialog);
-  const ticks = setInterval(lab.update, PROGRESS_MS);
   try {
-    const { blob, extension } = await video.encode(replay.world, replay, speed);
-    if (isWanted) download(blob, `${lab.info.name} ${title}`, extension);
+    await video.save(replay, speed, `${lab.info.name} ${title}`, lab.update);
   } finally {
-    clearInterval(ticks);
     if (lab.dialog === dialog) lab.show();
   }
 }

@@ -1,8 +1,8 @@
 /** A replay as a video file. Each frame is drawn and encoded in turn, so a slow machine only takes longer. */
 
-import { colour, font, frameCount, loadPainter } from "../../kit/index.js";
-import { InputError } from "../../runtime/python.js";
-import { sheet } from "./chart-image.js";
+import { InputError } from "../runtime/python.js";
+import { sheet } from "../views/canvas.js";
+import { button, colour, download, font, frameCount, html, loadPainter } from "./index.js";
 
 const SIZE = { width: 800, height: 500 };
 const SCALE = 1.6;
@@ -12,15 +12,42 @@ const FRAMES_A_SECOND = 30;
 const HOLD_SECONDS = 1;
 /** The first of these that the browser can encode is used. H.264 plays in the most places. */
 const CODECS = /** @type {const} */ (["avc", "vp9", "vp8"]);
+const PROGRESS_MS = 250;
 
 export class Video {
+  static title = "Making the video";
   context = sheet(SIZE.width, SIZE.height, SCALE);
   /** How much has been encoded, from 0 to 1. */
   share = 0;
   /** Set it to end the video early. */
   isCut = false;
+  #isWanted = true;
 
-  /** @param {string} world @param {import("../../views/player.js").Replay} replay @param {number} speed */
+  cancel = () => {
+    [this.#isWanted, this.isCut] = [false, true];
+  };
+
+  /** For a dialog. */
+  view = () => html`${this.context.canvas}
+    <div class="row">
+      <progress aria-label="Encoded so far" value=${this.share}></progress>
+      <span class="end">${button("Stop and save", () => Object.assign(this, { isCut: true }))}</span>
+    </div>
+    <p class="help">The video will play at the speed chosen under the replay, however long it takes to make.</p>`;
+
+  /**
+   * Encode it, and hand it to the reader.
+   * @param {any} replay @param {number} speed @param {string} name @param {() => unknown} onProgress
+   */
+  async save(replay, speed, name, onProgress) {
+    const ticks = setInterval(onProgress, PROGRESS_MS);
+    const { blob, extension } = await this.encode(replay.world, replay, speed).finally(() =>
+      clearInterval(ticks),
+    );
+    if (this.#isWanted) download(blob, name, extension);
+  }
+
+  /** @param {string} world @param {import("../views/player.js").Replay} replay @param {number} speed */
   async encode(world, replay, speed) {
     const [media, painter] = await Promise.all([import("mediabunny"), loadPainter(world)]);
     const { context } = this;
