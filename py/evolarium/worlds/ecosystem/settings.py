@@ -97,8 +97,8 @@ class Life(Section, frozen=True):
         float, About("Yield of a bite", "The share of what it takes that the biter gets.", 0, 1, when=WILD)
     ] = 0.4
     meat_speed: Annotated[float, About(
-        "Speed from meat", "How much faster a diet of 1 is than a diet of 0.", -0.5, 1, when=WILD,
-    )] = 0.1  # fmt: skip
+        "Speed from meat", "The share of top speed that a diet of 1 adds, or takes.", -0.5, 1, when=WILD,
+    )] = -0.15  # fmt: skip
     trade_off: Annotated[float, About(
         "Trade-off", "At 0, half a diet gives half the skill with a food; at 1, a quarter.", 0, 1, when=WILD,
     )] = 1.0  # fmt: skip
@@ -137,14 +137,14 @@ WILD_DEFAULTS: Mapping[str, Value] = {
     "mutation.weight_size": 0.4,
     "world.size": 72.0,
     "world.rocks": 0,
-    "world.plants": 400,
-    "world.patches": 400,
+    "world.plants": 500,
+    "world.patches": 500,
     "world.patch_radius": 10.0,
     "world.regrowth": 12.0,
     "world.start_energy": 50.0,
     "world.plant_energy": 20.0,
     "world.graze_rate": 200.0,
-    "world.bite_rate": 250.0,
+    "world.bite_rate": 150.0,
     "world.motor_cost": 0.3,
     "world.top_speed": 2.5,
     "world.turn_rate": 230.0,
