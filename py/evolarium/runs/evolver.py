@@ -185,21 +185,23 @@ class Evolver:
             self._asked = Asked(individuals, players, [], lived)
         if self._asked is None:
             generation, world = self._begin(), self.stage.world
-            if self.scored:
+            last = self.scored
+            if last and self._changes_at(generation):
+                last = last._replace(individuals=list(map(self._adapted, last.individuals)))
+                self.strategy.kept = list(map(self._adapted, self.strategy.kept))
+                self._players = self.stage.players(last.individuals)
+            if last:
                 world.remember(self.players, self.scores, self._random("remember", generation))
-            individuals = self._breed(generation)
+            individuals = self._breed(generation, last)
             players = self.stage.players(individuals)
             self._asked = Asked(individuals, players, world.plan(players, self._random("plan", generation)))
         return self._asked
 
-    def _breed(self, generation: int) -> list[AnyIndividual]:
+    def _breed(self, generation: int, scored: ScoredGeneration | None) -> list[AnyIndividual]:
         world, acts = self.stage.world, self.recipe.interventions_at(generation)
-        last = with_culled_last(self.strategy.rate(self.scored, world), acts) if self.scored else None
+        last = with_culled_last(self.strategy.rate(scored, world), acts) if scored else None
         if gone := culled_by(acts):
             self.strategy.forget(gone)
-        if last and self._changes_at(generation):
-            last = last._replace(individuals=[self._adapted(one) for one in last.individuals])
-            self.strategy.kept = list(map(self._adapted, self.strategy.kept))
         with self._breeder("own breed", generation) as breeder:
             set_founders(acts, self.stage, breeder)
             bred = self.strategy.ask(last, breeder, self._random("breed", generation))

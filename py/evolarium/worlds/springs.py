@@ -66,14 +66,14 @@ def contact(needed: Lanes, rising: Lanes, sliding: Lanes, friction: Lanes | floa
     return kick, maximum(1.0 - friction * kick / sliding, 0.0)
 
 
-def step(springs: Springs, motion: Motion, dt: Lanes, air: Lanes) -> None:
-    """Advance by dt seconds, by semi-implicit Euler. `air` is the share of velocity that a step keeps."""
+def add_forces(springs: Springs, motion: Motion, dt: Lanes, shortest: float) -> None:
+    """Those of the springs, for a step of dt. Below the length `shortest` they fade to nothing."""
     positions, velocities, targets, forces = motion
     half_dt = 0.5 * dt
     for spring in range(len(targets)):
         a, b = springs.ends[2 * spring], springs.ends[2 * spring + 1]
         between, parting = positions[b] - positions[a], velocities[b] - velocities[a]
-        length = sqrt(maximum(between.dot(between), SHORTEST * SHORTEST))
+        length = sqrt(maximum(between.dot(between), shortest * shortest))
         per_length = 1.0 / length
         lengthening = parting.dot(between) * per_length
         pull = tension(
@@ -84,6 +84,12 @@ def step(springs: Springs, motion: Motion, dt: Lanes, air: Lanes) -> None:
         force = (between + parting * half_dt) * (pull * per_length)
         forces[a] += force
         forces[b] -= force
+
+
+def step(springs: Springs, motion: Motion, dt: Lanes, air: Lanes) -> None:
+    """Advance by dt seconds, by semi-implicit Euler. `air` is the share of velocity that a step keeps."""
+    add_forces(springs, motion, dt, SHORTEST)
+    positions, velocities, _, forces = motion
     fall, per_dt, zero = GRAVITY * dt, 1.0 / dt, Lanes(0.0)
     for ball in range(len(positions)):
         position = positions[ball]
@@ -95,40 +101,6 @@ def step(springs: Springs, motion: Motion, dt: Lanes, air: Lanes) -> None:
         velocity = Vec3(free.x * kept, rising + kick, free.z * kept)
         velocities[ball] = velocity
         positions[ball] = position + velocity * dt
-
-
-def softened(stiffness: float, damping: float, dt: float) -> tuple[float, float]:
-    """The constants for `tighten`, which allow for what a step's own pull undoes."""
-    if stiffness == math.inf:
-        return 0.5 / (dt * dt), 0.0
-    share = 1.0 / (1.0 + 2.0 * dt * (stiffness * dt + damping))
-    return stiffness * share, damping * share
-
-
-def tighten(springs: Springs, motion: Motion, dt: Lanes) -> None:
-    """Change the velocities by the springs' pulls, for balls of mass 1 in the plane z = 0.
-
-    Each spring in turn pulls as it will at the end of the step (implicit Euler). Unlike `step`, that is
-    stable at any stiffness, even that of a rod which keeps its length.
-    """
-    positions, velocities, targets, zero = motion.positions, motion.velocities, motion.targets, Lanes(0.0)
-    for spring in range(len(targets)):
-        a, b = springs.ends[2 * spring], springs.ends[2 * spring + 1]
-        first, second = velocities[a], velocities[b]
-        parting = second - first
-        between = positions[b] - positions[a] + parting * dt
-        x, y = between.x, between.y
-        length = sqrt(x * x + y * y + 1e-12)
-        per_length = 1.0 / length
-        lengthening = (parting.x * x + parting.y * y) * per_length
-        pull = tension(
-            springs.stiffnesses[spring], springs.dampings[spring], length - targets[spring], lengthening
-        )
-        x, y = x * (dt * per_length) * pull, y * (dt * per_length) * pull
-        velocities[a], velocities[b] = (
-            Vec3(first.x + x, first.y + y, zero),
-            Vec3(second.x - x, second.y - y, zero),
-        )
 
 
 def mass_mean(springs: Springs, vectors: Vectors) -> Vec3:

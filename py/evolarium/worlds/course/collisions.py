@@ -70,7 +70,7 @@ def from_peak(ground: Ground, point: int, a: Vec3, b: Vec3) -> tuple[Gap, Lanes]
 
 
 def _list_pairs(body: Body, ground: Ground, motion: Motion, contacts: Contacts, reach: Lanes) -> None:
-    positions, ends, within = motion.positions, body.springs.ends, reach + NODE_RADIUS * body.length
+    positions, ends, within = motion.positions, body.ends, reach + NODE_RADIUS * body.length
     left, right = positions[0].x, positions[0].x
     for node in range(len(positions)):
         left, right = minimum(left, positions[node].x - within), maximum(right, positions[node].x + within)
@@ -109,7 +109,7 @@ def _hold_links(
     positions, velocities, radius = motion.positions, motion.velocities, Lanes(LINK_RADIUS * body.length)
     for pair in range(0, contacts.used[1], 2):
         link = contacts.on_peaks[pair]
-        a, b = body.springs.ends[2 * link], body.springs.ends[2 * link + 1]
+        a, b = body.ends[2 * link], body.ends[2 * link + 1]
         gap, of_b = from_peak(ground, contacts.on_peaks[pair + 1], positions[a], positions[b])
         of_a, depth = 1.0 - of_b, minimum(radius - gap.distance, radius)
         change, kick = _response(gap, depth, velocities[a] * of_a + velocities[b] * of_b, friction, per_dt)

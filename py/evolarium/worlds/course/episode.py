@@ -16,8 +16,8 @@ from .physics import Physics, step
 from .senses import Pose, pose_of, sense
 from .settings import Task
 
-LAG = 0.06  # Seconds, for a body 1 m long. An output passes two such lags, so a muscle cannot buzz.
-PHASE_LUCK, FRICTION_LUCK, VIGOUR_LUCK = 0.5, 0.1, 0.05  # Radians; and shares, either way.
+LAG = 0.03  # Seconds, for a body 1 m long. An output passes two such lags, so a muscle cannot buzz.
+PHASE_LUCK, FRICTION_LUCK, VIGOUR_LUCK = 1.0, 0.2, 0.1  # Radians; and shares, either way.
 CLIMB_AHEAD = 0.1  # What a metre ahead is worth to a climber, which has to find the slope first.
 MEASURES = ("distance", "height", "air", "effort", "tilt")
 
@@ -32,8 +32,9 @@ class Creature(NamedTuple):
     """(muscles,) The outputs after one lag."""
     contractions: LaneArray
     """(muscles,) After both: from -1, the longest, to 1, the shortest."""
+    travels: LaneArray
+    """(muscles,) The share of its length by which each can change."""
     phase: Lanes
-    travel: Lanes
     origin: Vec3
     """Where its centre starts."""
 
@@ -53,10 +54,8 @@ def begin(network: Network, body: Body, ground: Ground, seeds: Ints, task: Task)
     motion, zero = at_rest(body.springs), Lanes(0.0)
     for node in range(len(body.start)):
         motion.positions[node] = body.start[node]
-    for link in range(len(body.lengths)):
-        motion.targets[link] = Lanes(float(body.lengths[link]))
     friction = task.friction * (1.0 + FRICTION_LUCK * luck(seeds, 0))
-    dt, contacts = Lanes(1.0 / (FRAMES_A_SECOND * task.substeps)), no_contacts(body, ground)
+    dt, contacts = Lanes(1.0 / (FRAMES_A_SECOND * body.steps)), no_contacts(body, ground)
     physics = Physics(body, ground, motion, contacts, zeros(LaneArray, body.muscles), friction, dt)
     creature = Creature(
         network,
@@ -64,16 +63,19 @@ def begin(network: Network, body: Body, ground: Ground, seeds: Ints, task: Task)
         initial_state(network),
         zeros(LaneArray, body.muscles),
         zeros(LaneArray, body.muscles),
+        zeros(LaneArray, body.muscles),
         PHASE_LUCK * luck(seeds, 1),
-        TRAVEL * (1.0 + VIGOUR_LUCK * luck(seeds, 2)),
         mass_mean(body.springs, body.start),
     )
+    for muscle in range(body.muscles):
+        motion.targets[muscle] = Lanes(float(body.lengths[muscle]))
+        creature.travels[muscle] = TRAVEL * (1.0 + VIGOUR_LUCK * luck(seeds, 2 + muscle))
     return creature, Tally(0, pose_of(physics), zero, zero, zero, zero)
 
 
 def decide(creature: Creature, tally: Tally, task: Task) -> None:
     """Sense, think, and set the muscles going for the next frame."""
-    network, physics, state, urges, contractions, phase, travel, _ = creature
+    network, physics, state, urges, contractions, travels, phase, _ = creature
     body = physics.body
     turns = task.beat / body.pace * tally.frame / FRAMES_A_SECOND
     sense(physics, tally.pose, phase + 2.0 * math.pi * turns, state)
@@ -83,8 +85,8 @@ def decide(creature: Creature, tally: Tally, task: Task) -> None:
         output = clamp(state[network.outputs[muscle]], -1.0, 1.0)
         urges[muscle] = flush(urges[muscle] + (output - urges[muscle]) * share)
         contractions[muscle] = flush(contractions[muscle] + (urges[muscle] - contractions[muscle]) * share)
-        wanted = (1.0 - travel * contractions[muscle]) * body.lengths[muscle]
-        physics.flexing[muscle] = (wanted - physics.motion.targets[muscle]) * (1.0 / task.substeps)
+        wanted = (1.0 - travels[muscle] * contractions[muscle]) * body.lengths[muscle]
+        physics.flexing[muscle] = (wanted - physics.motion.targets[muscle]) * (1.0 / body.steps)
     for node in range(len(body.start)):
         physics.contacts.kicks[node] = Lanes(0.0)
 
@@ -120,7 +122,7 @@ def observe(creature: Creature, tally: Tally, task: Task) -> Tally:
 
 def advance(creature: Creature, tally: Tally, task: Task) -> Tally:
     decide(creature, tally, task)
-    for _ in range(task.substeps):
+    for _ in range(creature.physics.body.steps):
         step(creature.physics, task)
     return observe(creature, tally, task)
 

@@ -5,15 +5,17 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...kernel import LaneArray, Lanes, Vec3, maximum, sqrt
-from ..springs import Motion, tighten
+from ..springs import Motion, add_forces
 from .body import Body
 from .collisions import Contacts, collide
+from .drawing import ONE_SPOT
 from .ground import Ground
+from .joints import straighten
 from .settings import Task
 
 AIR_DRAG = 0.2  # Per second. It lets a loose limb come to rest.
 # For a link as long as its body: how fast water slows each end, over its speed squared, times that length.
-DRAG_ACROSS, DRAG_ALONG = 30.0, 0.5
+DRAG_ACROSS, DRAG_ALONG = 5.0, 0.05
 
 
 class Physics(NamedTuple):
@@ -29,6 +31,22 @@ class Physics(NamedTuple):
     dt: Lanes
 
 
+def _hold_bones(body: Body, motion: Motion, dt: Lanes) -> None:
+    """Each in turn changes its ends' velocities to those that end the step at its length.
+
+    A later bone undoes a little of that. Short steps mend it better than more turns (Macklin et al. 2019).
+    """
+    positions, velocities, zero, half = motion.positions, motion.velocities, Lanes(0.0), 0.5 / dt
+    for bone in range(body.muscles, len(body.lengths)):
+        a, b = body.ends[2 * bone], body.ends[2 * bone + 1]
+        first, second = velocities[a], velocities[b]
+        between = positions[b] - positions[a] + (second - first) * dt
+        x, y = between.x, between.y
+        pull = half - half * body.lengths[bone] / sqrt(x * x + y * y + 1e-12)
+        velocities[a] = Vec3(first.x + x * pull, first.y + y * pull, zero)
+        velocities[b] = Vec3(second.x - x * pull, second.y - y * pull, zero)
+
+
 def _slowed(velocity: Vec3, x: Lanes, y: Lanes, drag: Lanes) -> Vec3:
     """By water, at the end of a link that points along x, y. However large the drag, it only slows."""
     along, across = velocity.x * x + velocity.y * y, velocity.y * x - velocity.x * y
@@ -40,7 +58,7 @@ def _slowed(velocity: Vec3, x: Lanes, y: Lanes, drag: Lanes) -> Vec3:
 def _swim(body: Body, motion: Motion, dt: Lanes) -> None:
     positions, velocities, scale = motion.positions, motion.velocities, dt / body.length
     for link in range(len(body.widths)):
-        a, b = body.springs.ends[2 * link], body.springs.ends[2 * link + 1]
+        a, b = body.ends[2 * link], body.ends[2 * link + 1]
         x, y = positions[b].x - positions[a].x, positions[b].y - positions[a].y
         per_length, drag = 1.0 / sqrt(x * x + y * y + 1e-12), scale * body.widths[link]
         velocities[a] = _slowed(velocities[a], x * per_length, y * per_length, drag)
@@ -52,7 +70,12 @@ def step(physics: Physics, task: Task) -> None:
     positions, velocities = motion.positions, motion.velocities
     for muscle in range(body.muscles):
         motion.targets[muscle] += flexing[muscle]
-    tighten(body.springs, motion, dt)
+    add_forces(body.springs, motion, dt, ONE_SPOT * body.length)
+    straighten(body.joints, motion, dt)
+    for node in range(len(velocities)):
+        velocities[node] += motion.forces[node] * dt
+        motion.forces[node] = Vec3(Lanes(0.0), Lanes(0.0), Lanes(0.0))
+    _hold_bones(body, motion, dt)
     if task.task == "swim":
         _swim(body, motion, dt)
     else:

@@ -36,22 +36,22 @@ class Task(Section, frozen=True):
     prefix = "world"
     task: Annotated[Literal["run", "jump", "climb", "swim"], About("Task", "What is scored.")] = "run"
     seconds: Annotated[int, About("Episode length", "How long a creature has.", 1, 60, "s")] = 10
-    substeps: Annotated[
-        int, About("Physics steps", "How many there are in each step of the brain.", 4, 64)
-    ] = 12
+    substeps: Annotated[int, About(
+        "Physics steps", "How many there are in each step of the brain. A body under 1 m gets more.", 4, 64,
+    )] = 16  # fmt: skip
     gravity: Annotated[
         float, About("Gravity", "The Earth's is 9.8, and the Moon's 1.6.", 0.1, 30, "m/s²", when=ON_LAND)
     ] = 9.8
     friction: Annotated[
         float,
         About("Friction", "The grip of the ground: ice is about 0.05, and rubber 1.", 0, 10, when=ON_LAND),
-    ] = 1.0
+    ] = 1.5
     strength: Annotated[float, About(
-        "Muscle strength", "A muscle's full pull, as a multiple of the body's weight on Earth.", 0.1, 10,
-    )] = 3.0  # fmt: skip
+        "Muscle strength", "A muscle's full pull, as a multiple of a small body's weight on Earth.", 0.1, 10,
+    )] = 4.0  # fmt: skip
     beat: Annotated[float, About(
-        "Clock", "The rhythm that a body 1 m long senses. One four times as long has half of it.", 0, 5, "Hz",
-    )] = 1.5  # fmt: skip
+        "Clock", "The rhythm that a body 1 m long senses. A longer one has a slower rhythm.", 0, 5, "Hz",
+    )] = 2.0  # fmt: skip
 
 
 PRESETS: Mapping[str, Mapping[str, Value]] = {
@@ -60,7 +60,7 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "population": 48,
         "episodes.unseen": 8,
         "brain.hidden": (),
-        "brain.spread": 1.0,
+        "brain.spread": 0.5,
         "selection.survival": 0.2,
         "selection.elites": 3,
         "crossover.rate": 0.5,

@@ -105,8 +105,12 @@ class Course(World[None]):
 
     @classmethod
     def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:
-        """A body of one's own does not inherit the default body's bones."""
-        return {"world.bones": ()} if "world.nodes" in given and "world.muscles" in given else {}
+        implied: dict[str, Value] = {}
+        if "world.nodes" in given and "world.muscles" in given:
+            implied["world.bones"] = ()  # A body of one's own does not inherit the dog's.
+        if given.get("world.task") == "swim" and given.get("strategy") == "map" and "map.y" not in given:
+            implied["map.x"] = "tilt"  # A swimmer is never in the air.
+        return implied
 
     def consequences(self, change: Mapping[str, Any]) -> Mapping[str, Value]:
         """Unless the ids are given, the nodes that remain keep theirs."""
@@ -119,6 +123,10 @@ class Course(World[None]):
         return {"world.ids": () if ids == tuple(range(len(nodes))) else ids}
 
     @cached_property
+    def built(self) -> tuple[Body, Ground]:
+        return _built(self.drawing, self.task)
+
+    @cached_property
     def _ports(self) -> Ports:
         return ports_of(self.drawing)
 
@@ -127,15 +135,15 @@ class Course(World[None]):
 
     def play(self, trials: list[Trial[None]]) -> Doubles:
         networks, _, seeds = first_players(trials)
-        return play(networks, seeds, *_built(self.drawing, self.task), self.task).reshape(-1, COLUMNS)
+        return play(networks, seeds, *self.built, self.task).reshape(-1, COLUMNS)
 
     def replay(self, trial: Trial[None], episode: int = 0) -> Replay:
         network, seeds = trial.players[0].network, np.full(LANES, trial.seeds[episode], np.int32)
-        body, ground = _built(self.drawing, self.task)
+        body, ground = self.built
         count = self.task.seconds * FRAMES_A_SECOND + 1
         recording = record(network, seeds, body, ground, self.task)
         positions, kicks, contractions, neurons, scores = (array.reshape(count, -1) for array in recording)
-        ends = body.springs.ends.reshape(-1, 2)
+        ends = body.ends.reshape(-1, 2)
         scene = {
             "task": self.task.task,
             "muscles": ends[: body.muscles],
