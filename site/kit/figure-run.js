@@ -60,8 +60,9 @@ export class FigureRun {
   /**
    * Go on with the run that this figure last had with this recipe, or else start one. If that fails, the old one stays.
    * @param {Recipe} recipe @param {import("../runtime/engine/open-run.js").Options} [options]
+   * @param {(engine: import("../runtime/engine/engine.js").Engine) => Promise<Session>} [start] In place of `engine.start`.
    */
-  async open(recipe, options) {
+  async open(recipe, options, start = (engine) => engine.start(recipe, options)) {
     const [runs, old, key] = [await figureEngine(), this.session, this.#keyOf(recipe)];
     if (key === this.#key && old.info.generation) return;
     const id = old && !this.#key ? null : readTab(key);
@@ -71,7 +72,7 @@ export class FigureRun {
         if (!(error instanceof StorageError)) throw error;
       }));
     /** @type {Session} */
-    const session = stored || (await runs.start(recipe, options));
+    const session = stored || (await start(runs));
     [this.session, this.#key] = [session, key];
     session.addEventListener("change", () => {
       if (session !== this.session) return;

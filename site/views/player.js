@@ -33,6 +33,8 @@ import { keepDrag } from "./touch.js";
  * @property {number} [aspect]
  * @property {Record<string, unknown>} [status] Figures to show before the painter's own.
  * @property {boolean} [paused] Hold the picture still, whatever the reader chose.
+ * @property {number} [from] The frame at which a new replay starts.
+ * @property {number} [speed] In place of the transport's.
  * @property {boolean} [bare] No transport and no legend.
  * @property {unknown} [series] A replay of the same series as the last goes on from the same moment.
  * @property {boolean} [loop] True unless false.
@@ -141,7 +143,7 @@ export class Player extends HTMLElement {
     if (world !== this.#world) this.#usePainter(world);
     if (replay !== this.replay) {
       this.replay = replay;
-      this.frame = goesOn ? Math.min(this.frame, this.lastFrame) : 0;
+      this.frame = goesOn ? Math.min(this.frame, this.lastFrame) : (options.from ?? 0);
       this.canvas.paint();
     }
     this.#render();
@@ -204,7 +206,8 @@ export class Player extends HTMLElement {
     if (!this.replay) return;
     if (this.frame < this.lastFrame) {
       this.#restedSeconds = 0;
-      return this.seek(this.frame + (seconds * this.speed) / this.replay.seconds_per_frame);
+      const { speed = this.speed } = this.#options;
+      return this.seek(this.frame + (seconds * speed) / this.replay.seconds_per_frame);
     }
     this.#restedSeconds += seconds;
     if (this.#restedSeconds < REST_SECONDS) return;

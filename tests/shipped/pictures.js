@@ -17,7 +17,7 @@ const MARK = new URL("kit/styles/mark.svg", ASSETS);
 
 /** One frame of a shipped champion's recording. */
 async function still(world, frame, height, { zoom, scene } = {}) {
-  const painter = await loadPainter(world);
+  const painter = await loadPainter(replays[world].world);
   if (zoom) painter.zoom(zoom);
   const replay = { ...replays[world], scene: { ...replays[world].scene, ...scene } };
   return canvas((context, size) => painter.draw(context, size, replay, frame), { height });
@@ -49,8 +49,17 @@ const PICTURES = {
   walker: () => still("walker", 206, 200),
   volleyball: async () =>
     html`<div style="margin: -190px -170px 0">${await still("volleyball", 130, 390)}</div>`,
-  ecosystem: async () =>
-    html`<div style="margin: -90px -10px">${await still("ecosystem", 60, 380, { scene: { window: 26 } })}</div>`,
+  async ecosystem() {
+    // The view is centred on the hunter that has the most company.
+    replays.wild = await fetchRecording("wild");
+    const [{ thingAt }, { wild }, frame] = [await load("views/worlds/ecosystem.js"), replays, 30];
+    const all = Array.from(wild.scene.diets, (diet, column) => ({ diet, ...thingAt(wild, frame, column) }));
+    const near = (one) =>
+      all.filter(({ x, y, energy }) => energy && Math.hypot(x - one.x, 2 * (y - one.y)) < 12);
+    const company = all.map((one) => (one.energy && one.diet > 0.8 ? near(one).length : 0));
+    const scene = { window: 24, focus: company.indexOf(Math.max(...company)) };
+    return html`<div style="margin: -90px -10px">${await still("wild", frame, 380, { scene })}</div>`;
+  },
   neat: async () =>
     columns(
       "1fr 1fr",

@@ -15,6 +15,7 @@ from rich.progress import track
 from evolarium.runs.config.settings_file import flatten
 from evolarium.runs.run import Run
 from evolarium.runs.storage.showcase import Showcase
+from evolarium.worlds.world import Replay
 
 DATA = Path(__file__).parents[2] / "site/data"
 SPECS = sorted(DATA.glob("*.toml"))
@@ -53,26 +54,30 @@ def evolve(spec: Spec) -> Showcase:
     return showcase
 
 
-def recording(showcase: Showcase, spec: Spec) -> bytes:
-    """A Replay as rounded JSON, each array as {dtype, shape, data}. site/runtime/showcase.js reads it."""
+def as_json(replay: Replay, decimals: int, **more: Any) -> bytes:
+    """Rounded, with each array as {dtype, shape, data}. site/runtime/showcase.js reads it."""
 
     def rounded(array: np.ndarray[Any, Any]) -> dict[str, Any]:
         floats = array.dtype.kind == "f"
-        data = array.astype(np.float64).round(spec.decimals) + 0.0 if floats else array.astype(np.int32)
+        data = array.astype(np.float64).round(decimals) + 0.0 if floats else array.astype(np.int32)
         return {"dtype": "float" if floats else "int", "shape": array.shape, "data": data.ravel().tolist()}
 
+    fields = replay._asdict() | {"network": replay.network._asdict()}
+    return msgspec.json.encode(fields | more, enc_hook=rounded) + b"\n"
+
+
+def recording(showcase: Showcase, spec: Spec) -> bytes:
     world = showcase.stage.world
     trial = world.examine([showcase.stage.player(one) for one in showcase.latest], showcase.seeds)[0]
     replay = world.replay(trial, spec.episode)
     frames = {name: array[: spec.frames] for name, array in replay.frames.items() if name not in spec.omit}
-    fields = replay._asdict() | {"frames": frames, "network": replay.network._asdict()}
     facts = {
         "seed": spec.seed,
         "scores": showcase.scores,
         "episodes": spec.episodes,
         "episode": spec.episode,
     }
-    return msgspec.json.encode(fields | {"showcase": facts}, enc_hook=rounded) + b"\n"
+    return as_json(replay._replace(frames=frames), spec.decimals, showcase=facts)
 
 
 def make(path: Path) -> None:

@@ -158,15 +158,18 @@ class Evolver:
         with self._breeder("own breed", generation) as breeder:
             return live(self.stage, breeder, living, generation, acts, rng, focus)
 
-    def film(self, recipe: Recipe, focus: int = 0) -> Replay:
+    def film(self, recipe: Recipe, focus: int = 0, skip: int = 0) -> Replay:
         """In a world that decides who breeds: the next generation under this recipe, with one's neurons.
 
-        The evolver is left as it is. If the run would end there, the replay stops short, with a `note`.
+        With `skip`, it is that many generations later. The evolver is left as it is. If the run would end
+        there, the replay stops short, with a `note`.
         """
         if not self.stage.world.breeds:
             raise InputError("only a lasting world can be filmed, as the ecosystem's preset wild is")
         twin = Evolver(recipe)
         twin.take_over(self)
+        for _ in range(skip):
+            twin._settle(twin.stage.world.play(twin.ask()))
         outcome = twin._live(focus)
         if outcome.replay is None:
             raise outcome.ending or RuntimeError("the world recorded nothing")

@@ -338,6 +338,8 @@ export class Controller extends EventTarget {
   burst = (strength) => this.#edit("burst", { strength });
   /** @type {(name: string, values?: (number | string)[], step?: number) => Promise<void>} */
   event = (name, values, step) => this.#edit("event", { name, values, step });
+  /** @type {(changes: object[], events: object[]) => Promise<void>} */
+  schedule = (changes, events) => this.#edit("schedule", { changes, events });
   /** @type {(species: number, name: string) => Promise<void>} */
   nameSpecies = (species, name) => this.#edit("name_species", { species, name });
 }

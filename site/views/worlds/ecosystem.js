@@ -32,8 +32,11 @@ export const WILD_LEGEND = [
   { label: "Bitten", colour: PAIN },
 ];
 /** Below this many pixels to a unit, a creature's eyes and core would only blur it. */
-const DETAIL_PIXELS = 14;
+const DETAIL_PIXELS = 13;
 const METEOR_FRAMES = 15;
+const TRAIL_FRAMES = 6;
+/** In a view of the whole wild, a creature is drawn at least this wide, if need be larger than it is. */
+const LEAST_PIXELS = 7;
 
 /** @param {number} diet */
 export const dietColour = (diet) =>
@@ -81,7 +84,7 @@ export function cornerAt(corner, radius) {
 }
 
 /** @param {CanvasRenderingContext2D} context @param {number} radius */
-function hexagon(context, radius) {
+export function hexagon(context, radius) {
   context.beginPath();
   for (let corner = 0; corner < FACES; corner++) context.lineTo(...cornerAt(corner, radius));
   context.closePath();
@@ -188,6 +191,9 @@ export default class Painter {
   draw(context, { width, height }, replay, frame) {
     const { size, window: span = size, focus, materials } = replay.scene;
     const middle = span < size && focus >= 0 ? followed(replay, frame) : { x: size / 2, y: size / 2 };
+    // The wild's view stays within the walls, so that it moves smoothly as `window` narrows.
+    for (const axis of replay.scene.diets && span < size ? /** @type {const} */ (["x", "y"]) : [])
+      middle[axis] = Math.max(span / 2, Math.min(size - span / 2, middle[axis]));
     const scale = (Math.min(width, height) - 8) / Math.min(span, size);
     this.#view = new DOMMatrix()
       .translate(width / 2, height / 2)
@@ -195,7 +201,8 @@ export default class Painter {
       .translate(-middle.x, -middle.y);
     context.setTransform(context.getTransform().multiply(this.#view));
     const isDry = replay.frames.drought?.[Math.floor(frame)];
-    context.fillStyle = colour(isDry ? mix("surface", "parent-b", 0.15) : "surface");
+    const ground = replay.scene.diets ? mix("surface", MATERIALS[PLANT], 0.06) : "surface";
+    context.fillStyle = colour(isDry ? mix("surface", "parent-b", 0.15) : ground);
     context.fillRect(0, 0, size, size);
     context.strokeStyle = colour(MATERIALS[ROCK]);
     context.lineWidth = 3 / scale;
@@ -288,6 +295,7 @@ export default class Painter {
     const [material, radius] = [scene.materials[thing], scene.radii[thing]];
     if (material !== ROCK && energy <= 0) return;
     if (material === CREATURE) {
+      if (scene.diets) this.#trail(context, replay, frame, thing, { x, y });
       this.#enter(context, replay, frame, thing);
       const bitten = frames.pain[Math.floor(frame) * frames.pain.shape[1] + thing] > 0;
       if (bitten) {
@@ -299,6 +307,12 @@ export default class Painter {
       else drawCreature(context, scene, energy, thing === scene.focus ? FOCUS : MATERIALS[CREATURE]);
       return context.restore();
     }
+    if (scene.diets && material === PLANT) {
+      // Paler than in a round, since hundreds of them would hide the creatures.
+      disc(context, x, y, radius * Math.sqrt(energy / scene.plant_energy));
+      context.fillStyle = colour(MATERIALS[PLANT], 0.45);
+      return context.fill();
+    }
     disc(context, x, y, radius);
     context.fillStyle = colour(mix("surface", MATERIALS[material], material === ROCK ? 0.75 : 0.3));
     context.fill();
@@ -308,7 +322,19 @@ export default class Painter {
     context.fill();
   }
 
-  /** Its colour is its diet, so a ring marks the one in focus. @param {CanvasRenderingContext2D} context @param {Replay["scene"]} scene @param {number} creature @param {number} energy @param {number} scale */
+  /** @param {CanvasRenderingContext2D} context @param {Replay} replay @param {number} frame @param {number} creature @param {{x: number, y: number}} at */
+  #trail(context, replay, frame, creature, { x, y }) {
+    const before = thingAt(replay, Math.max(0, frame - TRAIL_FRAMES), creature);
+    if (before.energy <= 0) return;
+    const angle = Math.atan2(y - before.y, x - before.x);
+    context.beginPath();
+    context.arc(x, y, 0.3, angle - TURN / 4, angle + TURN / 4);
+    context.lineTo(before.x, before.y);
+    context.fillStyle = colour(dietColour(replay.scene.diets[creature]), 0.22);
+    context.fill();
+  }
+
+  /** Its colour and its spikes show its diet, and a ring marks the one in focus. @param {CanvasRenderingContext2D} context @param {Replay["scene"]} scene @param {number} creature @param {number} energy @param {number} scale */
   #wildCreature(context, scene, creature, energy, scale) {
     const [tint, radius] = [dietColour(scene.diets[creature]), scene.radii[creature]];
     if (creature === scene.focus) {
@@ -317,10 +343,16 @@ export default class Painter {
       context.lineWidth = 1.5 / scale;
       context.stroke();
     }
-    if (scale >= DETAIL_PIXELS) return drawCreature(context, scene, energy, tint);
-    hexagon(context, radius);
+    const larger = Math.max(1, LEAST_PIXELS / (2 * radius * scale));
+    context.scale(larger, larger);
+    context.beginPath();
+    for (let corner = 0; corner < FACES; corner += 0.5)
+      context.lineTo(
+        ...cornerAt(corner, radius * (corner % 1 ? 0.8 : 1 + 0.55 * scene.diets[creature] ** 2)),
+      );
     context.fillStyle = colour(tint);
     context.fill();
+    if (scale >= DETAIL_PIXELS) return drawCreature(context, scene, energy, tint);
     disc(context, scene.mouth[0], 0, scene.mouth[1]);
     context.fillStyle = colour("ink");
     context.fill();

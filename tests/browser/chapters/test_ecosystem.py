@@ -4,11 +4,14 @@ import numpy as np
 import pytest
 
 from evolarium.browser.chapters.ecosystem import arena as ecosystem
-from evolarium.browser.chapters.ecosystem import brains
+from evolarium.browser.chapters.ecosystem import brains, watching
 from evolarium.browser.engine import session
 from evolarium.browser.engine.open_run import find
 from evolarium.errors import InputError
-from support import small
+from evolarium.runs.interventions import WorldEvent
+from evolarium.runs.recipe import Change
+from support import bits, small
+from support.hexagons import SMALL_WILD
 from support.pages import SITE
 
 SHIPPED = (SITE / "data" / "ecosystem.showcase").read_bytes()
@@ -51,3 +54,20 @@ def test_a_runs_shape_is_the_mean_of_its_brains():
     shape = brains.shape(run)
     assert shape["depth"] == pytest.approx(np.mean([len(widths) for widths in layers]))
     assert sum(shape["widths"]) == pytest.approx(np.mean([sum(widths) for widths in layers]))
+
+
+def test_the_film_ahead_and_the_still_show_what_the_run_comes_to_with_its_scheduled_events():
+    handle = session.start("ecosystem", 1, "wild", SMALL_WILD)
+    session.schedule(handle, [Change(2, {"world.regrowth": 3})], [WorldEvent(1, "wall", 40)])
+    run, ahead = find(handle), watching.film_ahead(handle)
+    assert run.generation == 0
+    run.step()
+    assert bits(list(ahead.frames.values())) == bits(list(run.film(run.recipe).frames.values()))
+    assert run.settings["world.regrowth"] == 3
+
+    still, count = watching.still(handle), len(run.individuals)
+    filmed = ahead.frames["things"][0, :count] * ahead.scene["units"]["things"]
+    assert still.frames["things"][0, :count] == pytest.approx(filmed, abs=0.01)
+    assert still.frames["wall"][0] == ahead.frames["wall"][0] > 0
+    with pytest.raises(InputError, match="generation 1 is over"):
+        session.schedule(handle, [], [WorldEvent(1, "drought")])

@@ -8,15 +8,16 @@ import msgspec
 from evolarium.browser.engine.forms import Values, about, described
 from evolarium.browser.engine.open_run import OPEN_RUNS, OWN_CODE, OpenRun, find
 from evolarium.browser.rpc import exposed
+from evolarium.errors import InputError
 from evolarium.runs import file
 from evolarium.runs.config.catalogue import FORMULA_CODE, FORMULA_ENDING, OWN_ENDING
 from evolarium.runs.export import links
 from evolarium.runs.export.champion import as_json, as_python
 from evolarium.runs.export.table import as_csv
 from evolarium.runs.history import Generation
-from evolarium.runs.interventions import STRENGTH
+from evolarium.runs.interventions import STRENGTH, WorldEvent
 from evolarium.runs.past import Recomputation
-from evolarium.runs.recipe import Recipe
+from evolarium.runs.recipe import Change, Recipe
 from evolarium.runs.run import Parent, Run
 from evolarium.runs.specimen import Specimen
 from evolarium.runs.storage import stored
@@ -220,6 +221,20 @@ def burst(run: int, strength: Any = STRENGTH.default) -> None:
 @exposed
 def event(run: int, name: str, values: tuple[Any, ...] = (), step: Any = 0) -> None:
     find(run).event(name, *values, step=step)
+
+
+@exposed
+def schedule(run: int, changes: list[Change], events: list[WorldEvent]) -> None:
+    """For generations to come. As with a link's, they are dropped if a person steps in before."""
+    evolving = find(run)
+    recipe, acts = evolving.recipe, list[Change | WorldEvent]([*changes, *events])
+    for act in sorted(acts, key=lambda act: act.generation):
+        if act.generation <= evolving.generation:
+            raise InputError(f"generation {act.generation} is over, so nothing can happen in it")
+        recipe = (
+            recipe.changed(act.generation, act.values) if isinstance(act, Change) else recipe.intervened(act)
+        )
+    evolving.recipe = recipe
 
 
 @exposed

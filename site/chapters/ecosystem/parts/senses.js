@@ -3,10 +3,12 @@
 import { canvas, colour, html, legend } from "../../../kit/index.js";
 import {
   cornerAt,
+  dietColour,
   disc,
   drawCreature,
   FACES,
   FOCUS,
+  hexagon,
   MATERIALS,
   PAIN,
   SOUND,
@@ -18,7 +20,7 @@ import {
 const STRIP_PIXELS = 64;
 const GAP_PIXELS = 8;
 
-/** The two eyes side by side: a bar a ray, taller for what is nearer. @param {Replay} replay @param {Float32Array} state */
+/** The two eyes side by side: a bar a ray, taller for what is nearer. Wide rays show its shape. @param {Replay} replay @param {Float32Array} state */
 export function eyes(replay, state) {
   const sight = sightOf(replay, state);
   const half = sight.length / 2;
@@ -31,11 +33,21 @@ export function eyes(replay, state) {
       context.fillRect(left, 18, half * bar, STRIP_PIXELS);
       context.fillStyle = colour("muted");
       context.fillText(name, left, 12);
-      for (const [ray, { nearness, material }] of sight.slice(eye * half, (eye + 1) * half).entries()) {
+      for (const [ray, { nearness, material, diet }] of sight.slice(eye * half, (eye + 1) * half).entries()) {
         if (material < 0) continue;
         const tall = Math.max(3, nearness * STRIP_PIXELS);
-        context.fillStyle = colour(MATERIALS[material]);
-        context.fillRect(left + ray * bar, 18 + (STRIP_PIXELS - tall) / 2, bar - 0.5, tall);
+        context.fillStyle = colour(diet === undefined ? MATERIALS[material] : dietColour(diet));
+        if (!replay.scene.diets || material === 0) {
+          context.fillRect(left + ray * bar, 18 + (STRIP_PIXELS - tall) / 2, bar - 0.5, tall);
+          continue;
+        }
+        const radius = 2 + nearness * (Math.min(bar, STRIP_PIXELS) / 2 - 2);
+        context.save();
+        context.translate(left + (ray + 0.5) * bar, 18 + STRIP_PIXELS / 2);
+        if (diet === undefined) disc(context, 0, 0, radius);
+        else hexagon(context, radius);
+        context.fill();
+        context.restore();
       }
     }
   };
