@@ -91,7 +91,7 @@ def test_what_is_at_hand_is_answered_between_the_same_two_generations_while_the_
     ) == [12, 1]
 
 
-def test_links_repeat_a_run_until_someone_is_put_into_it(tab):
+def test_links_repeat_a_run_and_hold_one_that_is_put_into_it(tab):
     seen = tab(
         """const session = await engine.start(choice);
         await session.run(2);

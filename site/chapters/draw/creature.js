@@ -1,28 +1,28 @@
 /** <evo-draw-creature>: draw a body and its ground, and watch it learn to move. */
 import { openInLab } from "../../kit/figure-run.js";
-import { button, choice, html, lineChart, nothing, number, player, Widget } from "../../kit/index.js";
+import { button, choice, html, nothing, number, player, Widget } from "../../kit/index.js";
 import { latest } from "../../kit/latest.js";
 import { InputError, isFrame, runPython } from "../../runtime/python.js";
 import { fetchRecording } from "../../runtime/showcase.js";
 import { readTab, writeTab } from "../../runtime/storage/tab.js";
-import { eliteMap } from "../../views/map.js";
 import { playerOf } from "../../views/player.js";
 import { askForRival, LINK_START, recordVideo, sentence, showLink } from "./parts/dialogs.js";
 import { Drawing } from "./parts/drawings.js";
 import { Editors } from "./parts/editors.js";
+import { gaitMap, progressChart, raceResult } from "./parts/scores.js";
 import { amongGhosts, Training } from "./parts/training.js";
 
 /**
  * @typedef {import("./parts/drawings.js").Creature} Creature
  * @typedef {import("../../views/player.js").Replay} Replay
+ * @typedef {import("./parts/scores.js").Race} Race
+ * @typedef {{replay: Replay, id?: number, brain?: string, race?: Race}} Aside
  */
 
 const TASKS = { run: "Run", jump: "Jump", climb: "Climb", swim: "Swim" };
+const STRATEGIES = { best: "Best gait", many: "Many gaits" };
 /** After an edit, evolution goes on once the reader's hand has rested this long. */
 const REST_MS = 600;
-
-/** What a task is judged by. @param {string} task */
-const measureOf = (task) => (["jump", "climb"].includes(task) ? "height" : "distance");
 
 export default class extends Widget {
   static heading = "A drawn creature";
@@ -44,7 +44,7 @@ export default class extends Widget {
   #training;
   /** @type {Replay | undefined} The last that could be played, before any evolution. */
   #first;
-  /** @type {{replay: Replay, id?: number, brain?: string, race?: any} | undefined} A drop, a gait of the map or a race, in place of the best. */
+  /** @type {Aside | undefined} A drop, a gait of the map or a race, in place of the best. */
   #aside;
   #isEvolving = false;
   #resting = 0;
@@ -221,7 +221,7 @@ export default class extends Widget {
     return this.attempt(() => this.#training?.session?.pause());
   }
 
-  /** @param {{replay: Replay, id?: number, brain?: string, race?: any}} [aside] Without one, the best are shown. */
+  /** @param {Aside} [aside] Without one, the best are shown. */
   #show(aside) {
     const hadBrain = this.#aside?.brain;
     this.#aside = aside;
@@ -310,11 +310,7 @@ export default class extends Widget {
 
   /** @param {number} generation */
   #watch(generation) {
-    const [training, aside, { name, brain, seed = 1, many_gaits: many }] = [
-      this.#training,
-      this.#aside,
-      this.creature,
-    ];
+    const [training, aside, { name, brain }] = [this.#training, this.#aside, this.creature];
     const replay = aside?.replay ?? training?.replay ?? this.#first;
     const onEnd = () => {
       training?.replayHasEnded();
@@ -331,7 +327,6 @@ export default class extends Widget {
     };
     /** @param {string} label @param {(training: Training) => unknown} task */
     const action = (label, task) => button(label, () => this.#withBody(task), { once: true });
-    const strategies = { best: "Best gait", many: "Many gaits" };
     return html`<div data-picture ?data-stale=${Boolean(this.refusal)}>${player("course", replay, {
       label: `${name}, in motion`,
       status: generation && !aside ? { Generation: number(generation, 0) } : {},
@@ -344,65 +339,27 @@ export default class extends Widget {
         ${action("Race", () => askForRival(this.#lastRival, (link) => this.#race(link, false)))}
         ${action("Video", video)} ${action("Open in the Lab", lab)}
       </div>
-      ${
-        aside?.race
-          ? this.#result(aside.race)
-          : html`<div class="row optional">
-            ${choice("What to look for", strategies, many ? "many" : "best", (chosen) => this.drawing.edit({ many_gaits: chosen === "many" }))}
-            <span class="end">${button("New brain", () => this.drawing.edit({ brain: "", seed: seed + 1 }), { icon: "dice", once: true, disabled: !brain })}</span>
-          </div>
-          <div class="optional">${many ? this.#map() : this.#chart()}</div>`
-      }`;
+      ${aside?.race ? this.#result(aside.race) : this.#progress()}`;
   }
 
-  #chart() {
-    const history = this.#training?.session?.history ?? [];
-    return lineChart({
-      label: "The best so far and the average, by generation",
-      x: history.map(({ generation }) => generation),
-      series: [
-        { label: "Best so far", colour: "unseen", values: history.map(({ unseen }) => unseen), width: 2.75 },
-        { label: "Average", colour: "mean", values: history.map(({ mean }) => mean) },
-      ],
-      xRange: [1, Math.max(20, history.at(-1)?.generation ?? 0)],
-      yRange: history.length ? undefined : [0, 1],
-      yLabel: this.#scoreName,
-      height: 120,
-    });
-  }
-
-  get #scoreName() {
-    const { task } = this.creature;
-    return task === "climb" ? "Score" : measureOf(task) === "height" ? "Height (m)" : "Distance (m)";
-  }
-
-  #map() {
-    const map = this.#training?.map;
-    if (!map)
-      return html`<p class="help draw-no-map">Press Evolve, and a map of gaits fills in here. Pick any cell to watch that gait.</p>`;
-    return eliteMap(map, {
-      picked: this.#aside?.id,
-      labels: { fitness: this.#scoreName, air: "Time in the air" },
-      height: 190,
-      onPick: ({ id }) => this.attempt(() => this.#pickGait(id)),
-    });
-  }
-
-  /** @param {{replays: Replay[], name: string, coursesDiffer: boolean, link: string, isAway: boolean}} race */
-  #result({ replays, name, coursesDiffer, link, isAway }) {
-    const [mine, theirs] = replays.map(({ scene, scores }) =>
-      Number(scores[measureOf(scene.task)].toFixed(2)),
-    );
-    const verdict =
-      mine === theirs ? "It is a tie." : mine > theirs ? "Yours wins." : html`<b>${name}</b> wins.`;
-    const courses = { home: "On my course", away: "On theirs" };
-    return html`<div class="panel stack draw-result">
-      <p role="status">${verdict} Yours: ${number(mine, 2)} m. Theirs: ${number(theirs, 2)} m.
-        ${this.creature.brain ? nothing : "Yours has not learned to move yet: press Evolve."}</p>
-      <div class="row">
-        ${coursesDiffer ? choice("Ground and task", courses, isAway ? "away" : "home", (where) => this.attempt(() => this.#race(link, where === "away"))) : nothing}
-        <span class="end">${button("End the race", () => this.#show())}</span>
+  #progress() {
+    const [training, { task, brain, seed = 1, many_gaits: many }] = [this.#training, this.creature];
+    const forget = () => this.drawing.edit({ brain: "", seed: seed + 1 });
+    /** @param {{id: number}} cell */
+    const onPick = ({ id }) => this.attempt(() => this.#pickGait(id));
+    return html`<div class="row optional">
+        ${choice("What to look for", STRATEGIES, many ? "many" : "best", (chosen) => this.drawing.edit({ many_gaits: chosen === "many" }))}
+        <span class="end">${button("New brain", forget, { icon: "dice", once: true, disabled: !brain })}</span>
       </div>
-    </div>`;
+      <div class="optional">${many ? gaitMap(task, training?.map, { picked: this.#aside?.id, onPick }) : progressChart(task, training?.session?.history)}</div>`;
+  }
+
+  /** @param {Race} race */
+  #result(race) {
+    return raceResult(race, {
+      hasBrain: Boolean(this.creature.brain),
+      onCourse: (isAway) => this.attempt(() => this.#race(race.link, isAway)),
+      onEnd: () => this.#show(),
+    });
   }
 }
