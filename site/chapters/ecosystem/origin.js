@@ -101,7 +101,7 @@ export default class extends WildFigure {
       value: this.values.pauseAtHunters,
       onChange: (pauseAtHunters) => this.act(() => this.note({ pauseAtHunters })),
     });
-    const another = () => this.reset({ seed: this.values.seed + 1 });
+    const another = () => this.set({ seed: this.values.seed + 1, events: [], changes: [] });
     return html`${button("Another world", another, { icon: "dice", once: true })}<span class="wild-option">${pause}</span>`;
   }
 

@@ -2,7 +2,16 @@
 import { guard } from "lit-html/directives/guard.js";
 import { tabs } from "../../../kit/controls.js";
 import { FigureRun } from "../../../kit/figure-run.js";
-import { button, choice, field, html, loadPainter, nothing, Widget } from "../../../kit/index.js";
+import {
+  button,
+  choice,
+  field,
+  html,
+  loadPainter,
+  nothing,
+  reducedMotion,
+  Widget,
+} from "../../../kit/index.js";
 import { runPython } from "../../../runtime/python.js";
 import { playerOf } from "../../../views/player.js";
 import { Following, living } from "./following.js";
@@ -26,9 +35,11 @@ const GENERATIONS_BACK = 3;
 /** A run stores its world this often. Before it first has, it goes back to its start. */
 const CHECKPOINT_GENERATIONS = 10;
 const LABELLED_MARKS = 3;
+const DEATH_NOTICE_STEPS = 50;
 /** The numbers beside the picture are written anew no more often than this. */
 const RENDER_MS = 90;
-const STILL_SECONDS = 0.7;
+/** Between the pictures of a world that runs flat out: usually, and under reduced motion. */
+const [STILL_SECONDS, CALM_STILL_SECONDS] = [0.7, 3];
 
 export class WildFigure extends Widget {
   static styles = ["chapters/ecosystem/wild.css"];
@@ -174,7 +185,8 @@ export class WildFigure extends Widget {
     const { generations } = this.values;
     const until = generations > this.session.info.generation ? generations : Number.POSITIVE_INFINITY;
     const running = this.playback.runFlatOut(until, () => this.isPlaying);
-    const stopStills = this.every(STILL_SECONDS, () => this.refreshFlatOut());
+    const seconds = reducedMotion.matches ? CALM_STILL_SECONDS : STILL_SECONDS;
+    const stopStills = this.every(seconds, () => this.refreshFlatOut());
     this.#flatOut = running
       .catch(() => {})
       .then(() => {
@@ -246,10 +258,10 @@ export class WildFigure extends Widget {
     this.run.rememberAs(this.recipe);
   }
 
-  /** To its first generation, with nothing done to it. @param {Record<string, unknown>} [inputs] */
-  reset(inputs) {
+  /** To its first generation, with nothing done to it. */
+  reset() {
     this.run.forget();
-    return this.set({ events: [], changes: [], ...inputs });
+    return this.set({ events: [], changes: [] });
   }
 
   /** It goes on as a fork, without what was done to it since. @param {number} generation */
@@ -337,16 +349,10 @@ export class WildFigure extends Widget {
 
   #toolbar() {
     const { isPlaying, state, values } = this;
-    const label = isPlaying
-      ? "Pause"
-      : this.firstGeneration
-        ? "Play"
-        : state === "ready"
-          ? "Start"
-          : "Resume";
-    const icon = isPlaying ? "pause" : "play";
+    const toPlay = this.firstGeneration ? "Play" : state === "ready" ? "Start" : "Resume";
+    const label = isPlaying ? "Pause" : toPlay;
     return html`<div class="row toolbar">
-      ${button(label, () => this.togglePlaying(), { icon, primary: true, disabled: state === "done" })}
+      ${button(label, () => this.togglePlaying(), { icon: isPlaying ? "pause" : "play", primary: true, disabled: state === "done" })}
       ${choice("Speed", SPEEDS, values.speed, (speed) => this.act(() => this.#setSpeed(speed)))}
       ${button("Reset", () => this.reset(), { icon: "reset", once: true })}
       ${this.run.labButton()} ${this.tools()}
@@ -372,7 +378,7 @@ export class WildFigure extends Widget {
     if (playback.ending) return this.#ending();
     const [{ scene, frames }, frame] = this.picture.shown;
     const step = scene.first_step + frame;
-    const isFresh = following.death && step - following.death.step < 50 * (Number(this.values.speed) || 1);
+    const isFresh = following.death && step - following.death.step < DEATH_NOTICE_STEPS * playback.speed;
     const text =
       news || (isFresh && following.death?.text) || (frames.drought[frame] && "There is a drought.");
     return text && html`<p>${text}</p>`;

@@ -114,7 +114,7 @@ export class Picture {
       label: "The world from above",
       bare: true,
       from: frame,
-      speed: Number(figure.values.speed) || 1,
+      speed: playback.speed,
       paused: !figure.isMoving,
       onFrame: (reached) => replay === playback.film && figure.reach(reached),
       onTap: (pixel, painter) => this.#use(painter.placeAt(pixel)),

@@ -9,6 +9,8 @@ import { frameCount } from "../../../views/player.js";
 const WATCHING = "chapters.ecosystem.watching";
 /** With any limit on its pace, a session reports each generation. */
 const UNREACHED_PACE = 1000;
+/** The next film is asked for when this one has so long to go. Sooner, it would often be made in vain. */
+const LEAD_SECONDS = 15;
 
 export class Playback {
   /** @type {any} */
@@ -45,6 +47,11 @@ export class Playback {
     return this.isFlatOut
       ? this.#run.session.info.generation + 1
       : this.film.scene.first_step / this.constants.steps + 1;
+  }
+
+  /** Of the film, as a multiple of the world's own. */
+  get speed() {
+    return Number(this.#widget.values.speed) || 1;
   }
 
   get isHeld() {
@@ -143,11 +150,13 @@ export class Playback {
     this.#widget.update();
   }
 
-  /** From halfway, have the next film made. At the end, go on to it. */
+  /** Near the end, have the next film made. At the end, go on to it. */
   #proceed() {
-    if (this.isFlatOut || this.#holds || this.film.note || this.frame < this.#lastFrame / 2) return;
-    if (!this.#next) this.#widget.attempt(() => this.#filmAhead());
-    else if (this.#next.film && this.frame >= this.#lastFrame) {
+    const secondsLeft = ((this.#lastFrame - this.frame) * this.film.seconds_per_frame) / this.speed;
+    if (this.isFlatOut || this.#holds || this.film.note || secondsLeft > LEAD_SECONDS) return;
+    // A film that has not begun may never be watched.
+    if (!this.#next && this.frame) this.#widget.attempt(() => this.#filmAhead());
+    else if (this.#next?.film && this.frame >= this.#lastFrame) {
       const { generation } = this;
       this.#show(this.#next.film, 0);
       this.#next = undefined;
