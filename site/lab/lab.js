@@ -124,7 +124,7 @@ export class Lab {
   async put(specimen, name) {
     await this.session.put(specimen);
     this.say(
-      `“${name}” joins generation ${this.info.interventions.at(-1)?.generation}, where it is given children.`,
+      `“${name}” joins generation ${this.info.interventions.at(-1)?.generation}${this.info.lasting ? "" : ", where it is given children"}.`,
     );
   }
 

@@ -368,6 +368,7 @@ export function histogram({ values, binWidth = 1, colour = "mean", ...chart }) {
 
 /**
  * A run's history. Thin lines are the scores that selection saw; the thick one is the honest score.
+ * A lasting world, whose records count births, has no unseen episodes.
  * @param {Scores[]} records @param {Partial<Chart>} [options]
  */
 export function fitnessChart(records, options) {
@@ -384,7 +385,7 @@ export function fitnessChart(records, options) {
       { label: "Mean", colour: "mean", values: column("mean") },
       { label: "Worst", colour: "worst", values: column("worst"), dashed: true },
       { label: "Champion on unseen episodes", colour: "unseen", values: column("unseen"), width: 2.75 },
-    ],
+    ].slice(0, records[0] && "births" in records[0] ? -1 : undefined),
     ...options,
   });
 }

@@ -15,8 +15,10 @@ from evolarium.runs import family
 from evolarium.runs.file import from_bytes, load, save, to_bytes
 from evolarium.runs.own import load_world
 from evolarium.runs.past import Recomputation
+from evolarium.runs.run import Run
 from evolarium.runs.storage.stored import no_code
 from evolarium.worlds.world import WORLDS
+from support.hexagons import SMALL_WILD
 from support.meddled import VARIETIES, meddled_run
 
 FOLDER = Path(__file__).with_name("released")
@@ -58,6 +60,12 @@ def write_files():
         path.unlink()
     for variety in VARIETIES:
         save(meddled_run(variety, GENERATIONS), FOLDER / f"{__version__}-{variety}.evo")
+    wild = Run.start("ecosystem", 1, "wild", SMALL_WILD).evolve(2)
+    wild.event("wall", step=120)
+    wild.event("meteor", 5, 5, 3)
+    wild.event("drought", 20, 0.5)
+    wild.name_species(1, "First")
+    save(wild.evolve(GENERATIONS - 2), FOLDER / f"{__version__}-ecosystem-wild.evo")
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ from .recipe import Recipe
 from .stage import Stage, scores_by_player
 from .statistics import ranked_last_if_invalid
 from .storage.codec import encode, read
+from .storage.untrusted import as_input_error
 
 Parents = Annotated[tuple[int, ...], msgspec.Meta(max_length=2)]
 NOBODY = msgspec.Raw(encode([]))
@@ -168,9 +169,10 @@ class Evolver:
             raise InputError("only a lasting world can be filmed, as the ecosystem's preset wild is")
         twin = Evolver(recipe)
         twin.take_over(self)
-        for _ in range(skip):
-            twin._settle(twin.stage.world.play(twin.ask()))
-        outcome = twin._live(focus)
+        with as_input_error("the stored world does not hold together"):
+            for _ in range(skip):
+                twin._settle(twin.stage.world.play(twin.ask()))
+            outcome = twin._live(focus)
         if outcome.replay is None:
             raise outcome.ending or RuntimeError("the world recorded nothing")
         return outcome.replay

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..evolution.breeder import IDS_A_GENERATION
-from .history import Lineage
 from .run import Run
 
 
@@ -21,13 +20,17 @@ class Relative(NamedTuple):
     species: int
     trait: float | None
     """In a world that decides who breeds, such as its diet."""
+    fleeting: bool
+    """It was born and died within one generation, so no population has its genes."""
 
     @classmethod
-    def at(cls, lineage: Lineage, place: int) -> Relative:
+    def at(cls, run: Run, generation: int, place: int) -> Relative:
+        lineage = run.ancestry[generation - 1]
         id, parents = int(lineage.ids[place]), tuple(filter(None, lineage.parents[place].tolist()))
         fitness, species = float(lineage.fitness[place]), int(lineage.species[place])
         trait = float(lineage.traits[place]) if len(lineage.traits) else None
-        return cls(id, parents, id // IDS_A_GENERATION, fitness, species, trait)
+        fleeting = trait is not None and int(place) >= run.history[generation - 1].population
+        return cls(id, parents, id // IDS_A_GENERATION, fitness, species, trait, fleeting)
 
 
 class Family(NamedTuple):
@@ -44,7 +47,7 @@ def _look_up(run: Run, id: int) -> Relative | None:
         return None
     lineage = run.ancestry[born - 1]
     (places,) = (lineage.ids == id).nonzero()
-    return Relative.at(lineage, places[0]) if len(places) else None
+    return Relative.at(run, born, places[0]) if len(places) else None
 
 
 def find(run: Run, id: int) -> Relative:
@@ -60,7 +63,7 @@ def family(run: Run, id: int) -> Family:
         lineage = run.ancestry[generation - 1]
         newborn = lineage.ids // IDS_A_GENERATION == generation
         (places,) = (newborn & (lineage.parents == id).any(axis=1)).nonzero()
-        children += [Relative.at(lineage, place) for place in places]
+        children += [Relative.at(run, generation, place) for place in places]
         life += lineage.fitness[lineage.ids == id].tolist()
         # An elite of a map breeds on without being in a generation.
         if id not in lineage.ids and not run.strategy.most_kept:

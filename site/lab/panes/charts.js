@@ -139,7 +139,7 @@ export class Charts {
         legend: false,
       });
     return html`${this.#records()}
-      ${this.#figure("Fitness", "Thin lines are what selection saw, luck included. Click any chart to go to that generation.", fitnessChart(/** @type {any[]} */ (history), { ...options, height: 240 }))}
+      ${this.#figure("Fitness", `${lab.info.lasting ? "The energy that the living have, and have given to children. It selects nothing." : "Thin lines are what selection saw, luck included."} Click any chart to go to that generation.`, fitnessChart(/** @type {any[]} */ (history), { ...options, height: 240 }))}
       ${history.some(({ species }) => species > 1) ? this.#figure("Species", "Each band is one species' share of the population.", shares()) : nothing}
       <div class="columns">
         ${history.some(({ invalid }) => invalid) ? lines("Invalid scores", "A score that is not a number ranks last, and is left out of the other charts.", { invalid: "Individuals" }) : nothing}

@@ -60,12 +60,16 @@ export class Family {
       return { ...relatives, ancestors, line };
     });
     if (!tree) return this.#tree.status();
+    const kept = tree.line.filter((/** @type {Relative} */ one) => !one.fleeting);
     return html`${this.#household(tree)} ${this.#ancestors(tree.ancestors)} ${this.#line(tree.line)}
-      ${this.#thenAndNow(tree.line, subject?.detail.id === id ? subject : undefined)}`;
+      ${this.#thenAndNow(kept, subject?.detail.id === id ? subject : undefined)}`;
   }
 
   /** @param {Relative} relative */
-  #visit = ({ born, id }) => this.#lab.focus.pick({ generation: born, id });
+  #visit = ({ born, id, fleeting }) =>
+    fleeting
+      ? this.#lab.say(`${nameOf(id)} was born and died within generation ${born}, so its genes are not kept.`)
+      : this.#lab.focus.pick({ generation: born, id });
 
   /** @param {{self: Relative, parents: Relative[], children: Relative[], life: number[]}} tree */
   #household({ self, parents, children, life }) {

@@ -83,6 +83,10 @@ export class Inspector {
   #episodes({ episodes, wasScored }) {
     const { focus, info } = this.#lab;
     const { episode } = focus;
+    if (info.lasting)
+      return episodes
+        ? html`<p class="help">How its life goes on, in the world's next generation.</p>`
+        : html`<p class="help">In a small trial arena.</p>`;
     // A world without luck has only one episode.
     if (!info.settings.some(({ key }) => key === "episodes.count")) return nothing;
     const text = episodes ? `Episode ${episode + 1} of ${episodes}` : `Episode ${episode + 1}`;
@@ -175,7 +179,7 @@ function scoreTable({ replay, scores }, frame) {
   const offered = {
     "So far": names.some((name) => soFar(name) !== null) && soFar,
     "At the end": (name) => replay.scores[name],
-    "All episodes": scores && ((name) => scores[name]),
+    [replay.scene.diets ? "In the run" : "All episodes"]: scores && ((name) => scores[name]),
   };
   const columns = Object.entries(offered).flatMap(([title, read]) => (read ? { title, read } : []));
   /** @param {string} name */

@@ -21,7 +21,27 @@ export class Interventions {
     return html`<p class="help">Each act takes a hand in breeding the next generation, and is recorded with the run.
         To cull an individual, pause, pick it in the latest generation and press Cull.</p>
       ${lab.drawable.includes(lab.info.world) ? this.#bodyEditor.view() : nothing}
-      ${lab.info.generation ? [this.#burst(), this.#specimens(), journalList(lab)] : empty("Run a generation first, so that there is a population to meddle with.")}`;
+      ${lab.info.generation ? [this.#events(), this.#burst(), this.#specimens(), journalList(lab)] : empty("Run a generation first, so that there is a population to meddle with.")}`;
+  }
+
+  #events() {
+    const lab = this.#lab;
+    if (!lab.info.lasting) return nothing;
+    const size = lab.info.settings.find(({ key }) => key === "world.size").value;
+    /** @param {string} label @param {string} name @param {number[]} [values] */
+    const event = (label, name, values) => {
+      const happen = async () => {
+        await lab.session.event(name, values);
+        lab.say(`${label}: at the start of generation ${lab.info.interventions.at(-1)?.generation}.`);
+      };
+      return button(label, () => lab.attempt(happen), { once: true });
+    };
+    return html`${subheading("Events")}
+      <div class="row">
+        ${event("A drought", "drought")} ${event("A meteor", "meteor", [size / 2, size / 2, size / 4])}
+        ${event("Raise a wall", "wall")} ${event("Remove the wall", "no_wall")}
+        ${event("Take the hunters away", "no_hunters")}
+      </div>`;
   }
 
   #burst() {
@@ -39,7 +59,9 @@ export class Interventions {
       });
       lab.set(this, { strength });
     };
-    const help = "Every newborn mutates once more, this many times as strongly. Survivors are spared.";
+    const help = lab.info.lasting
+      ? "For a generation, every child mutates this many times as strongly."
+      : "Every newborn mutates once more, this many times as strongly. Survivors are spared.";
     return html`${subheading(
       "A burst of mutation",
       button("Fire", () => lab.attempt(fire), { once: true }),

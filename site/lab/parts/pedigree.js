@@ -2,7 +2,7 @@
 import { html, speciesColour, svg } from "../../kit/index.js";
 import { nameOf, score } from "./words.js";
 
-/** @typedef {{id: number, parents: number[], born: number, fitness: number, species: number}} Relative */
+/** @typedef {{id: number, parents: number[], born: number, fitness: number, species: number, fleeting?: boolean}} Relative */
 
 const ROW_PIXELS = 24;
 const [NARROWEST_COLUMN, WIDEST_COLUMN, AIMED_WIDTH] = [30, 80, 520];

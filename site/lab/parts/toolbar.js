@@ -65,7 +65,7 @@ export function toolbar(lab) {
         disabled: session.lacksCode && !running && !lab.code.canRun,
       })}
       <span class="lab-strides">${STRIDES.map(stride)}</span>
-      <button class="lab-phase" title="Take the next phase of a generation"
+      <button class="lab-phase" title="Take the next phase of a generation" ?hidden=${lab.info.lasting}
         ?disabled=${running || session.lacksCode} @click=${stepPhase}>${icon("step")}<span class="muted">Next phase:</span> ${nextPhase(lab.info, focus.lastPhase)}</button>
     </div>
     <div class="row lab-switches">

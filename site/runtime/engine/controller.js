@@ -27,6 +27,7 @@ import { ConflictError } from "../storage/run-library.js";
  * @property {any[]} settings
  * @property {{generation: number, values: Record<string, any>}[]} changes
  * @property {{generation: number, type: "put" | "found" | "cull" | "burst" | "event", id?: number, name?: string, strength?: number, step?: number, values?: number[]}[]} interventions
+ * @property {boolean} lasting Its world decides who breeds, so it has no episodes and no selection.
  * @property {Record<string, string>} speciesNames
  * @property {{name: string, generation: number} | null} parent
  * @property {{generation: number, reason: string} | null} cutoff

@@ -188,6 +188,7 @@ def flush(run: int) -> dict[str, Any]:
         "interventions": [{key: value for key, value in act.items() if key != "genes"} for act in acts],
         "parent": evolving.parent,
         "cutoff": evolving.cutoff,
+        "lasting": evolving.stage.world.breeds,
         "speciesNames": evolving.species_names,
     }
     return {"info": info | generation_info(evolving), "parts": parts}

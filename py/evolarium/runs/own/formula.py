@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ...brains.network import size_of
+from ...errors import InputError
 from ...kernel import Doubles
 from ...worlds.world import Player, Replay, Trial, World
 from ..config.catalogue import FORMULA_ENDING, lacking_code
@@ -53,6 +54,9 @@ def rescored(base: type[World[Any]], text: str) -> type[World[Any]]:
 
         def __init__(self, *arguments: Any) -> None:
             super().__init__(*arguments)
+            if self.breeding and self.breeds:
+                key = self.breeding.switch
+                raise InputError(f"a formula has no effect while {key} is true: fitness selects nothing", key)
             self._plain = base(*arguments)
 
         def _sizes(self, player: Player[Any]) -> dict[str, int]:

@@ -8,6 +8,7 @@ from evolarium.browser.engine.open_run import find
 from evolarium.browser.rpc import exposed
 from evolarium.errors import InputError
 from evolarium.evolution.breeder import IDS_A_GENERATION
+from evolarium.runs.storage.untrusted import as_input_error
 
 MOST_SAMPLES = 250
 
@@ -40,4 +41,5 @@ def lineages(run: int, limit: int = 24) -> dict[str, Any]:
             "sizes": np.array([of_generation.get(number, 0) for of_generation in shares], np.int32),
         }
 
-    return {"generations": generations, "lineages": [described(number) for number in sorted(shown)]}
+    with as_input_error("the stored lineages do not hold together"):
+        return {"generations": generations, "lineages": [described(number) for number in sorted(shown)]}
