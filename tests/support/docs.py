@@ -20,7 +20,7 @@ class Block(NamedTuple):
     @property
     def file(self):
         """Where the reader saves it, if its first line says."""
-        named = re.match(r"(?:#|//) (\S+\.(?:py|js))\n", self.code)
+        named = re.match(r"(?:#|//) (\S+\.(?:py|js|toml))\n", self.code)
         return named and named[1]
 
     @property

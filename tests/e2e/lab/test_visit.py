@@ -142,6 +142,21 @@ def test_every_world_runs_and_shows_its_individuals(lab, world):
     expect(lab.page.get_by_role("alert")).to_have_count(0)
 
 
+def test_a_limb_is_typed_into_a_run_on_the_course_as_a_node_and_then_its_muscle(lab):
+    lab.start("course", 1)
+    lab.unfold("World")
+    for label, pair, problems in (("Nodes", "-0.4,0.8", 1), ("Muscles", "0,8", 0)):
+        box = lab.page.get_by_role("textbox", name=label)
+        box.fill(f"{box.input_value()} {pair}")
+        box.blur()
+        expect(lab.page.get_by_role("alert").filter(has_text="join node 8")).to_have_count(problems)
+    lab.advance(1)
+    run = small_run("course", 1)
+    nodes, muscles = run.settings["world.nodes"], run.settings["world.muscles"]
+    run.change({"world.nodes": [*nodes, (-0.4, 0.8)], "world.muscles": [*muscles, (0, 8)]})
+    assert lab.digest == run.step().digest
+
+
 def test_the_grid_sorts_by_species(lab):
     settings = {"species.threshold": 0.2}
     lab.start("xor", 2, **settings)
