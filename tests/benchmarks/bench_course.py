@@ -1,4 +1,4 @@
-"""The course: what 20 bodies that played no part in tuning learn of each task, and whether they win fairly."""
+"""The course: what 20 untuned bodies learn of each task, and whether they win fairly."""
 
 import numpy as np
 

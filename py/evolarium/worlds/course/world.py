@@ -106,7 +106,8 @@ class Course(World[None]):
     @classmethod
     def defaults(cls, given: Mapping[str, Value]) -> Mapping[str, Value]:
         implied: dict[str, Value] = {}
-        if "world.nodes" in given and "world.muscles" in given:
+        usual = PRESETS["default"]["world.nodes"]
+        if given.get("world.nodes", usual) != usual and "world.muscles" in given:
             implied["world.bones"] = ()  # A body of one's own does not inherit the dog's.
         if given.get("world.task") == "swim" and given.get("strategy") == "map" and "map.y" not in given:
             implied["map.x"] = "tilt"  # A swimmer is never in the air.
