@@ -46,7 +46,8 @@ def examined(run, median):
         "score": score / length,
         "kept": 100 * fine / score if score else 0.0,
         "gain": float(100 * books.gain / books.work.max()),
-        "sunk": float(-100 * min(books.node_gap.min(), books.link_gap.min(), 0)) * (world.task.task != "swim"),
+        "sunk": float(-100 * min(books.node_gap.min(), books.link_gap.min(), 0))
+        * (world.task.task != "swim"),
         "bone": float(100 * books.bone_error.mean()) if books.bone_error.size else 0.0,
         "worst bone": float(100 * books.bone_error.max(initial=0)),
         "hertz": float(abs(np.fft.fftfreq(len(power), 1 / 30)[power.argmax()])),
@@ -59,7 +60,9 @@ def outcome(task, name, seed):
 
 def measure(bench):
     for task in GENERATIONS:
-        bodies = each_run(outcome, [(task, *pair) for pair in zip(UNTUNED, untuned_seeds("course"), strict=True)])
+        bodies = each_run(
+            outcome, [(task, *pair) for pair in zip(UNTUNED, untuned_seeds("course"), strict=True)]
+        )
         found = {key: np.array([one[key] for one in bodies]) for key in bodies[0]}
         scores = found["score"]
         if task == "run":

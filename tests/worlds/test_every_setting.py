@@ -76,6 +76,11 @@ def enabling(world, setting):
 def ends(setting):
     if setting.type in ("bool", "choice"):
         return list(setting.choices or (False, True))
+    if setting.type == "links":
+        return [(), setting.default[1:]]
+    if setting.type == "points":
+        wider = tuple((2 * x, y) for x, y in setting.default)
+        return [(), wider, ((setting.low, setting.low), (setting.high, setting.high))]
     return [(), (1,), (setting.high,)] if setting.type == "ints" else [setting.low, setting.high]
 
 

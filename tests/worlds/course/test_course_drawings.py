@@ -10,6 +10,7 @@ from evolarium.evolution.strategy import STRATEGIES
 from evolarium.randomness import Random
 from evolarium.runs import file
 from evolarium.runs.config.catalogue import catalogue
+from evolarium.runs.config.choices import defaults_with
 from evolarium.runs.config.settings_file import read_settings
 from evolarium.runs.export.links import follow, link_to_run
 from evolarium.runs.past import Recomputation
@@ -171,6 +172,12 @@ def test_a_run_whose_body_was_edited_goes_on_is_stored_and_repeats(settings):
     stored, linked = file.from_bytes(file.to_bytes(run)), Run(follow(link_to_run(run).fragment).recipe)
     assert Recomputation(stored, 3).finish().digest == run.history[2].digest
     assert stored.step().digest == run.step().digest == [linked.step() for _ in range(5)][-1].digest
+
+
+def test_the_dogs_bones_are_the_default_for_the_dog_alone():
+    known = catalogue("course")
+    assert defaults_with(known, known.resolve({}))["world.bones"] == DOG["world.bones"]
+    assert known.resolve({"world.nodes": "0,0 1,0", "world.muscles": "0,1"})["world.bones"] == ()
 
 
 def test_a_change_may_say_which_node_is_which():
