@@ -64,6 +64,12 @@ def test_a_click_or_a_key_follows_a_creature_of_the_shipped_world_until_it_dies(
     expect(figure).to_contain_text("This grazer")
     expect(figure.get_by_role("img", name="What it sees")).to_be_visible()
 
+    pixels = "picture => picture.querySelector('canvas').toDataURL()"
+    close_up = picture.evaluate(pixels)
+    press(figure, "Close up")
+    assert picture.evaluate(pixels) != close_up
+
+    picture.focus()
     before = figure.locator(".wild-creature .stats").inner_text()
     page.keyboard.press("ArrowRight" if x < 0.5 else "ArrowLeft")
     expect(figure.locator(".wild-creature .stats")).not_to_have_text(before, use_inner_text=True)

@@ -77,14 +77,8 @@ export function dietsChart(timeline, height) {
   const draw = (context, { width }) => {
     const bottom = height - AXIS_PIXELS;
     const yOf = (/** @type {number} */ diet) => 16 + (bottom - 30) * (1 - diet);
-    Object.assign(context, { font: font(11), textAlign: "right" });
-    for (const [label, diet] of Object.entries({ Plants: 0.05, Both: 0.5, Meat: 0.95 })) {
-      context.fillStyle = colour("muted");
-      context.fillText(label, LEFT - 6, yOf(diet) + 4);
-      context.fillStyle = colour("line");
-      context.fillRect(LEFT, Math.round(yOf(diet)), width - LEFT - RIGHT, 1);
-    }
     const xOf = timeAxis(context, timeline, { left: LEFT, right: width - RIGHT, bottom });
+    // What follows goes under the marks.
     context.globalCompositeOperation = "destination-over";
     const xs = [0, ...records.map(({ generation }) => generation)].map(xOf);
     for (const bin of latest.keys()) {
@@ -96,6 +90,13 @@ export function dietsChart(timeline, height) {
       context.fillStyle = colour(dietColour(diet), 0.9);
       // Every founder eats only plants.
       band(context, yOf(diet), xs, [bin ? 0 : 0.2 * bottom, ...thicknesses]);
+    }
+    Object.assign(context, { font: font(11), textAlign: "right" });
+    for (const [label, diet] of Object.entries({ Plants: 0.05, Both: 0.5, Meat: 0.95 })) {
+      context.fillStyle = colour("muted");
+      context.fillText(label, LEFT - 6, yOf(diet) + 4);
+      context.fillStyle = colour("line");
+      context.fillRect(LEFT, Math.round(yOf(diet)), width - LEFT - RIGHT, 1);
     }
   };
   const now = latest.length ? `. Now, from plants to meat: ${latest.join(", ")}` : "";

@@ -1,5 +1,6 @@
 /** The wild from above, with its counts. A click or the arrow keys pick a creature, or the spot for a meteor. */
 import { button, html, legend, nothing, number, player, reducedMotion } from "../../../kit/index.js";
+import { playerOf } from "../../../views/player.js";
 import { creatureNear, thingAt, WILD_LEGEND } from "../../../views/worlds/ecosystem.js";
 import { living } from "./following.js";
 
@@ -53,6 +54,8 @@ export class Picture {
     const to = isClose ? Math.min(CLOSE_UP_UNITS, scene.size) : scene.size;
     if (to !== this.#zoom.to) this.#zoom = { from: this.#window(), to, since: performance.now() };
     Object.defineProperty(scene, "window", { get: this.#window, configurable: true });
+    // A player at rest paints only when it gets another replay.
+    if (!this.#figure.isMoving) playerOf(this.#figure)?.canvas.paint();
   }
 
   /** @param {{x: number, y: number}} place */
