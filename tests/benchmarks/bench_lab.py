@@ -14,6 +14,7 @@ from support.lab import WIDE, LabPage
 
 SECONDS = 420
 SEED, WARM, LAST = 1001, 1000, 5000
+PRESET = "reflex"
 SETTINGS = {"world.seconds": 1, "episodes.unseen": 4}
 PYTHON_HEAP = "def main():\n    import pyodide_js\n    return pyodide_js._module.HEAP8.length\n"
 # A fork near the start has a short history. It is a checkpoint, so nothing has to be recomputed.
@@ -60,7 +61,8 @@ def late_against_early(bench, page, id):
 
 
 def in_the_browser(bench):
-    lab = LabPage(bench.open_page(f"lab/#{urlencode({'world': 'pellets', 'seed': SEED} | SETTINGS)}", **WIDE))
+    link = urlencode({"world": "pellets", "preset": PRESET, "seed": SEED} | SETTINGS)
+    lab = LabPage(bench.open_page(f"lab/#{link}", **WIDE))
     page, memory = lab.page, []
     lab.root.evaluate("({ lab }) => { window.lab = lab; lab.engine.pool.limit = 1; }")
     for generation in (WARM, LAST):
@@ -87,7 +89,7 @@ def in_the_browser(bench):
 def in_the_command(folder):
     path, samples = Path(folder, "long.evo"), {}
     options = [f"--set={key}={value}" for key, value in SETTINGS.items()]
-    options += [f"--seed={SEED}", f"--generations={LAST}", f"--out={path}", "--json"]
+    options += [f"--preset={PRESET}", f"--seed={SEED}", f"--generations={LAST}", f"--out={path}", "--json"]
     command = [sys.executable, "-m", "evolarium", "run", "pellets", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         for generation, line in enumerate(process.stdout, 1):

@@ -14,7 +14,7 @@ WORKERS = """async ({ assets, seed, warmUp, rounds, count, trials }) => {
     const { Engine } = await import(`${assets}runtime/engine/engine.js`);
     const sides = [];
     for (const workers of [1, 2]) {
-        const engine = new Engine({ workers }), session = await engine.start({ world: "pellets", seed });
+        const engine = new Engine({ workers }), session = await engine.start({ world: "pellets", seed, preset: "reflex" });
         await session.run(3);
         await engine.pool.helpers[0]?.ready;
         await session.run(warmUp - 3);
@@ -42,7 +42,7 @@ POPULATIONS = """async ({ assets, seed }) => {
     const { Engine } = await import(`${assets}runtime/engine/engine.js`);
     const engine = new Engine({ workers: 1 }), seconds = [0, 0];
     const sessions = await Promise.all(
-        [200, 2000].map((population) => engine.start({ world: "pellets", seed, settings: { population } })));
+        [200, 2000].map((population) => engine.start({ world: "pellets", seed, preset: "reflex", settings: { population } })));
     for (let round = 0; round < 5; round++) {
         for (const side of [0, 1]) {
             const start = performance.now();
@@ -56,7 +56,7 @@ POPULATIONS = """async ({ assets, seed }) => {
 
 class Side:
     def __init__(self, processes):
-        self.run, self.processes = Run.start("pellets", SEED), processes
+        self.run, self.processes = Run.start("pellets", SEED, "reflex"), processes
         self.whole = self.trials = 0.0
 
     def _play(self, trials):
@@ -85,7 +85,7 @@ def in_the_command():
 
 def measure(bench):
     page, given = bench.open_page("glossary/"), {"assets": bench.site.assets, "seed": SEED}
-    first = Run.start("pellets", SEED)
+    first = Run.start("pellets", SEED, "reflex")
     turns = {"warmUp": WARM_UP, "rounds": ROUNDS, "count": GENERATIONS_A_ROUND}
     trials = list(to_batch(first.stage, first.ask()))
     browser, ceiling = page.evaluate(WORKERS, given | turns | {"trials": trials})

@@ -9,8 +9,10 @@ from benchmarks.seeds import each_seed
 from evolarium.runs.config.catalogue import catalogue
 from evolarium.runs.score import score
 
-SECONDS = 2100
-# Each lever sets these keys to their defaults, on top of the levers before it.
+SECONDS = 2400
+EARLIER_SEEDS = range(1001, 1021)
+"""Untuned for the preset `reflex`. The default was chosen knowing their results, so it has others."""
+# Each lever sets these keys to their values in `reflex`, on top of the levers before it.
 LEVERS = [
     ("The original recipe", "Sparse bodies, a brain with no clock, and one private episode each.", []),
     (
@@ -52,10 +54,14 @@ LEVERS = [
     ),
     (
         "Bold, then fine",
-        "Larger weight mutations that decay, and more crossover. This is the default.",
+        "Larger weight mutations that decay, and more crossover. This is the preset “reflex”.",
         ["mutation.weight_rate", "mutation.weight_size", "mutation.decay", "crossover.rate"],
     ),
 ]
+LAST_LEVER = (
+    "Fewer weights, more variety",
+    "No strain is sensed, and founders may be smaller. More breed, and mutation is bolder. This is the default.",
+)
 
 
 def population(seed, settings):
@@ -63,28 +69,32 @@ def population(seed, settings):
     return {"population": score(run, EPISODES)["population"]["pellets"], "curve": curve}
 
 
+def step(name, note, settings, seeds, found):
+    return {
+        "name": name,
+        "note": note,
+        "settings": settings,
+        "seeds": list(seeds),
+        "pellets": np.round(found["population"], 3).tolist(),
+        "curve": np.mean(found["curve"], axis=0).round(3).tolist(),
+    }
+
+
+def last_step():
+    """It has the runs of the pellets benchmark."""
+    known = catalogue("pellets")
+    own = {key: known.defaults[key] for key in known.preset("reflex")}
+    return step(*LAST_LEVER, own, SEEDS, each_seed(pellets, SEEDS, "default"))
+
+
 def steps():
     """Each lever, with the pellets of each seed and their mean curve."""
-    defaults, settings, done = catalogue("pellets").resolve({}), {}, []
-    assert (
-        catalogue("pellets").resolve({key: defaults[key] for *_, keys in LEVERS for key in keys}, "original")
-        == defaults
-    )
+    reflex, settings, done = catalogue("pellets").resolve({}, "reflex"), {}, []
     for name, note, keys in LEVERS:
-        own = {key: defaults[key] for key in keys}
+        own = {key: reflex[key] for key in keys}
         settings |= own
-        # The last step is the default, so it has the runs of the pellets benchmark.
-        if name == LEVERS[-1][0]:
-            found = each_seed(pellets, SEEDS, "default")
-        else:
-            found = each_seed(population, SEEDS, settings)
-        figures = {
-            "seeds": list(SEEDS),
-            "pellets": np.round(found["population"], 3).tolist(),
-            "curve": np.mean(found["curve"], axis=0).round(3).tolist(),
-        }
-        done.append({"name": name, "note": note, "settings": own} | figures)
-    return done
+        done.append(step(name, note, own, EARLIER_SEEDS, each_seed(population, EARLIER_SEEDS, settings)))
+    return [*done, last_step()]
 
 
 def measure(bench):

@@ -5,7 +5,7 @@ from benchmarks.seeds import each_seed, untuned_seeds
 from evolarium.runs.run import Run
 from evolarium.runs.score import score
 
-SECONDS = 750
+SECONDS = 600
 SEEDS = untuned_seeds("pellets")
 GENERATIONS = 150
 EPISODES = 16
@@ -30,14 +30,15 @@ def pellets(seed, preset):
 
 
 def measure(bench):
-    for preset, percent_needed, mean_needed in (("default", 100, 2.0), ("neat", 80, None)):
+    targets = {"default": (3.5, 2.5, 100, 85), "neat": (None, 1, 80, 80)}
+    for preset, (mean_needed, floor, percent_needed, kept_needed) in targets.items():
         found = each_seed(pellets, SEEDS, preset)
         population = found["population"]
         kept = [100 * finer / usual for finer, usual in zip(found["finer"], population, strict=True)]
         yield Row.over_seeds(f"{preset}: the population", population, "pellets", at_least=mean_needed)
         yield Row.seeds_that(
-            f"{preset}: it averages 1 pellet", [one >= 1 for one in population], percent_needed
+            f"{preset}: it averages at least {floor}", [one >= floor for one in population], percent_needed
         )
         yield Row.over_seeds(f"{preset}: the champion", found["champion"], "pellets")
         yield Row.over_seeds(f"{preset}: kept with substeps doubled", kept, "%")
-        yield Row(f"{preset}: kept with substeps doubled, worst seed", min(kept), "%", at_least=80)
+        yield Row(f"{preset}: kept with substeps doubled, worst seed", min(kept), "%", at_least=kept_needed)

@@ -16,8 +16,8 @@ def snake_generations_a_second(generations):
 
 def pellet_overhead_ms(generations):
     """All of a generation but playing it: breeding bodies and brains, expression, species and the digest."""
-    settings = {"brain.kind": "neat", "strategy": "species", "crossover.rate": 0.75}
-    run = Run.start("pellets", 1001, overrides=settings | {"world.seconds": 1, "episodes.unseen": 1})
+    settings = {"crossover.rate": 0.75, "world.seconds": 1, "episodes.unseen": 1}
+    run = Run.start("pellets", 1001, "neat", settings)
     run.step()
     spent = 0.0
     for _ in range(generations):

@@ -11,8 +11,11 @@ from evolarium.worlds.pellets import Pellets
 
 
 def simulate(seed, generations, rounds):
-    """Time one generation's episodes, and describe its creatures for the JavaScript version."""
-    run = Run.start("pellets", seed)
+    """Time one generation's episodes, and describe its creatures for the JavaScript version.
+
+    That has the senses of the preset `reflex`.
+    """
+    run = Run.start("pellets", seed, "reflex")
     for _ in range(generations):
         run.step()
     world, trials, times = run.stage.world, run.ask(), []

@@ -13,8 +13,8 @@ USUAL_COUNT, SLOW_COUNT = 20, 10
 """The fewest seeds of a learning figure, and the fewest where one seed takes over a minute."""
 
 FIRST_UNTUNED = {
-    **dict.fromkeys(("pellets", "snake", "poles", "ecosystem", "course"), 1001),
-    **dict.fromkeys(("volleyball", "xor", "walker", "maze", "map"), 2001),
+    **dict.fromkeys(("snake", "poles", "ecosystem", "course"), 1001),
+    **dict.fromkeys(("volleyball", "xor", "walker", "maze", "map", "pellets"), 2001),
     "games": 3001,
     "gym": 4001,
 }

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from evolarium.runs.config.catalogue import catalogue
 from support.pages import SITE
 
 README = (SITE.parent / "README.md").read_text("utf-8")
@@ -41,3 +42,11 @@ def test_the_levers_have_enough_seeds_and_end_at_the_headline():
     assert min(map(len, steps)) >= 20
     assert len(default) >= 20
     assert f"{sum(default) / len(default):.2f} pellets ({min(default):.2f} to {max(default):.2f})" in README
+
+
+def test_the_levers_lead_to_the_preset_reflex_and_then_to_the_default():
+    known, given, recipes = catalogue("pellets"), {}, []
+    for step in shipped("levers")["steps"]:
+        given |= step["settings"]
+        recipes.append(known.resolve(given, "original"))
+    assert recipes[-2:] == [known.resolve({}, "reflex"), known.resolve({})]

@@ -64,7 +64,7 @@ def test_a_value_that_cannot_take_effect_is_refused_with_the_cause(evolarium, wo
 @pytest.mark.parametrize(
     ("world", "preset", "values", "in_effect"),
     [
-        ("pellets", "default", {"population": 10}, {ELITES: 1}),
+        ("pellets", "default", {"population": 20}, {ELITES: 3}),
         ("walker", "original", {"population": 8}, {ELITES: 2}),
         ("pellets", "default", {"body.max_nodes": 4}, {"body.birth_nodes": 4, "body.max_muscles": 6}),
         ("pellets", "default", {"body.max_nodes": 20}, {"body.max_muscles": 19, "world.substeps": 5}),

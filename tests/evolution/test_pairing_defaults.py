@@ -67,7 +67,7 @@ def test_full_wiring_is_whole_and_can_still_grow(own):
     ("world", "settings", "message"),
     [
         ("xor", {"neat.max_links": 2}, "neat.max_links must be at least 3"),
-        ("pellets", NEAT | {"neat.max_links": 300}, "neat.max_links must be at least 375"),
+        ("pellets", NEAT | {"neat.max_links": 100}, "neat.max_links must be at least 150"),
         ("xor", {"neat.new_link_scale": 7}, "neat.new_link_scale must be at most 6"),
         ("xor", {"species.elites": 31}, "species.elites must be at most 30"),
         ("xor", {"species.target": 151}, "species.target must be at most 150"),

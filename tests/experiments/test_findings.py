@@ -7,6 +7,8 @@ import pytest
 from benchmarks.bench_findings import QUESTIONS, SEEDS, WORLD
 from evolarium.experiments.arms import read_recipe
 from evolarium.experiments.inference import difference
+from evolarium.runs.config.catalogue import catalogue
+from evolarium.runs.export.links import follow
 from evolarium.runs.run import Run
 from shipped.make_findings import PATH
 
@@ -25,6 +27,14 @@ def test_each_question_has_effects_that_follow_from_twenty_seeds_a_recipe(questi
             assert len(baseline) == len(values) == 20
             assert rival["effect"]["low"] == pytest.approx(effect.low, abs=2e-3)
             assert rival["verdict"] == ("lower", "cannot tell", "higher")[effect.sign + 1]
+
+
+@pytest.mark.parametrize("finding", FINDINGS, ids=lambda finding: finding["id"])
+def test_a_runs_link_leads_to_its_recipe(finding):
+    for recipe in (one for report in finding["reports"].values() for one in report["recipes"]):
+        run = Run.start(WORLD, SEEDS[0], *read_recipe(WORLD, recipe["name"]))
+        linked, in_use = follow(recipe["runs"][0]["link"]).recipe, catalogue(WORLD).in_use(run.settings)
+        assert [linked.settings_at(0)[key] for key in in_use] == [run.settings[key] for key in in_use]
 
 
 @pytest.mark.parametrize("recipe", OPENINGS)

@@ -23,7 +23,7 @@ def test_the_questions_are_counted_rightly_and_each_changes_one_thing_in_the_pel
         in (SITE / "chapters/experiments/findings.js").read_text()
     )
     for report in (report for finding in FINDINGS for report in finding["reports"].values()):
-        baseline, *rivals = (set(one["name"].split()) - {"default"} for one in report["recipes"])
+        baseline, *rivals = (set(one["name"].split()) - {"reflex"} for one in report["recipes"])
         assert report["terms"]["world"] == "pellets"
         assert {len(baseline ^ rival) for rival in rivals} == {1}
 

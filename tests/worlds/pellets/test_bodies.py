@@ -48,6 +48,7 @@ def test_crossover_mixes_only_parts_of_common_descent():
 @pytest.mark.parametrize("kind", ["layered", "oscillator", "hybrid", "neat"])
 def test_when_muscles_come_and_go_every_other_gets_exactly_the_output_it_got_before(kind):
     settings = {f"mutation.{name}": rate for name, rate in RESTLESS.items()} | {"brain.kind": kind}
+    settings["world.strain"] = True
     run, rng, changes = small_run("pellets", 3, settings), Random(1, "test"), set()
     world, brains = run.stage.world, run.stage.kind
 

@@ -30,6 +30,16 @@ FIRST_RELEASE_DEFAULTS: Mapping[str, Mapping[str, Value]] = {
     "xor": {"crossover.rate": 0.1, "neat.new_link": 0.65, "neat.split": 0.07},
     "poles": {"species.survival": 0.1},
     "snake": {"neat.split": 0.01, "mutation.weight_size": 0.2, "species.survival": 0.2},
+    "pellets": {
+        "world.strain": True,
+        "body.birth_nodes": 6,
+        "selection.survival": 0.1,
+        "selection.elites": 10,
+        "mutation.weight_size": 0.25,
+        "mutation.decay": 0.012,
+        "mutation.body_rate": 0.04,
+        "mutation.body_size": 0.15,
+    },
 }
 """By world, those that have changed since. Its links leave them out, and its listings have them."""
 BEFORE_THEY_WERE_SETTINGS: Mapping[str, Value] = {

@@ -36,7 +36,7 @@ class Control(Section, frozen=True):
     clock: Annotated[Literal["none", "sine", "circle", "elapsed"], About(
         "Clock", "A sine of evolved frequency, a sine with its cosine, or the time used up.", live=False,
     )] = "circle"  # fmt: skip
-    strain: Annotated[bool, About("Sense strain", "How stretched each muscle is.", live=False)] = True
+    strain: Annotated[bool, About("Sense strain", "How stretched each muscle is.", live=False)] = False
     velocities: Annotated[bool, About("Sense velocities", "How each node moves.", live=False)] = False
     contact: Annotated[bool, About("Sense contact", "Which nodes touch the ground.", live=False)] = False
     update_rate: Annotated[Literal[10, 15], About("Update rate", "How often the brain runs.", unit="Hz")] = 15
@@ -56,7 +56,7 @@ class Bodies(Section, frozen=True):
     max_muscles: Annotated[int, About("Most muscles", "No body has more.", 2, 50, live=False)] = 15
     birth_nodes: Annotated[
         int, About("Fewest nodes at birth", "A founder has from this many up to the most.", 3, 20, live=False)
-    ] = 6
+    ] = 5
     birth: Annotated[
         Literal["braced", "sparse"],
         About("Bodies at birth", "With as many muscles as allowed, or with any number.", live=False),
@@ -74,27 +74,39 @@ class BodyMutation(Section, frozen=True):
     prefix = "mutation"
     body_rate: Annotated[
         float, About("Change a body gene", "The chance, for each gene, that it moves.", 0, 1)
-    ] = 0.04
+    ] = 0.15
     body_size: Annotated[float, About(
         "Size of a body change", "The most a gene moves, as a share of its range.",
         0, 1, when=when("mutation.body_rate"),
-    )] = 0.15  # fmt: skip
+    )] = 0.2  # fmt: skip
     add_node: Annotated[float, About("Add a node", "The chance, for each child.", 0, 1)] = 0.02
     remove_node: Annotated[float, About("Remove a node", "The chance, for each child.", 0, 1)] = 0.02
     add_muscle: Annotated[float, About("Add a muscle", "The chance, for each child.", 0, 1)] = 0.05
     remove_muscle: Annotated[float, About("Remove a muscle", "The chance, for each child.", 0, 1)] = 0.02
 
 
+REFLEX: Mapping[str, Value] = {
+    "world.strain": True,
+    "body.birth_nodes": 6,
+    "selection.survival": 0.1,
+    "selection.elites": 10,
+    "mutation.weight_size": 0.25,
+    "mutation.decay": 0.012,
+    "mutation.body_rate": 0.04,
+    "mutation.body_size": 0.15,
+}
+"""The default of release 0.1.0. The findings and the shipped champion come from it."""
+
 PRESETS: Mapping[str, Mapping[str, Value]] = {
     "default": {
         "population": 200,
         "brain.hidden": (),
-        "selection.survival": 0.1,
-        "selection.elites": 10,
+        "selection.survival": 0.15,
+        "selection.elites": 4,
         "crossover.rate": 0.9,
         "mutation.weight_rate": 0.15,
-        "mutation.weight_size": 0.25,
-        "mutation.decay": 0.012,
+        "mutation.weight_size": 0.4,
+        "mutation.decay": 0.015,
         "crossover.stay_off": 0.5,
         "map.x": "travel",
         "map.y": "effort",
@@ -136,7 +148,9 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "mutation.add_muscle": 0.1,
         "mutation.remove_muscle": 0.1,
     },
+    "reflex": REFLEX,
     "oscillator": {
+        **REFLEX,
         "brain.kind": "oscillator",
         "oscillator.amplitude": 0.5,  # A muscle shortens by at most half, so a larger wave is cut off.
         "world.clock": "none",
@@ -144,5 +158,5 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "world.dead_zone": 0.0,
         "mutation.weight_size": 0.1,
     },
-    "neat": {"brain.kind": "neat", "strategy": "species"},
+    "neat": {**REFLEX, "brain.kind": "neat", "strategy": "species"},
 }
