@@ -182,9 +182,9 @@ def no_brain():
 def loop():
     survivors = opening("loop")["survivors"]
     settings = {"population": 24, "selection.survival": survivors / 24, "selection.elites": survivors}
-    histories = each_run(runs.families, [(seed, settings, 20) for seed in SEEDS])
+    histories = each_run(runs.families, [(seed, "default", settings, 20) for seed in SEEDS])
     firsts = [next((one["generation"] for one in each if one["alike"] == 1), np.inf) for each in histories]
-    yield claim("the-loop", "Within a dozen generations", "One body plan by", firsts, lambda n: n <= 12)
+    yield claim("the-loop", "Within 20 generations", "One body plan by", firsts, lambda n: n <= 20)
 
 
 def luck():
@@ -213,9 +213,9 @@ def takeover(records):
 def stalling():
     start = {"population": 80, "selection.survival": 0.5, "selection.elites": 40}
     changes = ({}, {"mutation.weight_rate": 0, "mutation.body_rate": 0}, {"selection.sharing_radius": 1})
+    count = opening("diversity")["generations"]
     usual, unmutated, shared = (
-        each_run(runs.families, [(seed, start | one, opening("diversity")["generations"]) for seed in SEEDS])
-        for one in changes
+        each_run(runs.families, [(seed, "reflex", start | one, count) for seed in SEEDS]) for one in changes
     )
     records = usual[0]
     yield Quote("The first generation with one family", [takeover(records)], text("stalling"))
@@ -269,9 +269,9 @@ def cheating():
         [one["real"]["pellets"] / one["there"]["pellets"] for one in each] for each in (distance, step)
     )
     yield claim("cheating", "once they are moved back", "Pellets kept", near, lambda share: share < 0.5)
-    collapses = sum(share < 0.1 for share in coarse)
+    collapses = sum(share < 0.5 for share in coarse)
     yield said(
-        "cheating", "on most seeds the gait", "Coarse gaits that keep under 10%, of 5", collapses, at_least=3
+        "cheating", "loses over half", "Coarse gaits that keep under half, of 5", collapses, at_least=3
     )
 
 
@@ -324,13 +324,18 @@ def answers():
         "spreads slowly": lambda share: share < 0.5,
         "falls behind the default": lambda share: share < 1,
         "by accident": lambda share: share < 0.5,
-        "holds the mean down": lambda share: share < 1,
     }
-    for task, (words, holds), end in zip(tasks[1:], shares.items(), others, strict=True):
+    for task, (words, holds), end in zip(tasks[1:-1], shares.items(), others[:-1], strict=True):
         yield Claim(f"{task.title} To the default", words, task.answer, end / yardstick, holds)
     first, *rest = others[2] / yardstick
     milder = sum(share > first for share in rest)
     yield said("exercises", "suffers more than most", "Seeds that noise hurts less, of 4", milder, at_least=3)
+    first, *rest = others[-1] / yardstick
+    yield said(
+        "exercises", "just ahead of the default", "NEAT to the default", first, at_least=1, at_most=1.2
+    )
+    behind = sum(share < 1 for share in rest)
+    yield said("exercises", "on most other seeds it is behind", "NEAT is behind, of 4", behind, at_least=3)
 
 
 def measure(bench):

@@ -16,9 +16,9 @@ def broken(seed, rule, population, count):
     return {"there": there, "real": real, "uncapped": far, "records": records}
 
 
-def families(seed, settings, count):
+def families(seed, preset, settings, count):
     """Each generation's figures, with its count of families and the share that has the commonest nodes."""
-    run, records = session.start("pellets", seed, settings=settings), []
+    run, records = session.start("pellets", seed, preset, settings), []
     for _ in range(count):
         record = find(run).step().flat()
         bodies = Counter(one.body.node_ids.tobytes() for one in find(run).individuals)

@@ -4,7 +4,9 @@ import { portrait, SEED, titled } from "./parts/base.js";
 import { ShortRuns } from "./parts/short-runs.js";
 
 /** Keeping half slows the takeover enough to watch. @type {Record<string, number>} */
-const OPENING = { population: 80, "selection.survival": 0.5, "selection.elites": 40 };
+const OPENING = { population: 80, "selection.survival": 0.5, "selection.elites": 40, "mutation.body_rate": 0.04 };
+/** Under the default a family takes over late, and sharing does not delay it. */
+const PRESET = "reflex";
 const SHOWN = [
   "selection.survival",
   "selection.sharing_radius",
@@ -27,7 +29,7 @@ export default class extends ShortRuns {
   };
 
   recipes() {
-    return [{ seed: this.values.seed, base: OPENING, settings: this.values.settings }];
+    return [{ seed: this.values.seed, preset: PRESET, base: OPENING, settings: this.values.settings }];
   }
 
   /** @param {import("./parts/short-runs.js").Session} session */

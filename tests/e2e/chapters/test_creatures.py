@@ -266,7 +266,8 @@ def test_a_short_run_rests_off_screen_and_when_paused_and_starts_over_for_a_new_
     enter(diversity, "selection.survival", 0.4)
     expect(progress).not_to_have_attribute("value", "0")
     press(diversity, "Pause")
-    run = evolved(comes_to_rest(), **{"population": 20, "selection.survival": 0.4, "selection.elites": 8})
+    settings = {"population": 20, "selection.survival": 0.4, "selection.elites": 8}
+    run = evolved(comes_to_rest(), preset="reflex", **settings)
     expect(figure(diversity, "Diversity")).to_have_text(rounded(run.history[-1].diversity, 2))
 
 
