@@ -14,7 +14,8 @@ WORKERS = """async ({ assets, seed, warmUp, rounds, count, trials }) => {
     const { Engine } = await import(`${assets}runtime/engine/engine.js`);
     const sides = [];
     for (const workers of [1, 2]) {
-        const engine = new Engine({ workers }), session = await engine.start({ world: "pellets", seed, preset: "reflex" });
+        const engine = new Engine({ workers });
+        const session = await engine.start({ world: "pellets", seed, preset: "reflex" });
         await session.run(3);
         await engine.pool.helpers[0]?.ready;
         await session.run(warmUp - 3);
@@ -42,7 +43,8 @@ POPULATIONS = """async ({ assets, seed }) => {
     const { Engine } = await import(`${assets}runtime/engine/engine.js`);
     const engine = new Engine({ workers: 1 }), seconds = [0, 0];
     const sessions = await Promise.all(
-        [200, 2000].map((population) => engine.start({ world: "pellets", seed, preset: "reflex", settings: { population } })));
+        [200, 2000].map((population) =>
+            engine.start({ world: "pellets", seed, preset: "reflex", settings: { population } })));
     for (let round = 0; round < 5; round++) {
         for (const side of [0, 1]) {
             const start = performance.now();

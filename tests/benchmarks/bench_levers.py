@@ -60,7 +60,8 @@ LEVERS = [
 ]
 LAST_LEVER = (
     "Fewer weights, more variety",
-    "No strain is sensed, and founders may be smaller. More breed, and mutation is bolder. This is the default.",
+    "No strain is sensed, and founders may be smaller. More breed, and mutation is bolder. "
+    "This is the default.",
 )
 
 

@@ -158,5 +158,9 @@ PRESETS: Mapping[str, Mapping[str, Value]] = {
         "world.dead_zone": 0.0,
         "mutation.weight_size": 0.1,
     },
-    "neat": {**REFLEX, "brain.kind": "neat", "strategy": "species"},
+    "neat": {
+        **{key: value for key, value in REFLEX.items() if not key.startswith("selection.")},
+        "brain.kind": "neat",
+        "strategy": "species",
+    },
 }
