@@ -4,7 +4,12 @@ import { portrait, SEED, titled } from "./parts/base.js";
 import { ShortRuns } from "./parts/short-runs.js";
 
 /** Keeping half slows the takeover enough to watch. @type {Record<string, number>} */
-const OPENING = { population: 80, "selection.survival": 0.5, "selection.elites": 40, "mutation.body_rate": 0.04 };
+const OPENING = {
+  population: 80,
+  "selection.survival": 0.5,
+  "selection.elites": 40,
+  "mutation.body_rate": 0.04,
+};
 /** Under the default a family takes over late, and sharing does not delay it. */
 const PRESET = "reflex";
 const SHOWN = [
