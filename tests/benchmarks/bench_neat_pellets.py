@@ -14,7 +14,7 @@ SECONDS = 70
 SEED, GENERATIONS, WARM_UP, ROUNDS = 1001, 150, 5, 15
 
 
-def outside_the_simulation():
+def outside_the_simulation(preset, at_most=None):
     """Only the compiled code of the episodes is the simulation: carrying creatures into it is not."""
     host, inside = play._host, [0.0]
 
@@ -26,14 +26,14 @@ def outside_the_simulation():
 
     play._host, started = timed, process_time()
     try:
-        run = Run.start("pellets", SEED, "neat")
+        run = Run.start("pellets", SEED, preset)
         for _ in range(GENERATIONS):
             run.step()
     finally:
         play._host = host
     seconds = process_time() - started
     yield Row(f"{GENERATIONS} generations", seconds, "s")
-    yield Row("Outside the simulation", 100 * (1 - inside[0] / seconds), "%", at_most=15)
+    yield Row("Outside the simulation", 100 * (1 - inside[0] / seconds), "%", at_most=at_most)
 
 
 def seconds_of(function, *arguments):
@@ -61,5 +61,5 @@ def two_workers():
 
 
 def measure(bench):
-    yield from outside_the_simulation()
+    yield from outside_the_simulation("neat", at_most=15)
     yield from two_workers()

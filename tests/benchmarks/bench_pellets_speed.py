@@ -4,9 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.bench_neat_pellets import outside_the_simulation
 from benchmarks.harness import Row
 
-SECONDS = 120
+SECONDS = 140
 HERE = Path(__file__).parent
 WORKER = HERE / "pellets_in_worker.py"
 SEED = 1001
@@ -42,3 +43,5 @@ def measure(bench):
             "times",
             at_most=2,
         )
+    for row in outside_the_simulation("default"):
+        yield row._replace(name=f"default on CPython: {row.name}")
