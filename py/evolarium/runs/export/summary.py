@@ -16,7 +16,8 @@ def as_line(run: Run) -> str:
     if not run.generation:
         return "no generation yet"
     scores = ", ".join(f"{name} {to_text(value)}" for name, value in run.champion.scores.items())
-    where = "" if run.recipe.world == POPULATION else " on the episodes that chose it"
+    has_no_episodes = run.recipe.world == POPULATION or run.stage.world.breeds
+    where = "" if has_no_episodes else " on the episodes that chose it"
     return f"generation {run.generation}{', solved' * run.solved}; the champion has {scores}{where}"
 
 
