@@ -1,7 +1,7 @@
-"""Whether memory stays flat over a million steps of a small wild."""
+"""Whether memory stays flat over a million steps of a small wild. It needs Linux."""
 
-import resource
-import sys
+import mmap
+from pathlib import Path
 
 from benchmarks.harness import Row
 from benchmarks.seeds import each_run, untuned_seeds
@@ -18,8 +18,9 @@ def growth(seed):
     for generation in (EARLY, LATE):
         while run.generation < generation:
             run.step()
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        found[generation] = {"memory": peak / 1e6, "stored": run.store.total_bytes / 1e6}
+        # The peak would hide any growth under that of compiling the kernel.
+        resident = int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
+        found[generation] = {"memory": resident / 1e6, "stored": run.store.total_bytes / 1e6}
     births = sum(record.counts["births"] for record in run.history)
     return [found[EARLY], found[LATE], births, run.history[-1].evaluations / LATE]
 
@@ -28,7 +29,7 @@ def measure(bench):
     ((early, late, births, creatures),) = each_run(growth, [(untuned_seeds("ecosystem")[0],)])
     yield Row("Creatures", creatures, "on average")
     yield Row("Births", births)
-    yield Row("Peak memory after 100,000 steps", early["memory"], "MB")
+    yield Row("Resident memory after 100,000 steps", early["memory"], "MB")
     yield Row("Its growth by 1,000,000 steps", late["memory"] - early["memory"], "MB", at_most=3)
     yield Row("Stored on disk after 100,000 steps", early["stored"], "MB")
     yield Row("Stored on disk after 1,000,000 steps", late["stored"], "MB")

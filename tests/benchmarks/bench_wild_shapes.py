@@ -9,6 +9,7 @@ from statistics import fmean
 
 import msgspec
 
+from benchmarks.chapters import Quote, section
 from benchmarks.harness import Row
 from benchmarks.seeds import SLOW_COUNT, each_seed, untuned_seeds
 from evolarium.brains.kinds.modular.blueprint import MUTATIONS
@@ -19,7 +20,7 @@ from evolarium.randomness import Random
 from evolarium.runs import family
 from evolarium.runs.run import Run
 
-SECONDS = 400
+SECONDS = 240
 SEEDS = untuned_seeds("ecosystem", SLOW_COUNT)
 GENERATIONS, EVERY = 150, 5
 DEEP = 5
@@ -43,7 +44,7 @@ def shapes(blueprints):
 
 def outcome(seed):
     run = Run.start("ecosystem", seed, "wild", {"brain.kind": "modular"})
-    kind, rng = run.stage.kind, Random(seed, "live", 1)
+    kind, rng = run.stage.kind, Random(seed, "live", 1)  # The stream that the run draws its founders from.
     breeder = Breeder(run.stage.world, kind, 1)
     control = [breeder.founder(rng).genome.blueprint for _ in range(run.settings["population"])]
     samples, mutated = [], 0
@@ -92,3 +93,10 @@ def measure(bench):
         yield Row.over_seeds(f"{name}: by mutation alone", figures["control"])
         for part, value in figures["effect"].items():
             yield Row(f"{name}: difference, {part}", value)
+    hourglass = found["measures"]["hourglass"]
+    quoted = [
+        *(side["mean"] for side in hourglass["means"]),
+        *hourglass["effect"].values(),
+        max(hourglass["wild"]),
+    ]
+    yield Quote("Hourglasses", quoted, section("experiments", "hourglass"))

@@ -103,3 +103,13 @@ def test_a_finding_can_be_run_again(page):
     expect(figure).to_have_attribute("data-state", "running")
     shown, published = figure.locator(".command").text_content(), FINDINGS[0]["command"]
     assert set(shown.split()) == {*published.split(), "--objective", "population"}
+
+
+def test_the_shapes_of_brains_show_each_measures_seeds_and_interval(page):
+    figure, shipped = ready(page, "#shapes"), json.loads((SITE / "data/shapes.json").read_text())
+    for label, name in (("Depth", "depth"), ("Hourglasses", "hourglass")):
+        press(figure, label)
+        effect = shipped["measures"][name]["effect"]
+        expect(figure.get_by_role("status").first).to_contain_text(str(int(abs(effect["mean"]))))
+        expect(figure.locator("[title^=Seed]")).to_have_count(2 * len(shipped["seeds"]))
+        expect(figure.get_by_text("Cannot tell")).to_have_count(int(effect["low"] < 0 < effect["high"]))
