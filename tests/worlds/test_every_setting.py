@@ -36,6 +36,9 @@ LIVELY = {
     "species.target": 3,
     "world.bite_rate": 2.0,
     "world.diet_redraw": 0.3,
+    "world.lifespan": 60.0,
+    "world.split_energy": 20.0,
+    "world.upkeep": 0.3,
 }
 COSTLY = ("world.creatures", "world.seconds", "world.substeps", "world.steps")
 """At their greatest they are slow to play, and breeding does not depend on them."""

@@ -51,8 +51,8 @@ def sense(
     retina: Retina, grid: Grid, arena: Arena, rules: Rules, creature: int, state: LaneArray, lane: int
 ) -> None:
     senses, felt = rules.senses, arena.creatures.felt[creature * FELT :]
-    seen = sight_inputs(senses)
-    if senses.sight and arena.exists(creature):
+    seen, alive = sight_inputs(senses), arena.exists(creature)
+    if senses.sight and alive:
         look(retina, grid, arena, creature)
         write_sight(retina, state, lane)
     else:
@@ -65,7 +65,7 @@ def sense(
     else:
         for signal in range(FELT):
             works = senses.hearing if signal < TOUCH else senses.touch if signal < PAIN else senses.pain
-            state[seen + signal, lane] = felt[signal] if works and arena.exists(creature) else 0.0
+            state[seen + signal, lane] = felt[signal] if works and alive else 0.0
 
 
 def set_motors(arena: Arena, creature: int, network: Network, state: LaneArray, lane: int) -> None:

@@ -95,33 +95,44 @@ def _through_hexagon(retina: Retina, bundle: int, centre: Point, normal: Point) 
     return enters, leaves
 
 
+def _cast_wide(retina: Retina, arena: Arena, thing: int, centre: Point, first: int) -> None:
+    """A wide ray makes out no shape."""
+    things, radius = arena.things, arena.things.radius[thing]
+    for bundle in range(first, first + retina.bundles):
+        ahead, miss = retina.along(bundle, centre), retina.along(bundle, Point(centre.y, -centre.x))
+        hit = (ahead > 0.0) & (abs(miss) < radius + retina.spread * ahead)
+        retina.strike(bundle, hit, maximum(ahead - radius, 0.0), things.material[thing], things.diet[thing])
+
+
+def _cast_thin(retina: Retina, arena: Arena, creature: int, thing: int, centre: Point, first: int) -> None:
+    material, radius = arena.things.material[thing], arena.things.radius[thing]
+    across_x, across_y, width = Lanes(centre.y), Lanes(-centre.x), Lanes(radius)
+    for bundle in range(first, first + retina.bundles):
+        miss = retina.x[bundle] * across_x + retina.y[bundle] * across_y
+        crosses = abs(miss) < width
+        if not any(crosses):
+            continue
+        if material == CREATURE:
+            normal = arena.creatures.facing.at(thing).seen_along(arena.creatures.facing.at(creature))
+            enters, leaves = _through_hexagon(retina, bundle, centre, normal)
+        else:
+            half_chord = sqrt(maximum(radius * radius - miss * miss, 0.0))
+            enters = retina.along(bundle, centre) - half_chord
+            leaves = enters + 2.0 * half_chord
+        enters = maximum(enters, 0.0)
+        retina.strike(bundle, crosses & (enters < leaves), enters, material, arena.things.diet[thing])
+
+
 def _look_at(retina: Retina, arena: Arena, creature: int, thing: int) -> None:
-    things = arena.things
-    material, radius, diet = things.material[thing], things.radius[thing], things.diet[thing]
-    place = arena.as_seen_by(creature, things.centre.at(thing))
+    place = arena.as_seen_by(creature, arena.things.centre.at(thing))
     for eye in range(EYES):
         centre = place - eye_at(eye)
-        if not retina.looks_back and centre.x + radius < 0.0:
+        if not retina.looks_back and centre.x + arena.things.radius[thing] < 0.0:
             continue
-        for bundle in range(eye * retina.bundles, (eye + 1) * retina.bundles):
-            miss = retina.along(bundle, Point(centre.y, -centre.x))
-            if retina.spread > 0.0:  # A wide ray makes out no shape.
-                ahead = retina.along(bundle, centre)
-                hit = (ahead > 0.0) & (abs(miss) < radius + retina.spread * ahead)
-                retina.strike(bundle, hit, maximum(ahead - radius, 0.0), material, diet)
-                continue
-            crosses = abs(miss) < radius
-            if not any(crosses):
-                continue
-            if material == CREATURE:
-                normal = arena.creatures.facing.at(thing).seen_along(arena.creatures.facing.at(creature))
-                enters, leaves = _through_hexagon(retina, bundle, centre, normal)
-            else:
-                half_chord = sqrt(maximum(radius * radius - miss * miss, 0.0))
-                enters = retina.along(bundle, centre) - half_chord
-                leaves = enters + 2.0 * half_chord
-            enters = maximum(enters, 0.0)
-            retina.strike(bundle, crosses & (enters < leaves), enters, material, diet)
+        if retina.spread > 0.0:
+            _cast_wide(retina, arena, thing, centre, eye * retina.bundles)
+        else:
+            _cast_thin(retina, arena, creature, thing, centre, eye * retina.bundles)
 
 
 def look(retina: Retina, grid: Grid, arena: Arena, creature: int) -> None:
@@ -142,23 +153,24 @@ def look(retina: Retina, grid: Grid, arena: Arena, creature: int) -> None:
                 retina.strike(bundle, approach > 0.0, distance, ROCK, 0.0)
     low, high = arena.span(centre.x)
     for thing in near(grid, arena, centre, retina.reach + RADIUS):
-        if thing != creature and low <= arena.things.centre.x[thing] <= high:
+        if thing != creature and (arena.divide == 0.0 or low <= arena.things.centre.x[thing] <= high):
             _look_at(retina, arena, creature, thing)
 
 
 def write_sight(retina: Retina, state: LaneArray, lane: int) -> None:
     """Nearness falls from 1 at the eye to 0 at its reach. The input for the material that is hit is 1."""
     row = EYES * retina.rays
+    if not retina.in_colour:
+        for slot in range(row, SIGHT_ROWS * row):
+            state[slot, lane] = 0.0
     for eye in range(EYES):
         for ray in range(retina.rays):
             bundle, place, slot = eye * retina.bundles + (ray >> 2), ray & 3, eye * retina.rays + ray
             if retina.in_colour:
                 for colour in range(SIGHT_ROWS):
                     state[colour * row + slot, lane] = retina.colours[colour * len(retina.x) + bundle, place]
-                continue
-            for signal in range(SIGHT_ROWS):
-                state[signal * row + slot, lane] = 0.0
-            material = retina.material[bundle, place]
-            if material != NOTHING:
+            elif retina.material[bundle, place] == NOTHING:
+                state[slot, lane] = 0.0
+            else:
                 state[slot, lane] = 1.0 - retina.distance[bundle, place] / retina.reach
-                state[(1 + int(material)) * row + slot, lane] = 1.0
+                state[(1 + int(retina.material[bundle, place])) * row + slot, lane] = 1.0
