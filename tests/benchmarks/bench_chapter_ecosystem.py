@@ -3,6 +3,7 @@
 from itertools import pairwise
 from statistics import fmean
 
+from benchmarks import ecosystem_chapter_wild
 from benchmarks.chapters import Claim, Quote, Recipe, exercises, five_seeds, history, section
 from benchmarks.harness import Row
 from benchmarks.seeds import each_run
@@ -11,13 +12,14 @@ from evolarium.runs.run import Run
 from evolarium.runs.storage.codec import encode
 from evolarium.runs.storage.showcase import Showcase
 from evolarium.worlds.ecosystem import body
-from evolarium.worlds.ecosystem.settings import STEPS_A_SECOND
+from evolarium.worlds.ecosystem.settings import STEPS_A_SECOND, Senses
 from support.pages import SITE
 
-SECONDS = 300
+SECONDS = 450
 SEEDS = five_seeds("ecosystem")
 OPENING = Recipe("ecosystem", 1, "default", {})
 SHIPPED = (SITE / "data" / "ecosystem.showcase").read_bytes()
+TASKS = [task for task in exercises("ecosystem") if task not in ecosystem_chapter_wild.TASKS]
 GENERATIONS, OF_AN_EXERCISE = 100, 30
 WITHOUT = {
     "intact": {},
@@ -60,7 +62,7 @@ def life(recipe):
 
 def runs():
     """For the opening recipe and each exercise that evolves: the result on each seed."""
-    recipes = [task.in_figure(OPENING) for task in exercises("ecosystem")[1:]]
+    recipes = [task.in_figure(OPENING) for task in TASKS[1:]]
     lives = each_run(life, [(OPENING._replace(seed=seed),) for seed in SEEDS])
     found = iter(
         each_run(
@@ -74,7 +76,8 @@ def constants():
     settings = Run.start(*OPENING).settings
     keys = ("plant_energy", "start_energy", "graze_rate", "bite_rate", "seconds", "start_energy")
     yield Quote("Energy", [settings[f"world.{key}"] for key in keys], section("ecosystem", "world"))
-    inputs = [body.SEEN + body.FELT, body.RAYS_AN_EYE, body.SEEN]
+    seen = body.sight_inputs(settings.section(Senses))
+    inputs = [seen + body.FELT, settings["world.rays"], seen]
     inputs += [body.TOUCH - body.HEARING, body.PAIN - body.TOUCH, body.FELT - body.PAIN]
     yield Quote("Inputs", inputs, section("ecosystem", "senses"))
     sizes = [settings["population"], settings["world.creatures"]]
@@ -134,18 +137,18 @@ def prose(lives):
 
 
 def answers(lives, dear, hunters, blind, neat):
-    tasks, plain = exercises("ecosystem"), [one["records"][:OF_AN_EXERCISE] for one in lives]
+    plain = [one["records"][:OF_AN_EXERCISE] for one in lives]
     quoted = (
         [dear[0][-1]["mean"], dear[0][-1]["plants"]],
         [hunters[0][-1][name] for name in ("prey", "plants", "mean")],
         [blind[0][0]["plants"], blind[0][-1]["plants"], plain[0][-1]["plants"]],
         [neat[0][-1]["plants"], plain[0][-1]["plants"]],
     )
-    for task, joules in zip(tasks[1:], quoted, strict=True):
+    for task, joules in zip(TASKS[1:], quoted, strict=True):
         yield Quote(task.title, joules, task.answer)
 
     def claim(name, number, words, values, holds):
-        return Claim(f"{number}: {name}", words, tasks[number - 1].answer, values, holds)
+        return Claim(f"{number}: {name}", words, TASKS[number - 1].answer, values, holds)
 
     def plants_over(found, others, at=-1):
         return [one[-1]["plants"] / other[at]["plants"] for one, other in zip(found, others, strict=True)]
@@ -180,3 +183,4 @@ def measure(bench):
     yield from mutations()
     yield from prose(lives)
     yield from answers(lives, *found)
+    yield from ecosystem_chapter_wild.rows()
