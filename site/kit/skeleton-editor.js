@@ -21,6 +21,8 @@ const TOOLS = /** @type {const} */ ({
 const [GRID, KEY_STEP, SAME_SPOT] = [0.05, 0.1, 0.07];
 const [LEAST_WIDTH, ASPECT, MARGIN] = [2.7, 1.25, 0.3];
 const NEW_LINK_METRES = 0.5;
+/** A new node up to this far under the floor is put on it. Any lower, the floor gives way and the whole view moves. */
+const SINKING_METRES = 0.2;
 
 /** @param {Point} at */
 const snapped = ({ x, y }) => ({
@@ -78,6 +80,7 @@ export class SkeletonEditor {
   /** @type {{gesture: unknown, id?: number}} The mirror image of the node that is being moved. */
   #twin = { gesture: undefined };
   #skeleton = /** @type {Skeleton} */ ({});
+  #floor = 0;
   #board;
   #update;
   #onEdit;
@@ -113,8 +116,11 @@ export class SkeletonEditor {
   }
 
   /** @param {Point} at */
-  #snap(at) {
-    return snapped(this.mirrors && Math.abs(at.x) < KEY_STEP - GRID / 2 ? { x: 0, y: at.y } : at);
+  #snap({ x, y }) {
+    return snapped({
+      x: this.mirrors && Math.abs(x) < KEY_STEP - GRID / 2 ? 0 : x,
+      y: y > this.#floor - SINKING_METRES ? Math.max(y, this.#floor) : y,
+    });
   }
 
   /** The node that is there, or else a new one. @param {Skeleton} skeleton @param {Point} at */
@@ -201,6 +207,7 @@ export class SkeletonEditor {
   view(skeleton, corner) {
     this.#skeleton = skeleton;
     const [{ nodes }, links, box] = [skeleton, linksOf(skeleton), boxAround(skeleton.nodes)];
+    this.#floor = box.bottom + MARGIN;
     const joins = this.tool === "bone" || this.tool === "muscle";
     /** @param {keyof typeof TOOLS} tool */
     const toolButton = (tool) =>

@@ -246,6 +246,10 @@ export class Widget extends HTMLElement {
     this.update();
   });
 
+  embed(attributes = this.embedAttributes()) {
+    showEmbed(this, this.#heading, attributes);
+  }
+
   get #heading() {
     return this.getAttribute("heading") ?? this.#kind.heading;
   }
@@ -379,7 +383,7 @@ export class Widget extends HTMLElement {
           @click=${() => showSource(this.python ?? widgetPython(), sources)}>${icon("code")}<span>Show the Python</span></button>
         ${operator ? edit : nothing}
         <button class="quiet optional"
-          @click=${() => showEmbed(this, this.#heading, this.embedAttributes())}>${icon("embed")}<span>Embed</span></button>
+          @click=${() => this.embed()}>${icon("embed")}<span>Embed</span></button>
       </div>
       <div class="widget-body">
         ${this.#problem ? html`<p class="notice" role="alert" ?data-refusal=${this.state !== "error"}>${this.#problem}${this.state === "error" ? retry : nothing}</p>` : nothing}

@@ -289,14 +289,16 @@ class ChartElement extends HTMLElement {
   /** @param {number | null} low @param {number | null} high @returns {import("uplot").Range.MinMax} */
   #yRange(low, high) {
     const { kind, yRange, series } = this.#spec;
+    /** uPlot would give values that are all 0 an axis up to 100. @type {(from: number, to: number) => import("uplot").Range.MinMax} */
+    const padded = (from, to) => (from || to ? Plot.rangeNum(from, to, 0.1, true) : [0, 1]);
     if (yRange) return [yRange[0] / this.#unit, yRange[1] / this.#unit];
     if (kind === "shares" || low === null || high === null) return [0, 1];
-    if (kind === "bars") return Plot.rangeNum(Math.min(0, low), Math.max(0, high), 0.1, true);
+    if (kind === "bars") return padded(Math.min(0, low), Math.max(0, high));
     const edges = series
       .flatMap(({ band = [] }) => band.flatMap((range) => [range.low, range.high]))
       .map((edge) => edge / this.#unit)
       .filter(Number.isFinite);
-    return Plot.rangeNum(Math.min(low, ...edges), Math.max(high, ...edges), 0.1, true);
+    return padded(Math.min(low, ...edges), Math.max(high, ...edges));
   }
 
   /** @param {uPlot} plot */

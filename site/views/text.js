@@ -4,12 +4,16 @@ import { html } from "lit-html";
 /** Outside these sizes, a number is written with a power of ten, such as 4e307. */
 const [SMALLEST_PLAIN, LARGEST_PLAIN] = [1e-4, 1e9];
 
+/** @type {Map<string, Intl.NumberFormat>} Making one is slow, and a replay writes numbers in every frame. */
+const formats = new Map();
+
 /** What rounds to zero has no sign. @param {number} value @param {Intl.NumberFormatOptions} options */
-const formatted = (value, options) =>
-  value
-    .toLocaleString("en", { ...options, signDisplay: "negative" })
-    .replaceAll("-", "−")
-    .replace("E", "e");
+function formatted(value, options) {
+  const key = JSON.stringify(options);
+  const format = formats.get(key) ?? new Intl.NumberFormat("en", { ...options, signDisplay: "negative" });
+  formats.set(key, format);
+  return format.format(value).replaceAll("-", "−").replace("E", "e");
+}
 
 /** A number of any size, to at most `count` significant figures. @param {number} value @param {number} count */
 export function significant(value, count) {

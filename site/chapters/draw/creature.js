@@ -1,13 +1,14 @@
 /** <evo-draw-creature>: draw a body and its ground, and watch it learn to move. */
-import { openInLab } from "../../kit/figure-run.js";
+import { figureEngine, openInLab } from "../../kit/figure-run.js";
 import { button, choice, html, nothing, number, player, Widget } from "../../kit/index.js";
 import { latest } from "../../kit/latest.js";
 import { InputError, isFrame, runPython } from "../../runtime/python.js";
 import { fetchRecording } from "../../runtime/showcase.js";
 import { readTab, writeTab } from "../../runtime/storage/tab.js";
 import { playerOf } from "../../views/player.js";
-import { askForRival, LINK_START, recordVideo, sentence, showLink } from "./parts/dialogs.js";
-import { Drawing } from "./parts/drawings.js";
+import { reducedMotion } from "../../views/theme.js";
+import { askForRival, LINK_START, linkTo, recordVideo, sentence, showLink } from "./parts/dialogs.js";
+import { Drawing, UNNAMED } from "./parts/drawings.js";
 import { Editors } from "./parts/editors.js";
 import { gaitMap, progressChart, raceResult } from "./parts/scores.js";
 import { amongGhosts, Training } from "./parts/training.js";
@@ -16,7 +17,7 @@ import { amongGhosts, Training } from "./parts/training.js";
  * @typedef {import("./parts/drawings.js").Creature} Creature
  * @typedef {import("../../views/player.js").Replay} Replay
  * @typedef {import("./parts/scores.js").Race} Race
- * @typedef {{replay: Replay, id?: number, brain?: string, race?: Race}} Aside
+ * @typedef {{replay: Replay, race?: Race}} Aside
  */
 
 const TASKS = { run: "Run", jump: "Jump", climb: "Climb", swim: "Swim" };
@@ -33,8 +34,6 @@ export default class extends Widget {
   drawing = /** @type {Drawing} */ (/** @type {unknown} */ (undefined));
   /** `body`, `ground` or, where it has no room beside them, `watch`. */
   pane = "body";
-  /** The creature as it is now, for a link or an embed. */
-  linkText = "";
   /** Why it cannot be played. */
   refusal = "";
   /** @type {Drawing | undefined} */
@@ -44,8 +43,10 @@ export default class extends Widget {
   #training;
   /** @type {Replay | undefined} The last that could be played, before any evolution. */
   #first;
-  /** @type {Aside | undefined} A drop, a gait of the map or a race, in place of the best. */
+  /** @type {Aside | undefined} A drop or a race, which shows in place of all else. */
   #aside;
+  /** @type {{replay: Replay, id: number, brain?: string} | undefined} Picked on the map, it stands in for the best. */
+  #gait;
   #isEvolving = false;
   #resting = 0;
   #notice = "";
@@ -96,6 +97,10 @@ export default class extends Widget {
     this.#own ??= new Drawing(isFrame ? "creature" : "", first, this.#onEdit);
     addEventListener("hashchange", this.#onLink);
     await this.#arrive();
+    if (this.values.creature && !this.hasAttribute("heading") && this.creature.name !== UNNAMED)
+      this.setAttribute("heading", this.creature.name);
+    // Most embeds are only watched. If this fails, so will Evolve, which says why.
+    if (!isFrame) Promise.all([figureEngine(), this.call("chapters.draw.warm_up")]).catch(() => {});
   }
 
   #onLink = () => this.attempt(() => this.#arrive());
@@ -104,8 +109,8 @@ export default class extends Widget {
   async #arrive() {
     const link = this.#link;
     let drawing = /** @type {Drawing} */ (this.#own);
-    if (!link && drawing === this.drawing) return this.#follow();
     this.#notice = "";
+    if (!link && drawing === this.drawing) return this.#follow();
     try {
       if (link)
         drawing = new Drawing(
@@ -146,44 +151,43 @@ export default class extends Widget {
     if (creature.stamp === this.#training?.creature.stamp) return;
     clearTimeout(this.#resting);
     await this.#training?.close();
-    this.#training = undefined;
+    this.#training = this.#gait = undefined;
     try {
       const prepared = await this.call("chapters.draw.prepare", { creature });
       [this.#first, this.#aside, this.refusal] = [prepared.replay, undefined, ""];
-      this.#training = new Training(this, creature, prepared, (changes) => {
-        drawing.amend(creature.stamp, changes);
-        this.relink().catch(() => {});
-      });
+      this.#training = new Training(this, creature, prepared, (changes) =>
+        drawing.amend(creature.stamp, changes),
+      );
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      [this.refusal, this.linkText] = [sentence(error.message), ""];
+      this.refusal = sentence(error.message);
       return this.update();
     }
     await this.#training.reopen();
     this.update();
     if (creature.stamp !== this.creature.stamp) return;
     if (this.#isEvolving) this.#resting = setTimeout(() => this.attempt(() => this.#run()), REST_MS);
-    await this.relink();
   });
 
   /** The creature with the brain that is on show. */
   get #onShow() {
-    return { ...this.creature, brain: this.#aside?.brain ?? this.creature.brain };
+    return { ...this.creature, brain: this.#gait?.brain ?? this.creature.brain };
   }
 
-  relink = latest(async () => {
-    this.linkText = await this.call("chapters.draw.to_link", { creature: this.#onShow });
-  });
+  /** What a link or an embed holds. @returns {Promise<string>} */
+  linkText(name = this.creature.name) {
+    return this.call("chapters.draw.to_link", { creature: { ...this.#onShow, name } });
+  }
 
   /** @param {string} name */
   async rename(name) {
-    this.linkText = await this.call("chapters.draw.to_link", { creature: { ...this.#onShow, name } });
     this.drawing.amend(this.creature.stamp, { name });
     await this.#training?.session?.rename(name);
   }
 
-  embedAttributes() {
-    return this.linkText ? { creature: this.linkText } : super.embedAttributes();
+  embed() {
+    if (!this.drawing) return super.embed();
+    this.#withBody(async () => super.embed({ creature: await this.linkText() }));
   }
 
   /** Do something that needs a body that can be played. @param {(training: Training) => unknown} task */
@@ -198,8 +202,9 @@ export default class extends Widget {
 
   #evolve() {
     return this.#withBody(() => {
-      [this.#isEvolving, this.pane] = [true, "watch"];
-      this.#show();
+      this.#isEvolving = true;
+      this.#gait = undefined;
+      this.#play();
       return this.#run();
     });
   }
@@ -221,21 +226,26 @@ export default class extends Widget {
     return this.attempt(() => this.#training?.session?.pause());
   }
 
-  /** @param {Aside} [aside] Without one, the best are shown. */
+  /** @param {Aside} [aside] Without one, the gait that was picked is shown, or else the best. */
   #show(aside) {
-    const hadBrain = this.#aside?.brain;
     this.#aside = aside;
     writeTab("creature-rival", aside?.race ? { link: aside.race.link, isAway: aside.race.isAway } : null);
-    if (aside) this.pane = "watch";
-    if (hadBrain !== aside?.brain) this.relink().catch(() => {});
     this.update();
+  }
+
+  /** Show what the reader has just asked for, even if they had stopped the replay before it. @param {Aside} [aside] */
+  #play(aside) {
+    this.pane = "watch";
+    if (!reducedMotion.matches) playerOf(this)?.play(true);
+    this.#show(aside);
   }
 
   /** @param {number} id */
   async #pickGait(id) {
     const brain = await this.#training?.brainOf(id);
     const { replay } = await this.call("chapters.draw.prepare", { creature: { ...this.creature, brain } });
-    this.#show({ replay, id, brain });
+    this.#gait = { replay, id, brain };
+    this.#play();
     // The map may be below the window's edge, and the replay above it.
     playerOf(this)?.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
@@ -244,15 +254,15 @@ export default class extends Widget {
   async #race(link, isAway) {
     const mine = this.#onShow;
     const race = await this.call("chapters.draw.race", { mine, link, is_away: isAway });
-    const replay = amongGhosts(race.replays, {
-      label: race.name.slice(0, 30) || "Theirs",
-      tint: "changed",
-      alpha: 0.75,
-    });
-    replay.scene.label = "Yours";
+    /** A name that both have, or that nobody chose, does not say whose it is. @param {string} name @param {string} whose */
+    const labelOf = (name, whose) =>
+      name && name !== UNNAMED && mine.name !== race.name ? [...name].slice(0, 30).join("") : whose;
+    const name = labelOf(race.name, "Theirs");
+    const replay = amongGhosts(race.replays, { label: name, tint: "changed", alpha: 0.75 });
+    replay.scene.label = labelOf(mine.name, "Yours");
     this.#lastRival = link;
     await this.#pause();
-    this.#show({ replay, brain: this.#aside?.brain, race: { ...race, link, isAway } });
+    this.#play({ replay, race: { ...race, name, link, isAway } });
   }
 
   view() {
@@ -265,7 +275,7 @@ export default class extends Widget {
     const panes = { body: "Body", ...(task !== "swim" && { ground: "Ground" }), watch: "Watch" };
     const pane = this.pane in panes ? this.pane : "body";
     const drop = async () =>
-      this.#show({ replay: await this.call("chapters.draw.drop", { creature: this.creature }) });
+      this.#play({ replay: await this.call("chapters.draw.drop", { creature: this.creature }) });
     /** @param {[string, string]} entry */
     const tab = ([name, label]) =>
       html`<button type="button" data-pane=${name} aria-expanded=${name === pane} @click=${() => {
@@ -276,8 +286,8 @@ export default class extends Widget {
     return html`${notice ? html`<p class="notice" role="alert">${notice}</p>` : nothing} ${this.#isGuest ? this.#guestBar() : nothing}
       <div class="draw" data-pane=${pane} @keydown=${this.drawing.onKey}>
         <div class="row draw-start">
-          ${this.#isEvolving ? button("Pause", () => this.#pause(), { icon: "pause", primary: true }) : button("Evolve", () => this.#evolve(), { icon: "play", primary: true })}
-          <span class="optional">${choice("Task", TASKS, task, (task) => this.drawing.edit({ task }))}</span>
+          ${this.#isEvolving ? button("Pause", () => this.#pause(), { icon: "pause", primary: true, once: true }) : button("Evolve", () => this.#evolve(), { icon: "play", primary: true, once: true })}
+          <span class="optional">${choice("Task", TASKS, task, (task) => this.drawing.switchTo({ task }))}</span>
         </div>
         <div class="draw-tabs optional">${Object.entries(panes).map(tab)}
           ${button("Drop", () => this.#withBody(drop), { icon: "drop" })}</div>
@@ -288,8 +298,7 @@ export default class extends Widget {
 
   #guestBar() {
     const race = async () => {
-      await this.relink();
-      writeTab("creature-rival", { link: this.linkText, isAway: true });
+      writeTab("creature-rival", { link: linkTo(await this.linkText()), isAway: true });
       await this.#leaveLink();
       if (!this.#aside) throw new InputError(`Yours cannot race yet. ${this.refusal}`);
     };
@@ -310,11 +319,11 @@ export default class extends Widget {
 
   /** @param {number} generation */
   #watch(generation) {
-    const [training, aside, { name, brain }] = [this.#training, this.#aside, this.creature];
+    const [training, aside, { name, brain }] = [this.#training, this.#aside ?? this.#gait, this.creature];
     const replay = aside?.replay ?? training?.replay ?? this.#first;
     const onEnd = () => {
       training?.replayHasEnded();
-      if (aside && !aside.id && !aside.race && brain) this.#show();
+      if (this.#aside && !this.#aside.race && brain) this.#show();
     };
     const video = () => replay && recordVideo(replay, playerOf(this)?.speed ?? 1, name);
     /** @param {Training} training */
@@ -333,13 +342,13 @@ export default class extends Widget {
       paused: Boolean(this.refusal),
       series: replay === training?.replay && training,
       onEnd,
-    })}</div>
+    })}${this.refusal ? html`<p class="draw-unfinished">Finish the body to see it move.</p>` : nothing}</div>
       <div class="row draw-actions optional">
         ${action("Share", () => showLink(this))}
         ${action("Race", () => askForRival(this.#lastRival, (link) => this.#race(link, false)))}
         ${action("Video", video)} ${action("Open in the Lab", lab)}
       </div>
-      ${aside?.race ? this.#result(aside.race) : this.#progress()}`;
+      ${this.#aside?.race ? this.#result(this.#aside.race) : this.#progress()}`;
   }
 
   #progress() {
@@ -348,10 +357,10 @@ export default class extends Widget {
     /** @param {{id: number}} cell */
     const onPick = ({ id }) => this.attempt(() => this.#pickGait(id));
     return html`<div class="row optional">
-        ${choice("What to look for", STRATEGIES, many ? "many" : "best", (chosen) => this.drawing.edit({ many_gaits: chosen === "many" }))}
+        ${choice("What to look for", STRATEGIES, many ? "many" : "best", (chosen) => this.drawing.switchTo({ many_gaits: chosen === "many" }))}
         <span class="end">${button("New brain", forget, { icon: "dice", once: true, disabled: !brain })}</span>
       </div>
-      <div class="optional">${many ? gaitMap(task, training?.map, { picked: this.#aside?.id, onPick }) : progressChart(task, training?.session?.history)}</div>`;
+      <div class="optional">${many ? gaitMap(task, training?.map, { picked: this.#gait?.id, onPick }) : progressChart(task, training?.session?.history)}</div>`;
   }
 
   /** @param {Race} race */

@@ -180,7 +180,8 @@ export function drawScenery(context, size, view, scene, { marked = true } = {}) 
       { x, y: end },
     ]);
     context.stroke();
-    context.fillText(mark.text, x, end + 4);
+    // Cut by the edge, “−12 m” would read as “2 m”.
+    if (x > context.measureText(mark.text).width / 2) context.fillText(mark.text, x, end + 4);
   }
 }
 

@@ -1,14 +1,18 @@
 """A drawn creature as settings, as a link, and in a race."""
 
+import textwrap
+
 import pytest
 from msgspec.structs import replace
 
 from evolarium.browser.chapters import draw
 from evolarium.browser.skeletons import Link, Node, Skeleton
 from evolarium.errors import InputError
+from evolarium.kernel import hosts
 from evolarium.runs.export.links import link_to_specimen
 from evolarium.runs.run import Run
 from evolarium.runs.specimen import Specimen
+from evolarium.worlds.course import world
 from support import bits, small_run
 
 ANIMALS = draw.examples()["animals"]
@@ -36,6 +40,29 @@ def test_a_link_plays_just_what_its_maker_saw(trained):
         assert (linked.name, linked.grounds, bool(linked.brain)) == ("Rex", DOG.grounds, creature is trained)
         assert positions(linked) == positions(creature)
     assert positions(trained) != positions(DOG)
+
+
+def test_a_link_is_found_in_whatever_a_chat_or_a_mail_makes_of_it(trained):
+    link = f"https://example.org/draw/#individual={draw.to_link(trained)}"
+    messages = [f"Look! {link} {word}" for word in ("a", "ha", "lol", "neat")]
+    messages += [
+        f"({link}).",
+        f"<{link}>",
+        f"{link}%20",
+        link.replace("#", "%23"),
+        f'<a href="{link}">Rex</a>',
+    ]
+    messages += ["\r\n".join(textwrap.wrap(link, 72, break_on_hyphens=False)), f"{link[:-5]}\n{link[-5:]}."]
+    for message in messages:
+        assert draw.from_link(message) == draw.from_link(link)
+
+
+def test_a_run_has_nothing_left_to_compile_after_the_warm_up(monkeypatch):
+    vars(world.play).pop("_host", None)
+    draw.warm_up()
+    monkeypatch.setattr(hosts, "load", lambda _: pytest.fail("a kernel was compiled"))
+    run = Run.start("course", overrides={"population": 8})
+    assert run.step().generation == 1
 
 
 def test_a_link_from_the_lab_keeps_its_physics():
@@ -77,6 +104,7 @@ def test_what_cannot_be_played_is_refused_in_words():
         (text[:-9], "damaged or cut off"),
         (text[:200] + text[201:], "damaged or cut off"),
         ("https://example.org/", "no link to a creature"),
+        ("hello", "no link to a creature"),
         (f"#{link_to_specimen(champion(small_run('xor', 1)))}", "open it in the Lab"),
     ):
         with pytest.raises(InputError, match=cause):

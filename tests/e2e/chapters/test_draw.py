@@ -97,6 +97,30 @@ def test_a_mouse_draws_in_the_mirror_and_is_told_what_to_mend(figure):
     assert max(y for _, y in creature.grounds["run"]) > 0.5
 
 
+def test_a_foot_drawn_just_under_the_floor_leaves_the_view_still(figure):
+    press(figure, "Blank")
+    before = board(figure).get_attribute("viewBox")
+    drag(board(figure), (0.5, 0.5), (0.4, 0.93))
+    expect(parts(figure, "Node").last).to_have_accessible_name(re.compile("y 0.00$"))
+    expect(board(figure)).to_have_attribute("viewBox", before)
+    expect(figure.get_by_text("Finish the body")).to_be_visible()
+
+
+def test_a_double_click_evolves_and_a_task_goes_back_to_its_own_run(figure):
+    press(figure, "Beetle")
+    figure.get_by_role("button", name="Evolve").dblclick()
+    expect(figure).not_to_have_attribute("data-generation", "0")
+    press(figure, "Pause")
+    expect(figure).to_have_attribute("data-state", "paused")
+    runner, generation = share(figure), figure.get_attribute("data-generation")
+    press(figure, "Jump")
+    expect(figure).to_have_attribute("data-generation", "0")
+    evolve(figure)
+    press(figure, "Run")
+    assert share(figure) == runner
+    expect(figure).to_have_attribute("data-generation", generation)
+
+
 def test_a_finger_draws_on_a_phone_without_scrolling_it(figure):
     figure.page.set_viewport_size(PHONE)
     for name in ("Body", "Blank"):
@@ -161,6 +185,12 @@ def test_a_trained_creature_outlasts_a_reload_and_a_friends_link_and_races_it(fi
         gaits.press(key)
     expect(figure.get_by_text("Generation", exact=True)).to_have_count(0)
 
+    picked = share(figure)
+    press(figure, "Race")
+    press(page, "Start the race")
+    press(figure, "End the race")
+    assert share(figure) == picked != mine
+
     press(figure, "Race")
     page.get_by_label("Their link").fill(friends[:-20])
     press(page, "Start the race")
@@ -169,6 +199,8 @@ def test_a_trained_creature_outlasts_a_reload_and_a_friends_link_and_races_it(fi
     page.goto(friends[:-20])
     expect(figure.get_by_role("alert")).to_contain_text("This link is damaged or cut off")
     assert draw.from_link(share(figure)).name == "Dog"
+    page.go_back()
+    expect(figure.get_by_role("alert")).to_have_count(0)
 
     page.goto(friends)
     press(figure, "Make it mine")
@@ -179,6 +211,7 @@ def test_a_trained_creature_outlasts_a_reload_and_a_friends_link_and_races_it(fi
 
     embedded = Post(open_module_page).paste(snippet)
     expect(embedded.get_by_role("img", name=f"{NAME}, in motion")).to_be_visible()
+    expect(embedded.get_by_text(NAME, exact=True)).to_be_visible()
     press(embedded, "Share")
     link = embedded.locator("xpath=ancestor::body").get_by_role("textbox", name="Link")
     expect(link).to_have_value(friends)

@@ -4,6 +4,7 @@ import math
 import re
 from functools import lru_cache
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 import msgspec
 
@@ -16,6 +17,7 @@ from evolarium.randomness import Random
 from evolarium.runs.config.catalogue import catalogue
 from evolarium.runs.config.choices import choices_behind, choose
 from evolarium.runs.export.links import as_text, from_text
+from evolarium.runs.run import Run
 from evolarium.runs.specimen import Specimen
 from evolarium.runs.stage import Stage
 from evolarium.settings import Points, Settings
@@ -35,7 +37,10 @@ GROUNDS: dict[str, Points] = {
     "Slope": ((1.5, 0), (41.5, 10)),
 }
 BODY_KEYS = ("world.nodes", "world.bones", "world.muscles", "world.ids")
-IN_ADDRESS = re.compile(r"(?:^|[#?&](?:individual|creature)=)([\w-]+)(?:&.*)?$", re.ASCII)
+IN_MESSAGE = re.compile(
+    r"(?:^(?=[\w-]{40})|[#?&](?:individual|creature)=)([\w-]*(?:\s+[\w-]{20,})*)\s*([\w-]*)", re.ASCII
+)
+"""A link's text, which may be wrapped over lines, and then either its short last line or the next word."""
 
 
 class Creature(msgspec.Struct):
@@ -57,15 +62,18 @@ class Prepared(NamedTuple):
 
 @lru_cache(maxsize=4)
 def _specimen(text: str) -> Specimen:
-    """From a link, an embed's address, or the text alone."""
-    if not (found := IN_ADDRESS.search(text.strip())):
+    """From a message with a link or an embed in it, or from a link's text alone."""
+    if not (found := IN_MESSAGE.search(unquote(text).strip())):
         raise InputError("that is no link to a creature; use Share under a creature to get one")
-    try:
-        specimen = Specimen.from_bytes(from_text(found[1]))
-    except InputError as error:
-        raise InputError(
-            f"this link is damaged or cut off ({error}); ask for it again, and copy all of it"
-        ) from None
+    lines, last = "".join(found[1].split()), found[2]
+    for whole in (lines + last, lines):
+        try:
+            specimen = Specimen.from_bytes(from_text(whole))
+            break
+        except InputError as error:
+            cause = "" if re.search("damaged|cut off", str(error)) else f" ({error})"
+    else:
+        raise InputError(f"this link is damaged or cut off{cause}; ask for it again, and copy all of it")
     if (world := specimen.stage.world).name != Course.name:
         raise InputError(f"this link holds an individual of the world {world.title}; open it in the Lab")
     return specimen
@@ -105,6 +113,14 @@ def examples() -> dict[str, Any]:
         "animals": {name.capitalize(): Skeleton.of(body) for name, body in bodies.items()},
         "grounds": GROUNDS,
     }
+
+
+@exposed
+def warm_up() -> None:
+    """Import and compile what a run needs, while the reader is still drawing."""
+    run = Run.start(Course.name, overrides={"population": 4, "world.seconds": 1})
+    run.step()
+    run.step()
 
 
 @exposed

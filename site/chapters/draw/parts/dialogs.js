@@ -6,20 +6,24 @@ import { Video } from "../../../kit/video.js";
 /** What a link to this page has after its address. The Lab reads the same. */
 export const LINK_START = "#individual=";
 
+/** @param {string} text */
+export const linkTo = (text) =>
+  new URL(`${document.body.dataset.root}draw/${LINK_START}${text}`, location.href).href;
+
 /** @param {import("../creature.js").default} figure */
 export async function showLink(figure) {
-  await figure.relink();
+  let text = await figure.linkText();
   const { fill } = openDialog("Share this creature");
   /** @param {string} name */
   const rename = async (name) => {
+    text = await figure.linkText(name);
     await figure.rename(name);
     show();
   };
   function show(outcome = "") {
-    const link = new URL(`${document.body.dataset.root}draw/${LINK_START}${figure.linkText}`, location.href);
     fill(html`<div class="draw-name">${field({ label: "Its name", value: figure.creature.name, onChange: rename })}</div>
       <p class="muted">The link holds its body, its ground and its brain. Whoever opens it sees it move, and can race it.</p>
-      ${linkBox(link.href, show)}<p role="status">${outcome}</p>`);
+      ${linkBox(linkTo(text), show)}<p role="status">${outcome}</p>`);
   }
   show();
 }

@@ -15,6 +15,7 @@ import { readTab, writeTab } from "../../../runtime/storage/tab.js";
  * @property {string} [run] The id of that run, once it is stored.
  */
 
+export const UNNAMED = "My creature";
 const OWN_KEY = "evolarium-creature";
 /** A drag makes many versions a second. */
 const DELAY_MS = 400;
@@ -58,6 +59,18 @@ export class Drawing extends Versions {
   /** A change that calls for a new run. @param {Partial<Creature>} changes @param {unknown} [gesture] */
   edit(changes, gesture) {
     this.add({ ...this.now, ...changes, stamp: Math.random(), run: undefined }, gesture);
+  }
+
+  /** Another task or strategy goes back to the run that it last had with this body and ground. @param {Partial<Creature>} changes */
+  switchTo(changes) {
+    /** @param {Creature} creature */
+    const key = ({ body, task, grounds, many_gaits, seed }) =>
+      JSON.stringify([body, task, grounds[task], many_gaits, seed]);
+    const { name, grounds } = this.now;
+    const wanted = key({ ...this.now, ...changes });
+    const earlier = this.all.findLast((one) => key(one) === wanted);
+    if (earlier?.run) this.add({ ...earlier, name, grounds });
+    else this.edit(changes);
   }
 
   /** A change that is no step for undo, to each version with this stamp. @param {Creature["stamp"]} stamp @param {Partial<Creature>} changes */

@@ -1,6 +1,7 @@
 /** The two editors, of the body and of the ground, each with examples to start from. */
 import { html, icon } from "../../../kit/index.js";
 import { SkeletonEditor, skeletonPicture } from "../../../kit/skeleton-editor.js";
+import { UNNAMED } from "./drawings.js";
 import { GroundEditor, groundPicture } from "./ground.js";
 
 /**
@@ -57,7 +58,7 @@ export class Editors {
     const { drawing, creature } = this.#figure;
     return html`${this.#body.view(creature.body, drawing.buttons())} ${this.#hint(this.#body.hint)}
       <div class="draw-examples" role="group" aria-label="Start from">
-        ${example("Blank", icon("edit"), () => this.#startFrom("My creature", { nodes: [], links: [] }))}
+        ${example("Blank", icon("edit"), () => this.#startFrom(UNNAMED, { nodes: [], links: [] }))}
         ${Object.entries(this.#animals).map(([name, body]) => example(name, skeletonPicture(body), () => this.#startFrom(name, body)))}
       </div>`;
   }
