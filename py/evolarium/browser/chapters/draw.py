@@ -117,10 +117,14 @@ def examples() -> dict[str, Any]:
 
 @exposed
 def warm_up() -> None:
-    """Import and compile what a run needs, while the reader is still drawing."""
-    run = Run.start(Course.name, overrides={"population": 4, "world.seconds": 1})
+    """Import and compile what a run needs, while the reader is still drawing.
+
+    A browser optimises WebAssembly only once it has run for a while, and until then it is four times slower.
+    So the episodes have their full length.
+    """
+    run = Run.start(Course.name, overrides={"population": 4})
     run.step()
-    run.step()
+    run.replay()
 
 
 @exposed
