@@ -120,7 +120,8 @@ def new_body(limits: Bodies, rng: Random) -> Body:
 def mutate_body(body: Body, limits: Bodies, rates: BodyMutation, mutation_scale: float, rng: Random) -> Body:
     genes, reach = body.genes.copy(), rates.body_size * mutation_scale
     for gene in rng.some(len(genes), rates.body_rate).tolist():
-        genes[gene] = min(max(genes.item(gene) + rng.uniform(-reach, reach), 0.0), 1.0)
+        moved = genes.item(gene) + rng.uniform(-reach, reach)
+        genes[gene] = 0.0 if moved < 0.0 else 1.0 if moved > 1.0 else moved  # Far quicker than min and max.
     body = Body(body.node_ids, body.muscle_ids, body.ends, genes)
 
     lose_node = rng.chance(rates.remove_node) and len(body.node_ids) > LEAST_NODES

@@ -98,11 +98,13 @@ def _without_lost(genome: Genome, structure: Structure) -> Genome:
     outputs = {output_node(port) for port in genome.outputs}
     lost = [neuron.node for neuron in genome.neurons if neuron.node < 0 and neuron.node not in outputs]
     room = structure.max_hidden - genome.hidden_count + len(lost)
-    kept = [node for node in lost if any(a == node != b for a, b in genome.links())][:room]
+    links = genome.links()
+    read = {source for source, target in links if source != target}
+    kept = [node for node in lost if node in read][:room]
     neurons = tuple(neuron for neuron in genome.neurons if neuron.node in kept or neuron.node not in lost)
     genome = genome._replace(neurons=neurons)
     nodes = set(genome.nodes)
-    return select(genome, [source in nodes and target in nodes for source, target in genome.links()])
+    return select(genome, [source in nodes and target in nodes for source, target in links])
 
 
 def _first_links(
