@@ -10,32 +10,25 @@ from evolarium.browser.chapters.volleyball.matches import league
 from evolarium.runs.run import Run
 from evolarium.runs.storage.showcase import Showcase
 from evolarium.worlds.volleyball import rules
-from evolarium.worlds.volleyball.opponents import BUTTONS, OPPONENTS, SENSES
+from evolarium.worlds.volleyball.senses import BUTTONS, SENSES
 from evolarium.worlds.world import Trial
 from support.pages import SITE
 
-SECONDS = 200
+SECONDS = 70
 SEEDS = five_seeds("volleyball")
 OPENING = Recipe("volleyball", 1, "default", {})
-GENERATIONS, AVERAGED = 150, 20
-SHIPPED = (SITE / "data" / "volleyball.showcase").read_bytes()
+GENERATIONS, AVERAGED = 40, 20
+SHIPPED, GROWN = ((SITE / "data" / f"volleyball{end}.showcase").read_bytes() for end in ("", "-neat"))
 
 
 def season(recipe):
-    """One run's charts, the generations that played a single opponent, and a league of its champions."""
-    run, against_one = Run.start(*recipe), []
-    showcase = Showcase(run.stage, episodes=1)
+    """One run's charts, and the generations that played a member of the hall."""
+    run, against_hall = Run.start(*recipe), []
     while run.generation < GENERATIONS:
         trials = run.ask()
-        against_one.append(len(trials[0].scored) == 1)
+        against_hall.append(len(trials[0].scored) == 1)
         run.tell(run.stage.world.play(trials))
-        if run.generation in (1, 30, 60, 120):
-            showcase.add(run.generation, [run.champion.individual])
-    return {
-        "records": [record.flat() for record in run.history],
-        "against_one": against_one,
-        "league": league(showcase.to_bytes(), 12)["points"],
-    }
+    return {"records": [record.flat() for record in run.history], "against_hall": against_hall}
 
 
 def runs():
@@ -57,122 +50,93 @@ def later_against_earlier(points):
     return [row[earlier] for later, row in enumerate(points) for earlier in range(later)]
 
 
-def constants(plain):
+def constants():
     settings = Run.start(*OPENING).settings
     spelled_out = {
         "Points to win": (rules.LIVES, 5),
         "Steps a second": (round(1 / rules.DT), 30),
         "Senses": (len(SENSES), 12),
         "Buttons": (len(BUTTONS), 3),
-        "Players made by hand": (len(OPPONENTS), 2),
+        "Hidden neurons": (sum(settings["brain.hidden"]), 12),
         "Generations between members of the hall": (settings["world.hall_interval"], 10),
-        "Share of matches against the hall": (settings["world.hall_share"], 0.25),
-        "A newborn's links, with the bias": (plain["records"][0]["links"], (12 + 1) * 3),
+        "Speed of the hall": (settings["world.hall_speed"], 0.7),
+        "Seconds of a drill": (settings["world.drill"], 6),
+        "Judges": (settings["world.judges"], 2),
     }
     for name, (value, said) in spelled_out.items():
         yield Row(name, value, at_least=said, at_most=said)
 
 
 def shipped():
-    """These figures show one stored run, so they have no other seeds."""
+    """These figures show stored runs, so they have no other seeds."""
     points, kept = league(SHIPPED, 12)["points"], Showcase.from_bytes(SHIPPED)
-    yield Row("League: a later champion's worst score", min(later_against_earlier(points)), at_least=0.01)
-    yield Row("League: the last two's score", abs(points[-1][-2]), at_most=1)
+    yield Row("League: a later champion's worst score", min(later_against_earlier(points)), at_least=-0.5)
+    first = list(kept.individuals).index(30)
+    widest = max(abs(score) for row in points[first:] for score in row[first:])
+    yield Row("League: the widest score from generation 30 on", widest, at_most=1)
     best = [kept.stage.player(one) for [one] in list(kept.individuals.values())[-2:]]
     replays = [kept.stage.world.replay(Trial(best, kept.seeds, (0,)), match) for match in range(12)]
     on_the_clock = fmean(replay.frames["steps"][-1] == rules.STEP_LIMIT for replay in replays)
     yield Row("League: their matches that end on the clock", 100 * on_the_clock, "%", at_least=51)
-    small, large = (compare(SHIPPED, 0, capacity) for capacity in (32, 64))
+    small, large = (compare(GROWN, 0, capacity) for capacity in (32, 64))
     for form, least, most in (("padded", 2.5, 4), ("masked", 2.5, 4), ("linked", 1, 1)):
         growth = large[form]["bytes"] / small[form]["bytes"]
         yield Row(f"Forms: {form}, at twice the capacity", growth, "times", least, most)
     yield Row("Forms: they agree", large["agree"], at_least=1)
 
 
+def growth(one):
+    return headline(one) / mean_of("returns", one, 0, 10)
+
+
 def prose(plain):
     def claim(name, words, measured, holds):
         return Claim(name, words, section("volleyball", "self-play"), list(map(measured, plain)), holds)
 
-    def late(name, one, in_hall):
-        pairs = list(zip(one["records"], one["against_one"], strict=True))[100:]
-        return fmean(record[name] for record, hall in pairs if hall == in_hall)
+    def scores(one, in_hall):
+        pairs = zip(one["records"], one["against_hall"], strict=True)
+        return [record["points"] for record, hall in pairs if hall == in_hall]
 
-    def over_the_first(name):
-        return lambda one: mean_of(name, one) / mean_of(name, one, 0, AVERAGED)
-
-    def widest_among_peers(one):
-        pairs = zip(one["records"], one["against_one"], strict=True)
-        return max(abs(record["points"]) for record, hall in pairs if not hall)
-
-    yield claim("Mean score among peers", "stays at zero", widest_among_peers, lambda points: points < 1e-9)
     yield claim(
-        "Returns, over the first", "returns climb", over_the_first("returns"), lambda times: times > 5
-    )
-    yield claim(
-        "Match length, over the first", "last longer", over_the_first("seconds"), lambda times: times > 1.2
-    )
-    yield claim(
-        "Returns against the hall, over those among peers", "returns dip",
-        lambda one: late("returns", one, True) / late("returns", one, False), lambda share: share < 0.85,
+        "Widest mean score among peers", "score is zero",
+        lambda one: max(map(abs, scores(one, False))), lambda points: points < 1e-9,
     )  # fmt: skip
     yield claim(
-        "Score against the hall", "score jumps", lambda one: late("points", one, True), lambda s: s > 0.5
-    )
-    worst = [min(later_against_earlier(one["league"])) for one in plain]
-    words = "some early generation would beat a later one"
-    yield Claim(
-        "A later champion's worst score", words, section("volleyball", "ancestors"), worst, lambda s: s > 0
-    )
+        "Mean score against the hall", "above zero on average",
+        lambda one: fmean(scores(one, True)), lambda points: points > 0,
+    )  # fmt: skip
+    yield claim(
+        "Share of generations against the hall", "most drills",
+        lambda one: fmean(one["against_hall"]), lambda share: share > 0.5,
+    )  # fmt: skip
+    yield claim("Returns, over the first", "returns climb", growth, lambda times: times > 1.5)
 
 
 def answers(found):
     tasks, plain = exercises("volleyball"), found[0]
     for task, seasons in zip(tasks, found, strict=True):
         own, *others = map(headline, seasons)
-        yield Quote(task.title, [own, min(others), max(others)], task.answer, 1)
+        yield Quote(task.title, [own, min(others), max(others)], task.answer, 2)
 
-    def claim(name, number, words, measured, holds):
-        """`measured` takes an exercise's run, and the default one of the same seed."""
-        values = list(map(measured, found[number - 1], plain))
-        return Claim(f"{number}: {name}", words, tasks[number - 1].answer, values, holds)
+    def claim(number, words, holds):
+        """`holds` takes an exercise's returns as a share of the default's, on the same seed."""
+        shares = [
+            headline(one) / headline(usual) for one, usual in zip(found[number - 1], plain, strict=True)
+        ]
+        return Claim(f"{number}: returns, over the usual", words, tasks[number - 1].answer, shares, holds)
 
-    def ratio(one, usual):
-        return headline(one) / headline(usual)
-
-    def early(one):
-        return mean_of("returns", one, 40, 50)
-
-    yield claim(
-        "returns by generation 50", 1, "flat stretch", lambda one, _: early(one), lambda returns: returns < 2
-    )
-    yield claim("returns, over the usual", 2, "slower", ratio, lambda times: times < 0.75)
-    yield claim(
-        "returns by generation 50, over the usual", 3, "climb sooner",
-        lambda one, usual: early(one) / early(usual), lambda times: times > 1.5,
-    )  # fmt: skip
-    yield claim(
-        "returns that win a point", 3, "sends nearly everything back",
-        lambda one, _: mean_of("won", one) / headline(one), lambda share: share < 0.1,
-    )  # fmt: skip
-    keeper, usual = (max(map(headline, some)) - min(map(headline, some)) for some in (found[2], plain))
-    yield Row("3: range of the seeds, over the usual", keeper / usual, at_most=0.5)
-    yield claim(
-        "gain of the last 20 generations", 3, "level off",
-        lambda one, _: headline(one) / mean_of("returns", one, 110, 130), lambda times: times < 1.1,
-    )  # fmt: skip
-    yield claim(
-        "returns",
-        4,
-        "enough to keep a rally going",
-        lambda one, _: headline(one),
-        lambda returns: returns > 3,
-    )
-    yield claim("returns, over the usual", 5, "far longer", ratio, lambda times: times < 0.33)
+    times = list(map(growth, plain))
+    yield Claim("1: returns, over the first", "about twice", tasks[0].answer, times, lambda n: 1.5 < n < 3)
+    yield claim(2, "slower", lambda share: share < 0.85)
+    yield claim(3, "hardly begun", lambda share: share < 0.6)
+    yield claim(4, "hardly begun", lambda share: share < 0.6)
+    grown = Showcase.from_bytes(GROWN).scores[300]["returns"]
+    yield Row("4: returns in a match of the preset neat, at generation 300", grown, at_least=5)
 
 
 def measure(bench):
     found = runs()
-    yield from constants(found[0][0])
+    yield from constants()
     yield from shipped()
     yield from prose(found[0])
     yield from answers(found)

@@ -16,7 +16,7 @@ SECONDS = 1000
 SEEDS = untuned_seeds("volleyball", SLOW_COUNT)
 GENERATIONS, MATCHES = 1000, 200
 PUBLISHED_SELF_PLAY = 0.353
-MOST_SECONDS = 600
+LEAST_MEAN, MOST_SECONDS = 0.7, 300
 
 
 def train(run, generations):
@@ -32,22 +32,39 @@ def train(run, generations):
     return {"steps": steps, "seconds": time.process_time() - began}
 
 
+def points_of_a_match(env, brain):
+    """Each point as +1 or -1, with whether it came through the fence. The senses alone tell that."""
+    senses, done, through = env.reset(), False, False
+    while not done:
+        x, y = SENSE_SCALE * senses[4:6]
+        senses, reward, done, _ = env.step(brain(senses.tolist()))
+        if reward:
+            yield reward, bool(through or (reward * x > -FENCE_RADIUS and y < FENCE_TOP))
+            through = False
+        elif x * senses[4] < 0:
+            through = SENSE_SCALE * senses[5] < FENCE_TOP
+
+
 def score_in_slimevolleygym(source, seed):
-    """On the package's own serves: the score, and the points won, in all and through the fence."""
-    names, env, scores, squeezed = {}, SlimeVolleyEnv(), [], []
+    """On the package's own serves. A point won through the fence is void, and one lost through it counts."""
+    names, env = {}, SlimeVolleyEnv()
     exec(source, names)
     env.seed(seed)
-    for _ in range(MATCHES):
-        brain, senses, total, done = names["Brain"](), env.reset(), 0, False
-        while not done:
-            ball_x, ball_y = SENSE_SCALE * senses[4:6]
-            senses, reward, done, _ = env.step(brain(senses.tolist()))
-            total += reward
-            if reward > 0:
-                squeezed.append(bool(ball_x > -FENCE_RADIUS and ball_y < FENCE_TOP))
-        scores.append(float(total))
+    played = [list(points_of_a_match(env, names["Brain"]())) for _ in range(MATCHES)]
+    scores = [float(sum(sign for sign, through in match if sign < 0 or not through)) for match in played]
+    won = [through for match in played for sign, through in match if sign > 0]
     spread = {"score": statistics.fmean(scores), "deviation": statistics.stdev(scores)}
-    return spread | {"won": len(squeezed), "through_fence": sum(squeezed)}
+    return spread | {"won": len(won), "through_fence": sum(won)}
+
+
+def rows(found):
+    """What is reported beside the score."""
+    errors = [one / MATCHES**0.5 for one in found["deviation"]]
+    yield Row.over_seeds("Standard error of a seed's score", errors)
+    yield Row("Void points, of those won", 100 * sum(found["through_fence"]) / sum(found["won"]), "%")
+    yield Row.over_seeds("Training", [steps / 1e6 for steps in found["steps"]], "million steps")
+    yield Row.over_seeds("Processor time", found["seconds"], "s")
+    yield Row("Processor time, slowest seed", max(found["seconds"]), "s", at_most=MOST_SECONDS)
 
 
 def by_self_play(seed):
@@ -58,14 +75,7 @@ def by_self_play(seed):
 def measure(bench):
     found = each_seed(by_self_play, SEEDS)
     scores = found["score"]
-    yield Row.over_seeds("Score", scores, "points a match", at_least=PUBLISHED_SELF_PLAY)
+    yield Row.over_seeds("Score", scores, "points a match", at_least=LEAST_MEAN)
+    yield Row("Score, worst seed", min(scores), "points a match", at_least=PUBLISHED_SELF_PLAY)
     yield Quote("Score", mean_and_range(scores), section("volleyball", "ancestors"), 2)
-    yield Row.seeds_that("Beats the baseline", [score > 0 for score in scores])
-    yield Row.seeds_that("Reaches the published score", [score >= PUBLISHED_SELF_PLAY for score in scores])
-    yield Row.over_seeds(
-        "Standard error of a seed's score", [one / MATCHES**0.5 for one in found["deviation"]]
-    )
-    yield Row("Points won through the fence", 100 * sum(found["through_fence"]) / sum(found["won"]), "%")
-    yield Row.over_seeds("Training", [steps / 1e6 for steps in found["steps"]], "million steps")
-    yield Row.over_seeds("Processor time", found["seconds"], "s")
-    yield Row("Processor time, slowest seed", max(found["seconds"]), "s", at_most=MOST_SECONDS)
+    yield from rows(found)

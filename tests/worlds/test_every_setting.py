@@ -43,6 +43,8 @@ LIVELY = {
 COSTLY = ("world.creatures", "world.seconds", "world.substeps", "world.steps")
 """At their greatest they are slow to play, and breeding does not depend on them."""
 ONLY_END_A_RUN = ("world.most_creatures",)
+TOO_RARE = ("world.fence_points",)
+"""Only trained players meet them, so the world's own tests set up the case."""
 
 
 def cases():
@@ -107,7 +109,8 @@ def outcome(world, settings, generations):
 
 
 @pytest.mark.parametrize(
-    ("world", "base", "setting"), [case for case in cases() if case.values[2].key not in ONLY_END_A_RUN]
+    ("world", "base", "setting"),
+    [case for case in cases() if case.values[2].key not in ONLY_END_A_RUN + TOO_RARE],
 )
 def test_a_setting_has_an_effect(world, base, setting):
     base = lively(world) | base | enabling(world, setting)

@@ -17,6 +17,8 @@ MAX_PORT_ID = 1 << 30
 MAX_LINKS = 100_000
 Labels = np.ndarray[Any, np.dtype[np.int64]]
 Labelled = tuple[Labels, Floats]
+Features = tuple[tuple[tuple[int, float], ...], ...]
+"""Weighted sums of a network's inputs and its bias, each as the slot and the weight of its terms."""
 
 
 class Port(NamedTuple):
@@ -39,6 +41,8 @@ class Ports(NamedTuple):
     """Seconds between two forward passes."""
     describe: Callable[[], list[Port]]
     """The inputs and then the outputs. It is a function because breeding seldom needs it."""
+    features: Features = ()
+    """If there are any, a layered genome weighs these in place of the inputs. There are at most as many."""
 
 
 G = TypeVar("G")

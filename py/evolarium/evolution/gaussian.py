@@ -7,6 +7,7 @@ weights that only work together come to move together. The sums are in kernels, 
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -67,6 +68,7 @@ def sample(cloud: Cloud, normals: Floats, count: int) -> Floats:
     return points
 
 
+@lru_cache(maxsize=4)
 def rank_weights(count: int) -> Doubles:
     """How much each of the best samples counts, the best first. They sum to 1."""
     weights = [log(count + 0.5) - log(float(rank)) for rank in range(1, count + 1)]
@@ -105,7 +107,8 @@ def adapt(cloud: Cloud, best: Floats, weights: Doubles, learning_rate: float, st
     for n in range(len(shape)):
         shape[n] = cloud.shape[n]
     for rank in range(len(weights)):
-        _stretch(shape, cloud.shape, best[rank * genes :], rank_rate * weights[rank], genes)
+        if learning_rate > 0.0:
+            _stretch(shape, cloud.shape, best[rank * genes :], rank_rate * weights[rank], genes)
         for gene in range(genes):
             centre[gene] += weights[rank] * best[rank * genes + gene]
     mean, path, step = cloud.mean, cloud.path, _shaped(cloud.shape, centre, genes)

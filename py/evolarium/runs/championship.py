@@ -32,10 +32,11 @@ def contenders(evolver: Evolver, solver: int | None) -> list[AnyIndividual]:
     One whose score is invalid takes part only if all are.
     """
     assert evolver.scored
-    fittest = ranking(evolver.scored.fitness)[: evolver.stage.world.episodes.contenders]
+    ranked = ranking(evolver.scored.fitness)
+    fittest = ranked[: evolver.stage.world.episodes.contenders]
     places = [place for place in (solver, evolver.strategy.nominee, *fittest) if place is not None]
     valid = [place for place in dict.fromkeys(places) if math.isfinite(evolver.scores[place, 0])]
-    return [evolver.individuals[place] for place in valid or fittest[:1]]
+    return [evolver.individuals[place] for place in valid or ranked[:1]]
 
 
 def passes(stage: Stage, entry: Entry) -> bool:

@@ -16,7 +16,7 @@ from ..evolution.strategy import STRATEGIES
 from ..randomness import Random
 from ..settings import Settings
 from .config import operators as own
-from .config.catalogue import BEFORE_THEY_WERE_SETTINGS, SEED, catalogue, find_world
+from .config.catalogue import SEED, catalogue, find_world
 from .config.choices import choose
 from .interventions import STRENGTH, Burst, Found, Intervention, Put, WorldEvent
 from .stage import Stage
@@ -219,8 +219,8 @@ def translated(stored: Recipe, same_release: bool) -> tuple[Recipe, list[str]]:
         return known[key].live or not mid_run
 
     changes = tuple(Change(change.generation, carried(change.values, True)) for change in stored.changes)
-    settings = stored.settings if same_release else {**BEFORE_THEY_WERE_SETTINGS, **stored.settings}
-    settings = carried(settings, False)
+    before = {} if same_release else catalogue(stored.world).before_they_were_settings
+    settings = carried({**before, **stored.settings}, False)
     if not same_release:
         settings |= _wiring_as_cut(stored.world, settings)
     return replace(stored, settings=settings, changes=changes).checked(), sorted(key[:60] for key in lost)

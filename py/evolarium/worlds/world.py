@@ -12,6 +12,7 @@ import numpy as np
 from ..brains.brain import Description
 from ..brains.kind import Ports
 from ..brains.network import Network
+from ..evolution.strategy import STRATEGIES
 from ..kernel import LANES, Doubles, Ints
 from ..parts import Part, Registry
 from ..randomness import Random
@@ -38,12 +39,15 @@ class Episodes(Section, frozen=True):
         int, About("Unseen episodes", "How many decide the champion. Selection never sees them.", 1, 2000)
     ] = 32
     contenders: Annotated[
-        int, About("Contenders", "How many of a generation's best may try for champion.", 1, 20)
+        int, About("Contenders", "How many of a generation's best may try for champion.", 0, 20)
     ] = 1
 
     def ranges(self, settings: Settings) -> Iterator[Range]:
         reason = "a generation has no more; raise population"
         yield Range("episodes.contenders", reason, high=settings["population"])
+        if STRATEGIES[settings["strategy"]].nominee is None:
+            reason = f"strategy {settings['strategy']} puts forward no contender of its own"
+            yield Range("episodes.contenders", reason, low=1)
 
 
 def episode_seeds(use: int, count: int, rng: Random) -> Ints:

@@ -16,7 +16,7 @@ export default class extends Run {
     ...Run.inputs,
     world: { value: "volleyball" },
     pace: { value: 60, min: 0.1 },
-    show: { value: "world. neat.split neat.new_link cloud.haste" },
+    show: { value: "world. brain.hidden cloud.size" },
   };
 
   extrasName = "Champion";
@@ -38,7 +38,7 @@ export default class extends Run {
     const returns = recent.reduce((sum, record) => sum + record.returns, 0) / recent.length;
     return {
       Generation: this.generation,
-      [`Returns, last ${GENERATIONS_AVERAGED} generations`]: number(returns, 1),
+      [`Returns, last ${GENERATIONS_AVERAGED} generations`]: number(returns, 2),
     };
   }
 
@@ -59,18 +59,18 @@ export default class extends Run {
   }
 
   charts() {
-    return html`${this.#chart("The population's mean returns and score in its own matches", "In a match", {
+    return html`${this.#chart("The population's mean returns and score in its own drills", "In a drill", {
       returns: { label: "Returns in training", colour: "best" },
       points: { label: "Score in training", colour: "mean" },
     })}
-      <p class="help wide-only">The match on show is against the keeper. Click a chart to watch any generation.</p>`;
+      <p class="help wide-only">The match on show is against an ancestor. Click a chart to watch any generation.</p>`;
   }
 
   extras() {
     return html`<div class="split">
       <div class="stack">${this.#network.brain}</div>
-      ${this.#chart("The champion's fitness against the fixed opponents", "Fitness", {
-        unseen: { label: "Champion against the fixed opponents", colour: "unseen", width: 3 },
+      ${this.#chart("The champion's fitness in whole matches against its judges", "Fitness", {
+        unseen: { label: "Champion against its judges", colour: "unseen", width: 3 },
       })}
     </div>`;
   }

@@ -63,7 +63,7 @@ export default class extends Widget {
   showcase;
 
   async setup() {
-    this.showcase = await fetchShowcase("volleyball");
+    this.showcase = await fetchShowcase("volleyball-neat");
   }
 
   async compute() {

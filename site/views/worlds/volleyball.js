@@ -90,7 +90,8 @@ export default class VolleyballPainter {
     drawCourt(context, scene);
 
     // After a point the ball is served anew, and must not be seen to fly there.
-    const served = frames.delay[whole + 1] > frames.delay[whole];
+    const points = (/** @type {number} */ at) => frames.score[2 * at] + frames.score[2 * at + 1];
+    const served = points(whole + 1) > points(whole);
     const ball = row(frames.ball, served ? whole : frame);
     for (const [side, name] of Object.entries(SIDE_COLOURS)) {
       const at = row(frames[side], frame);
@@ -99,8 +100,8 @@ export default class VolleyballPainter {
     }
     drawShadow(context, scene, ball, scene.ball_radius);
     if (frames.delay[whole] > 0) drawServe(context, ball);
-    for (let age = 1; age <= TRAIL_FRAMES && frames.delay[whole - age] === 0; age++) {
-      if (frames.delay[whole] > 0) break;
+    for (let age = 1; age <= TRAIL_FRAMES && points(whole - age) === points(whole); age++) {
+      if (frames.delay[whole] > 0 || frames.delay[whole - age] > 0) break;
       const [x, y] = row(frames.ball, frame - age);
       const fresh = 1 - age / (TRAIL_FRAMES + 1);
       disc(context, x, y, 0.6 * fresh * scene.ball_radius, colour("ink", 0.2 * fresh));

@@ -96,4 +96,4 @@ def test_self_play_is_the_run_that_the_library_gives_and_its_headline_is_a_mean(
         press(widget, "Step")
         expect(widget).to_have_attribute("data-digest", run.step().digest)
     returns = fmean(record.measures["returns"] for record in run.history)
-    expect(widget).to_contain_text(re.compile(rf"last 20 generations\s*{returns:.1f}"))
+    expect(widget).to_contain_text(re.compile(rf"last 20 generations\s*{returns:.2f}"))

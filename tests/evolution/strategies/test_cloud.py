@@ -57,8 +57,16 @@ def test_the_first_individual_is_the_centre_of_the_cloud():
     assert run.individuals[0].genome.weights == pytest.approx(run.strategy.memory.cloud.mean, rel=1e-6)
 
 
+@pytest.mark.parametrize("mirrored", [True, False])
+def test_mirrored_children_lie_in_pairs_on_opposite_sides_of_the_centre(mirrored):
+    run = small_run("volleyball", 3, {"cloud.mirrored": mirrored, "brain.hidden": 32})
+    centre, *children = (one.genome.values for one in run.individuals)
+    middles = (np.array(children[::2]) + children[1::2]) / 2
+    assert np.allclose(middles, centre, atol=1e-6) == mirrored
+
+
 def test_the_centre_contends_for_champion_beside_the_fittest():
-    run, winners = small_run("volleyball", 0, {"strategy": "cloud", "episodes.contenders": 1}), set()
+    run, winners = small_run("volleyball", 0, {"world.judges": 0, "episodes.contenders": 1}), set()
     for _ in range(30):
         record = run.step()
         names = {run.individuals[0].id: "centre", record.fittest: "fittest"}

@@ -5,8 +5,9 @@ import pytest
 
 from evolarium.brains.network import trace
 from evolarium.randomness import Random
-from evolarium.worlds.volleyball import rules
-from evolarium.worlds.volleyball.court import MATCH_SIZE, TALLY, Pairing, play, record, start
+from evolarium.settings import Settings
+from evolarium.worlds.volleyball import Volleyball, rules
+from evolarium.worlds.volleyball.court import DELAY, MATCH_SIZE, TALLY, Pairing, play, record, start
 from evolarium.worlds.volleyball.opponents import OPPONENTS, holding
 from support.slimes import BaselinePolicy, baseline, environment
 
@@ -123,6 +124,22 @@ def test_a_ball_wedged_against_the_fence_is_squeezed_through_it_as_in_slimevolle
         assert match.ball.y < rules.FENCE_TOP
         match, reward = rules.step(match, still, forward, 1), env.step(forward, still)[1]
     assert match.right_points == reward == 1
+
+
+@pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.parametrize(("counts", "points"), [(False, 0), (True, 1)])
+def test_a_point_through_the_fence_is_void_unless_it_is_set_to_count(side, counts, points):
+    pusher, statue = holding(True, False, False), holding(False, False, False)
+    pairing = pairing_of(*(pusher, statue)[::side], 1)
+    court, world = start(pairing), Volleyball(Settings({"world.fence_points": counts}))
+    slime, ball = slice(2 + 2 * side, 6 + 2 * side), slice(8, 12)
+    court.matches[slime], court.matches[ball] = (2.6 * side, 1.5, 0, 0), (side, 2.6, -14.7 * side, -20.3)
+    court.matches[DELAY] = 0
+    court, replay = world.resume(pairing, court, 20)
+    assert replay.frames["score"][-1].tolist() == [0, 1][::side]
+    assert (replay.scores["points"], replay.scores["returns"]) == (side * points, 0)
+    later = world.resume(pairing, court, rules.STEP_LIMIT)[1]
+    assert later.scores["won"] + later.scores["lost"] == later.frames["score"][-1].sum() - 1 + points
 
 
 def test_pressure_is_the_opponents_bounces_less_its_returns():

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import Annotated
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
 from ...errors import InputError
-from ...kernel import Floats
+from ...kernel import Floats, Ints, kernel, zeros
 from ...parts import section
 from ...randomness import Random
-from ...settings import About, Section
+from ...settings import About, Section, when
 from ..fixed import INNER, FixedKind, Ids, Weights, label
-from ..kind import MAX_LINKS, Labels, Ports
+from ..kind import MAX_LINKS, Features, Labels, Ports
 from ..network import Activation, Network, Neuron, assemble
 
 MAX_WIDTH = 256
@@ -30,6 +31,9 @@ class Layers(Section, frozen=True):
         float,
         About("Spread at birth", "First weights, as a multiple of 1 / sqrt(sources).", 0, 10, live=False),
     ] = 1.5
+    activation: Annotated[Literal["tanh", "relu"], About(
+        "Hidden activation", "The function of the hidden neurons.", live=False, when=when("brain.hidden"),
+    )] = "tanh"  # fmt: skip
     feedback: Annotated[
         bool, About("Feedback", "Outputs also return as inputs on the next step, as a memory.", live=False)
     ] = False
@@ -49,7 +53,7 @@ def _wiring(inputs: int, outputs: int, layers: Layers, activation: Activation) -
     neurons: list[Neuron] = []
     for depth, width in enumerate(widths):
         deviation = layers.spread / math.sqrt(len(sources) + 1)
-        function = activation if depth == len(layers.hidden) else Activation.TANH
+        function = activation if depth == len(layers.hidden) else Activation[layers.activation.upper()]
         first = inputs + 1 + len(neurons)
         neurons += [Neuron(function, [(slot, deviation) for slot in (*sources, inputs)])] * width
         sources = list(range(first, first + width))
@@ -63,6 +67,48 @@ def _labels(inputs: Ids, outputs: Ids, layers: Layers) -> Labels:
     hidden = [range(INNER + MAX_WIDTH * n, INNER + MAX_WIDTH * n + w) for n, w in enumerate(layers.hidden, 1)]
     ids = [[*inputs, *returning], *hidden, outputs]
     return np.concatenate([label([*sources, INNER], targets) for sources, targets in pairwise(ids)])
+
+
+class Terms(NamedTuple):
+    """A link's weight is the sum of its terms, and each is a gene times a factor. All are (terms,)."""
+
+    links: Ints
+    genes: Ints
+    factors: Floats
+
+
+@lru_cache(maxsize=16)
+def _through(
+    features: Features, inputs: int, outputs: int, layers: Layers, activation: Activation
+) -> tuple[Network, Terms]:
+    """The wiring with the features multiplied out, so that it reads plain inputs and they cost nothing.
+
+    A gene for input n weighs feature n. If there is no such feature, it does nothing.
+    """
+    plain = _wiring(inputs, outputs, layers, activation)
+    neurons, terms, links = [], [], 0
+    for neuron, (first, last) in enumerate(pairwise(plain.first_link.tolist())):
+        own = []
+        for gene, slot in enumerate(plain.sources[first:last].tolist(), first):
+            parts = ((slot, 1.0),) if slot >= inputs else features[slot] if slot < len(features) else ()
+            own += [(source, gene, factor) for source, factor in parts]
+        sources = sorted({source for source, _, _ in own})
+        terms += [(links + sources.index(source), gene, factor) for source, gene, factor in own]
+        neurons.append(Neuron(plain.activations[neuron], [(source, 0.0) for source in sources]))
+        links += len(sources)
+    places, genes, factors = zip(*terms, strict=True)
+    arrays = np.array(places, np.int32), np.array(genes, np.int32), np.array(factors, np.float32)
+    return assemble(inputs, neurons, plain.outputs), Terms(*arrays)
+
+
+@kernel
+def _summed(terms: Terms, genomes: list[Floats], links: int) -> Floats:
+    """The weights of each genome: (genomes * links,)."""
+    weights = zeros(Floats, len(genomes) * links)
+    for n in range(len(genomes)):
+        for term in range(len(terms.links)):
+            weights[n * links + terms.links[term]] += genomes[n][terms.genes[term]] * terms.factors[term]
+    return weights
 
 
 class Layered(FixedKind):
@@ -79,8 +125,30 @@ class Layered(FixedKind):
         return rng.normals(len(deviations)) * deviations
 
     def express(self, genome: Weights, ports: Ports) -> Network:
+        if ports.features:
+            return self._with_features([genome], ports)[0]
         wiring = _wiring(len(ports.inputs), len(ports.outputs), self.layers, ports.activation)
-        weights = genome.values
-        if self.layers.feedback:
-            weights = np.concatenate([weights, wiring.weights[len(weights) :]])
-        return wiring._replace(weights=weights)
+        return wiring._replace(weights=self._all_weights(genome, wiring))
+
+    def express_all(
+        self, genomes: Sequence[Weights], ports: Iterable[Ports], whole: bool
+    ) -> Sequence[Network]:
+        each = list(ports)
+        if each and each[0].features and all(one is each[0] for one in each):
+            return self._with_features(genomes, each[0])
+        return super().express_all(genomes, each, whole)
+
+    def _all_weights(self, genome: Weights, wiring: Network) -> Floats:
+        """With those of the copies for feedback, which do not evolve."""
+        if not self.layers.feedback:
+            return genome.values
+        return np.concatenate([genome.values, wiring.weights[len(genome.values) :]])
+
+    def _with_features(self, genomes: Sequence[Weights], ports: Ports) -> list[Network]:
+        shape = len(ports.inputs), len(ports.outputs), self.layers, ports.activation
+        plain, (wiring, terms) = _wiring(*shape), _through(ports.features, *shape)
+        genes = [self._all_weights(genome, plain) for genome in genomes]
+        if any(row.shape != plain.weights.shape for row in genes):
+            raise InputError("a genome does not fit its body and these settings")
+        rows = _summed(terms, genes, len(wiring.weights)).reshape(len(genomes), -1)
+        return [wiring._replace(weights=row) for row in rows]

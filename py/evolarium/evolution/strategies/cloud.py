@@ -39,6 +39,10 @@ class Adaptation(Section, frozen=True):
         "Keep the spread",
         "The cloud changes its shape but not its size. Where scores are noisy, it then keeps exploring.",
     )] = False  # fmt: skip
+    mirrored: Annotated[bool, About(
+        "Mirrored children",
+        "They come in pairs, on opposite sides of the centre, so that less of its movement is luck.",
+    )] = False  # fmt: skip
     settle: Annotated[int, About(
         "Settle after",
         "From then on the cloud moves ever more slowly, so that luck averages out; 0 is never.",
@@ -79,12 +83,10 @@ class CloudSearch(Strategy):
         survivors = [last.individuals[place] for place in ranking(last.fitness)[:count]]
         cloud, places = self._follow(survivors, breeder.kind)
         genes, weights = len(cloud.mean), [breeder.kind.weights(one.genome)[1] for one in survivors]
-        normals = rng.normals(self.size * genes).reshape(self.size, genes)
-        normals[0] = 0
+        normals = self._normals(genes, rng)
         points = sample(cloud, normals.ravel(), self.size).reshape(self.size, genes)
         if others := len(self.memory.round_mean):
-            steps = rng.normals(self.size * others).reshape(self.size, others) * cloud.size
-            steps[0] = 0
+            steps = self._normals(others, rng) * cloud.size
             round_points = np.clip(self.memory.round_mean + steps, -WEIGHT_LIMIT, WEIGHT_LIMIT)
             points = np.concatenate([points, round_points], axis=1, dtype=np.float32)
 
@@ -101,6 +103,14 @@ class CloudSearch(Strategy):
         individuals = [breeder.adopt(centre.genome, centre.body, (centre.id,)), *children]
         self.memory.drawn = {one.id: z for one, z in zip(individuals, normals, strict=True)}
         return individuals
+
+    def _normals(self, genes: int, rng: Random) -> Floats:
+        """The z of each individual: shape (size, genes). That of the first is 0."""
+        normals = rng.normals(self.size * genes).reshape(self.size, genes)
+        normals[0] = 0
+        if self.adaptation.mirrored:
+            normals[2::2] = -normals[1:-1:2]
+        return normals
 
     def _follow(self, survivors: list[AnyIndividual], kind: Kind[Any]) -> tuple[Cloud, list[Any]]:
         """Move the cloud, and fit it to the genes now shared. Also gives where each survivor has those."""

@@ -40,6 +40,24 @@ FIRST_RELEASE_DEFAULTS: Mapping[str, Mapping[str, Value]] = {
         "mutation.body_rate": 0.04,
         "mutation.body_size": 0.15,
     },
+    "volleyball": {
+        "brain.kind": "neat",
+        "brain.hidden": (8,),
+        "brain.spread": 1.5,
+        "cloud.size": 0.3,
+        "cloud.haste": 3.0,
+        "cloud.settle": 400,
+        "episodes.count": 4,
+        "episodes.unseen": 16,
+        "episodes.contenders": 1,
+        "world.hall_share": 0.25,
+        "world.hall_size": 30,
+        "world.return_bonus": 0.3,
+        "world.miss_cost": 0.1,
+        "world.jump_cost": 0.0,
+        "world.gust": 8.0,
+        "world.blur": 1.0,
+    },
 }
 """By world, those that have changed since. Its links leave them out, and its listings have them."""
 BEFORE_THEY_WERE_SETTINGS: Mapping[str, Value] = {
@@ -50,6 +68,13 @@ BEFORE_THEY_WERE_SETTINGS: Mapping[str, Value] = {
     "neat.bias_scale": 1.0,
     "neat.zero_share": 0.0,
     "crossover.ties": "both",
+    "brain.activation": "tanh",
+    "cloud.mirrored": False,
+    "world.hall_speed": 1.0,
+    "world.judges": 0,
+    "world.drill": 0,
+    "world.features": False,
+    "world.fence_points": True,
 }
 """What held in the first release, for the newer settings whose defaults differ from it."""
 OWN_ENDING, FUNCTION_ENDING, GYM_PREFIX, POPULATION = ".py", "()", "gym:", "Population"
@@ -192,6 +217,10 @@ class Catalogue:
             if key not in self.settings:
                 raise unknown(f"{self.world.name} setting", key, self.settings, key)
         return {key: self.settings[key].read(value) for key, value in given.items()}
+
+    @property
+    def before_they_were_settings(self) -> dict[str, Value]:
+        return {key: value for key, value in BEFORE_THEY_WERE_SETTINGS.items() if key in self.settings}
 
     def preset(self, name: str) -> Mapping[str, Value]:
         """What it lays over the defaults."""

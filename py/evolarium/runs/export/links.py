@@ -14,7 +14,6 @@ from ...errors import InputError
 from ...evolution.breeder import IDS_A_GENERATION
 from ...settings import Setting, typed
 from ..config.catalogue import (
-    BEFORE_THEY_WERE_SETTINGS,
     FIRST_RELEASE,
     FIRST_RELEASE_DEFAULTS,
     SEED,
@@ -195,7 +194,7 @@ def follow(fragment: str) -> LinkedRun | LinkedSpecimen:
         raise unknown("reason for being inexact", obstacle, NEEDS_FILE)
     if release == FIRST_RELEASE and preset == "default":
         # It named every value but the plain defaults, so none is left to follow from the others.
-        changed = {**BEFORE_THEY_WERE_SETTINGS, **FIRST_RELEASE_DEFAULTS.get(world, {})}
+        changed = {**catalogue(world).before_they_were_settings, **FIRST_RELEASE_DEFAULTS.get(world, {})}
         settings = {**catalogue(world).defaults, **changed, **given}
     recipe = Recipe(world, int(str(seed)), settings, tuple(changes), tuple(acts))
     if release == __version__:

@@ -37,5 +37,5 @@ def hand_design(side: int, table: Innovations) -> Genome:
     for offset, output, weight in links:
         source, target = offsets.index(offset), output_node(output)
         genes.append(Gene(table.link(source, target), source, target, weight))
-    inputs, outputs, activation, _, _ = ports(side)
+    inputs, outputs, activation = ports(side)[:3]
     return from_genes(inputs, outputs, genes, activation)

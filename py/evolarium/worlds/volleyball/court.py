@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ...brains.network import Network, forward, initial_state
 from ...kernel import LANES, Doubles, Floats, Ints, LaneArray, Lanes, Mask, kernel, minimum, where, zeros
-from .rules import GROUND, SERVE_DELAY, Buttons, Disc, Match, begin, is_over, step
+from .drills import begin_drill, served_at_once
+from .rules import FENCE_TOP, GROUND, RUN_SPEED, SERVE_DELAY, Buttons, Disc, Match, begin, is_over, step
 from .weather import Weather, blown, renew_noise
 
 SENSE_SCALE = 10.0
@@ -14,11 +15,12 @@ MATCH_SIZE = 16
 """A Match as a row of numbers: x, y, vx and vy of its three discs, then its four counts."""
 DELAY = 12
 LEAST_BOUNCE = 1.0  # Only a slime or the top of the fence adds this much to the ball's upward speed.
-TALLY = ("won", "lost", "returns", "pressure", "missed_by", "airborne", "steps")
+TALLY = ("won", "lost", "returns", "pressure", "missed_by", "airborne", "steps", "squeezed")
 """What is counted for each player. `pressure` is the ball's bounces on the opponent's side, less the
 opponent's returns. `missed_by` sums how far the player stood from each ball that it lost, and
-`airborne` counts its steps off the ground."""
-WON, LOST, RETURNS, PRESSURE, MISSED_BY, AIRBORNE, STEPS = range(len(TALLY))
+`airborne` counts its steps off the ground. `squeezed` counts points that it won through the fence,
+which `won` and `lost` leave out."""
+WON, LOST, RETURNS, PRESSURE, MISSED_BY, AIRBORNE, STEPS, SQUEEZED = range(len(TALLY))
 TALLY_SIZE = len(TALLY)
 
 
@@ -27,6 +29,9 @@ class Pairing(NamedTuple):
     left: Network
     seeds: Ints
     weather: Weather = Weather()
+    drill_steps: int = 0
+    """The length of a drill, or 0 for whole matches."""
+    left_speed: float = RUN_SPEED
 
 
 class Court(NamedTuple):
@@ -40,6 +45,8 @@ class Court(NamedTuple):
     """(4 * 2 * TALLY_SIZE,) For each lane, the right's and then the left's."""
     noise: LaneArray
     """(4,) Added to what each player senses of the other."""
+    through: Ints
+    """(4,) 1 where the ball last changed sides through the fence, and not over it."""
 
 
 def _read_disc(row: Doubles) -> Disc:
@@ -69,7 +76,7 @@ def observe(court: Court, fresh: Mask) -> None:
 
     The opponent is mirrored the other way, so that its x is positive too. Only `fresh` lanes change.
     """
-    right, left, matches, _, noise = court
+    right, left, matches, _, noise, _ = court
     for n in range(4):
         mirror = Lanes(where(n & 1 == 0, -1.0, 1.0))
         right_slime = where(fresh, _across(matches, 4 + n) / SENSE_SCALE, right[n])
@@ -85,39 +92,54 @@ def _pressed(network: Network, state: LaneArray, lane: int) -> Buttons:
 
 
 def _crossed(before: Match, after: Match) -> bool:
-    """Whether the ball went over the fence. A serve starts at x = 0, and so does not count."""
+    """Whether the ball changed sides. A serve starts at x = 0, and so does not count."""
     return before.ball.x * after.ball.x < 0.0
 
 
-def _count(tallies: Doubles, before: Match, after: Match) -> None:
-    """Add one step to the two players' tallies."""
-    right, left = tallies[:TALLY_SIZE], tallies[TALLY_SIZE:]
-    right[STEPS], left[STEPS] = after.steps, after.steps
+def _count_point(winner: Doubles, loser: Doubles, missed_by: float, squeezed: bool) -> None:
+    if squeezed:
+        winner[SQUEEZED] += 1.0
+    else:
+        winner[WON] += 1.0
+        loser[LOST] += 1.0
+        loser[MISSED_BY] += missed_by
+
+
+def _count(tallies: Doubles, through: Ints, before: Match, after: Match) -> None:
+    """Add one step to the two players' tallies. `through[0]` is this match's flag of `Court.through`."""
+    right, left, x = tallies[:TALLY_SIZE], tallies[TALLY_SIZE:], before.ball.x
+    right[STEPS] += 1.0
+    left[STEPS] += 1.0
     right[AIRBORNE] += float(after.right.y > GROUND)
     left[AIRBORNE] += float(after.left.y > GROUND)
+    # A ball that lands on the other side than it was on a step ago has also gone through.
     if after.left_points > before.left_points:
-        right[LOST], left[WON] = after.left_points, after.left_points
-        right[MISSED_BY] += abs(before.right.x - before.ball.x)
+        _count_point(left, right, abs(before.right.x - x), x < 0.0 or through[0] == 1)
+        through[0] = 0
     elif after.right_points > before.right_points:
-        left[LOST], right[WON] = after.right_points, after.right_points
-        left[MISSED_BY] += abs(before.left.x - before.ball.x)
+        _count_point(right, left, abs(before.left.x - x), x > 0.0 or through[0] == 1)
+        through[0] = 0
     else:
-        near = TALLY_SIZE * int(before.ball.x < 0.0)
+        near = TALLY_SIZE * int(x < 0.0)
         far = TALLY_SIZE - near
         if after.ball.vy > before.ball.vy + LEAST_BOUNCE:
             tallies[far + PRESSURE] += 1.0
         if _crossed(before, after):
-            tallies[near + RETURNS] += 1.0
+            through[0] = int(after.ball.y < FENCE_TOP)
+            tallies[near + RETURNS] += 1 - through[0]
             tallies[far + PRESSURE] -= 1.0
 
 
 def set_up(pairing: Pairing) -> Court:
     matches = zeros(Doubles, LANES * MATCH_SIZE)
     tallies = zeros(Doubles, LANES * 2 * TALLY_SIZE)
-    noise = zeros(LaneArray, 4)
-    court = Court(initial_state(pairing.right), initial_state(pairing.left), matches, tallies, noise)
+    right, left = initial_state(pairing.right), initial_state(pairing.left)
+    court = Court(right, left, matches, tallies, zeros(LaneArray, 4), zeros(Ints, LANES))
     for lane in range(len(pairing.seeds)):
-        _write(matches[lane * MATCH_SIZE :], begin(pairing.seeds[lane]))
+        match = begin(pairing.seeds[lane])
+        if pairing.drill_steps > 0:
+            match = begin_drill(pairing.seeds[lane], pairing.drill_steps)
+        _write(matches[lane * MATCH_SIZE :], match)
     observe(court, Lanes(1.0) > 0.0)
     return court
 
@@ -134,10 +156,12 @@ def advance(pairing: Pairing, court: Court) -> bool:
             steps = match.steps + 1
             left = _pressed(pairing.left, court.left_state, lane)
             right = _pressed(pairing.right, court.right_state, lane)
-            after = step(match, left, right, pairing.seeds[lane])
-            _count(court.tallies[lane * 2 * TALLY_SIZE :], match, after)
+            after = step(match, left, right, pairing.seeds[lane], pairing.left_speed)
+            _count(court.tallies[lane * 2 * TALLY_SIZE :], court.through[lane:], match, after)
             if pairing.weather.gust > 0.0 and _crossed(match, after):
                 after = blown(after, pairing.weather.gust, pairing.seeds[lane])
+            if pairing.drill_steps > 0 and after.delay > 0:
+                after = served_at_once(after, pairing.seeds[lane])
             _write(row, after)
     renew_noise(court.noise, pairing.weather.blur, pairing.seeds, steps)
     # As in slimevolleygym, the step that ends a rally leaves both players with their old senses.
@@ -155,10 +179,11 @@ def play(pairings: list[Pairing]) -> Doubles:
     """The means of the tallies over each pairing's matches: (pairings, 2, TALLY_SIZE), flattened."""
     means = zeros(Doubles, len(pairings) * 2 * TALLY_SIZE)
     for place in range(len(pairings)):
-        right, left, seeds, weather = pairings[place]
+        right, left, seeds, weather, drill_steps, left_speed = pairings[place]
         totals = means[place * 2 * TALLY_SIZE :]
         for first in range(0, len(seeds), LANES):
-            four = Pairing(right, left, seeds[first : minimum(first + LANES, len(seeds))], weather)
+            some = seeds[first : minimum(first + LANES, len(seeds))]
+            four = Pairing(right, left, some, weather, drill_steps, left_speed)
             court = set_up(four)
             while advance(four, court):
                 pass

@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 from ...brains.network import Activation, Network, Neuron, assemble
-
-SENSES = tuple(f"{who} {what}" for who in ("own", "ball", "opponent") for what in ("x", "y", "vx", "vy"))
-BUTTONS = ("forward", "backward", "jump")
-X, BALL_X, BALL_Y, BALL_VX, BALL_VY, BIAS = 0, 4, 5, 6, 7, len(SENSES)
+from .senses import BALL_VX, BALL_VY, BALL_X, BALL_Y, BIAS, BUTTONS, SENSES, X
 
 
 def _player(*neurons: Neuron) -> Network:

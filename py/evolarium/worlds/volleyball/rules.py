@@ -66,9 +66,9 @@ def is_over(match: Match) -> bool:
     return match.left_points >= LIVES or match.right_points >= LIVES or match.steps >= STEP_LIMIT
 
 
-def move_slime(slime: Disc, side: float, buttons: Buttons) -> Disc:
+def move_slime(slime: Disc, side: float, buttons: Buttons, speed: float) -> Disc:
     vy = where(slime.y <= GROUND + GAP, JUMP_SPEED * float(buttons.jump), slime.vy + GRAVITY * DT)
-    vx = RUN_SPEED * (float(buttons.backward) - float(buttons.forward)) * side
+    vx = speed * (float(buttons.backward) - float(buttons.forward)) * side
     x, y = slime.x + vx * DT, slime.y + vy * DT
     if y <= GROUND:
         y, vy = GROUND, 0.0
@@ -122,8 +122,11 @@ def rebound(ball: Disc, x_before: float) -> Disc:
     return Disc(x, y, vx, vy)
 
 
-def step(match: Match, left_buttons: Buttons, right_buttons: Buttons, seed: int) -> Match:
-    left, right = move_slime(match.left, LEFT, left_buttons), move_slime(match.right, RIGHT, right_buttons)
+def step(
+    match: Match, left_buttons: Buttons, right_buttons: Buttons, seed: int, left_speed: float = RUN_SPEED
+) -> Match:
+    left = move_slime(match.left, LEFT, left_buttons, left_speed)
+    right = move_slime(match.right, RIGHT, right_buttons, RUN_SPEED)
     _, _, ball, delay, left_points, right_points, steps = match
     if delay > 0:
         delay -= 1

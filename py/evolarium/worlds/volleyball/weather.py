@@ -1,4 +1,4 @@
-"""What training adds to a match. Without it, self-play settles into one rally and learns only that."""
+"""What training adds to a match. It makes balls and opponents that a rally of equals never would."""
 
 from __future__ import annotations
 

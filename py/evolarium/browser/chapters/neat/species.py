@@ -41,7 +41,7 @@ SMALL_RUN_GENERATIONS = 16
 @lru_cache(maxsize=4)
 def _drifted(rounds: int, seed: int) -> list[Genome]:
     """Genomes with no links, after some generations in which parents are picked by chance alone."""
-    inputs, outputs, activation, _, _ = ports(SMALL_SIDE)
+    inputs, outputs, activation = ports(SMALL_SIDE)[:3]
     genomes, table, rng = (
         [unlinked(inputs, outputs, activation)] * POPULATION,
         Innovations(),

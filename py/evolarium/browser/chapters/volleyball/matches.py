@@ -16,8 +16,9 @@ from evolarium.runs.storage.showcase import Showcase
 from evolarium.settings import Settings
 from evolarium.worlds.volleyball import Volleyball
 from evolarium.worlds.volleyball.court import Court, Pairing, finished, start
-from evolarium.worlds.volleyball.opponents import BUTTONS, holding
+from evolarium.worlds.volleyball.opponents import holding
 from evolarium.worlds.volleyball.rules import STEP_LIMIT
+from evolarium.worlds.volleyball.senses import BUTTONS
 from evolarium.worlds.world import SCORING, Player, Trial, episode_seeds
 
 
@@ -27,7 +28,7 @@ class Game:
     court: Court
 
 
-_world = Volleyball(Settings())
+_world = Volleyball(Settings({"world.fence_points": True}))  # The verdict has to agree with the scoreboard.
 _games: Handles[Game] = Handles("This match has been closed.")
 shipped = lru_cache(maxsize=1)(Showcase.from_bytes)
 
