@@ -12,7 +12,7 @@ from evolarium.worlds.volleyball.court import SENSE_SCALE
 from evolarium.worlds.volleyball.rules import DT, FENCE_RADIUS, FENCE_TOP
 from support.slimes import SlimeVolleyEnv
 
-SECONDS = 1000
+SECONDS = 900
 SEEDS = untuned_seeds("volleyball", SLOW_COUNT)
 GENERATIONS, MATCHES = 1000, 200
 PUBLISHED_SELF_PLAY = 0.353
