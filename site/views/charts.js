@@ -1,5 +1,6 @@
 /** Charts on uPlot: lines, stacked shares, bars and histograms. Each is a function for a template. */
 import { html, nothing, render } from "lit-html";
+import { drawMarks } from "./marks.js";
 import { legend, number, significant, TICK_FIGURES } from "./text.js";
 import { colour, font, theme, useStyles } from "./theme.js";
 
@@ -323,17 +324,14 @@ class ChartElement extends HTMLElement {
   #drawMarks(plot) {
     const { ctx: context, bbox } = plot;
     const ratio = devicePixelRatio;
+    const [left, top, width, height] = [bbox.left, bbox.top, bbox.width, bbox.height].map((n) => n / ratio);
+    const marks = (this.#spec.marks ?? []).map(({ x, label }) => ({
+      at: left + plot.valToPos(x, "x"),
+      label,
+    }));
     context.save();
-    context.font = font(11 * ratio, 500);
-    context.textBaseline = "top";
-    context.fillStyle = colour("ink", 0.75);
-    for (const [place, { x, label = "" }] of (this.#spec.marks ?? []).entries()) {
-      const left = Math.round(plot.valToPos(x, "x", true));
-      const side = left > bbox.left + bbox.width / 2 ? -1 : 1;
-      context.fillRect(left, bbox.top, ratio, bbox.height);
-      context.textAlign = side < 0 ? "right" : "left";
-      context.fillText(label, left + 5 * ratio * side, bbox.top + 13 * ratio * (place % 3));
-    }
+    context.scale(ratio, ratio);
+    drawMarks(context, marks, { left, top, right: left + width, bottom: top + height });
     context.restore();
   }
 }

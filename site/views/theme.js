@@ -64,6 +64,9 @@ export function mix(from, to, share) {
 /** The name of a species' colour. @param {number} id */
 export const speciesColour = (id) => `species-${id % SPECIES_COLOURS}`;
 
+/** The colours of the diets 0, 0.5 and 1 in the wild. */
+export const DIETS = ["species-0", "species-3", "species-5"];
+
 /** A canvas font in the site's sans-serif. */
 export const font = (pixels = 12, weight = 400) => `${weight} ${pixels}px Inter, system-ui, sans-serif`;
 

@@ -119,7 +119,7 @@ def answers(found):
     peak = max(one["grazers"] for one in opening[removed])
     yield quote(removed, start["grazers"], peak, age + first_with_hunters(opening[removed]))
     yield claim(removed, "The grazers boom", over_usual("grazers", 0, 5), lambda times: times > 2)
-    yield claim(removed, "strip the ground", over_usual("standing", 0, 5), lambda times: times < 0.6)
+    yield claim(removed, "strip the ground", over_usual("standing_plants", 0, 5), lambda times: times < 0.6)
     returns = [first_with_hunters(one["answers"][removed]) <= 20 for one in found]
     yield Row.seeds_that("Wild 1: ten hunters again within 20 generations", returns, at_least=40, at_most=80)
 

@@ -1,4 +1,6 @@
-"""Scores that are invalid, huge or tiny, as a chart shows them."""
+"""Scores that are invalid, huge or tiny, as a chart shows them; and its marks."""
+
+import itertools
 
 import pytest
 
@@ -55,3 +57,15 @@ def test_a_line_breaks_at_an_invalid_score_but_not_at_one_that_was_not_taken(cha
     drawn = chart([1, None, 2, nan, 3, -inf, 2, 1, inf])
     assert drawn["ink"] == [True, True, True, False, True, False, True, True, False]
     assert drawn["legend"] == "\N{EN DASH}"
+
+
+def test_marks_at_one_time_share_a_label_and_no_label_is_crossed(open_module_page, site):
+    marks = {100: "Drought", 100.1: "Wall", 100.2: "Meteor", 270: "No hunters", 285: "No wall"}
+    placed = open_module_page("glossary/").evaluate(
+        """async ([module, marks]) =>
+            (await import(module)).placeMarks(marks, { left: 0, right: 300 }, (text) => 6 * text.length)""",
+        [f"{site.assets}views/marks.js", [{"at": at, "label": label} for at, label in marks.items()]],
+    )
+    assert {one["text"] for one in placed} == {"Drought, Wall, Meteor", "No hunters", "No wall"}
+    for label, rule in itertools.permutations(placed, 2):
+        assert rule["row"] > label["row"] or not label["from"] <= rule["at"] <= label["to"]

@@ -101,7 +101,7 @@ export default class extends WildFigure {
       value: this.values.pauseAtHunters,
       onChange: (pauseAtHunters) => this.act(() => this.note({ pauseAtHunters })),
     });
-    const another = () => this.set({ seed: this.values.seed + 1, events: [], changes: [] });
+    const another = () => this.acts.clear("Back to that world", { seed: this.values.seed + 1 });
     return html`${button("Another world", another, { icon: "dice", once: true })}<span class="wild-option">${pause}</span>`;
   }
 

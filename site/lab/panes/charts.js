@@ -5,15 +5,17 @@ import {
   download,
   fitnessChart,
   html,
+  legend,
   lineChart,
   nothing,
   number,
   sharesChart,
   speciesColour,
 } from "../../kit/index.js";
+import { actMarks, censusChart, EVENTS } from "../../views/census.js";
 import { chartImage } from "../parts/chart-image.js";
 import { empty, subheading } from "../parts/controls.js";
-import { capitalised, nameOf, score } from "../parts/words.js";
+import { measureName, nameOf, score } from "../parts/words.js";
 
 /** @typedef {import("../lab.js").Lab} Lab */
 
@@ -21,6 +23,12 @@ const MOST_SPECIES = 60;
 const MOST_SHARE_COLUMNS = 300;
 const MOST_MARKS = 40;
 const SMALL_CHART_PIXELS = 150;
+
+/** An event's numbers in words. @param {string | undefined} name @param {number[]} values */
+function details(name, [first, second, third]) {
+  if (name === "drought") return ` for ${first} s, with ${number(100 * second, 0)}% of the growth`;
+  return name === "meteor" ? ` of radius ${third} on (${first}, ${second})` : "";
+}
 
 /** Changes and interventions, the latest first. @param {Lab["info"]} info */
 function journal({ changes, interventions, settings }) {
@@ -33,7 +41,7 @@ function journal({ changes, interventions, settings }) {
       burst: `A burst of mutation, of strength ${strength}`,
       put: `${name ? `“${name}”` : "An individual"} put in`,
       found: `Founded on “${name}”`,
-      event: `${capitalised(String(name).replace("_", " "))}${values.length ? ` (${values.join(", ")})` : ""}, at step ${step}`,
+      event: `${EVENTS[name ?? ""]}${details(name, values)}, at step ${step}`,
     })[type];
   return [
     ...changes.flatMap(({ generation, values }) =>
@@ -46,18 +54,30 @@ function journal({ changes, interventions, settings }) {
 /** What every chart over generations shares: a click goes there, and a rule marks each change. @param {Lab} lab */
 export function chartOptions({ focus, info }) {
   const changed = [...new Set(journal(info).map(({ generation }) => generation))];
+  // A lasting world's record is of a generation's end, so a mark there would come after its effect.
+  const lead = info.lasting ? 1 : 0;
   const marks = changed
     .filter((x) => x <= info.generation && x !== focus.pinned)
     .slice(0, MOST_MARKS)
-    .map((x) => ({ x, label: "✎" }));
+    .map((x) => ({ x: x - lead, label: "✎" }));
   if (focus.pinned) marks.push({ x: focus.pinned, label: String(focus.pinned) });
   return {
     marks,
     at: focus.pinned,
     xLabel: "Generation",
-    xRange: /** @type {[number, number]} */ ([1, Math.max(10, info.generation)]),
+    xRange: /** @type {[number, number]} */ ([1 - lead, Math.max(10, info.generation)]),
     onPick: (/** @type {number} */ generation) => focus.go(generation),
   };
+}
+
+/** The counts of a lasting world, with each act named. @param {Lab} lab @param {Partial<import("../../views/charts.js").Chart>} options */
+export function livingChart(lab, options) {
+  const { info, focus, session } = lab;
+  const marks = actMarks(info)
+    .filter(({ x }) => x < info.generation)
+    .slice(-MOST_MARKS);
+  if (focus.pinned) marks.push({ x: focus.pinned, label: String(focus.pinned) });
+  return censusChart(session.history, { ...chartOptions(lab), marks, ...options });
 }
 
 /** @param {Lab} lab */
@@ -138,18 +158,23 @@ export class Charts {
         height: SMALL_CHART_PIXELS + 40,
         legend: false,
       });
+    const named = Object.entries(lab.info.speciesNames).map(([id, name]) => ({
+      label: `${name} (${id})`,
+      colour: speciesColour(Number(id)),
+      mark: "stroke",
+    }));
     return html`${this.#records()}
+      ${lab.info.lasting ? this.#figure("The living", "At the end of each generation.", livingChart(lab, { height: 240 })) : nothing}
       ${this.#figure("Fitness", `${lab.info.lasting ? "The energy that the living have, and have given to children. It selects nothing." : "Thin lines are what selection saw, luck included."} Click any chart to go to that generation.`, fitnessChart(/** @type {any[]} */ (history), { ...options, height: 240 }))}
-      ${history.some(({ species }) => species > 1) ? this.#figure("Species", "Each band is one species' share of the population.", shares()) : nothing}
+      ${history.some(({ species }) => species > 1) ? this.#figure("Species", "Each band is one species' share of the population.", [shares(), named.length ? legend(named) : nothing]) : nothing}
       <div class="columns">
         ${history.some(({ invalid }) => invalid) ? lines("Invalid scores", "A score that is not a number ranks last, and is left out of the other charts.", { invalid: "Individuals" }) : nothing}
-        ${"hunters" in history[0] ? lines("The living", "At the end of each generation.", { grazers: "Grazers", hunters: "Hunters" }) : nothing}
         ${"births" in history[0] ? lines("Births and deaths", "In each generation.", { births: "Births", deaths: "Deaths" }) : nothing}
         ${"cells" in history[0] ? lines("Cells", "How many of the map's are filled. Some merge when its range grows.", { cells: "Filled" }) : nothing}
         ${lines("Diversity", "How far apart two genomes are.", { diversity: "Mean distance" })}
         ${lines("Network size", "The population's mean.", { links: "Links", neurons: "Neurons" })}
         ${lab.world.bodies ? lines("Body size", "The muscles or joints that a brain drives.", { outputs: "Mean outputs" }) : nothing}
-        ${lab.world.measures.map((/** @type {string} */ key) => lines(capitalised(key), "The population's mean.", { [key]: "Mean" }))}
+        ${lab.info.measures.map((key) => lines(measureName(lab.info.world, key), "The population's mean.", { [key]: "Mean" }))}
       </div>
       ${journalList(lab)} ${this.#pinned()}`;
   }

@@ -101,7 +101,7 @@ export class Family {
     const older = () => this.#lab.set(this, { ancestorsShown: 2 * this.ancestorsShown });
     const canGrow = !isWhole && this.ancestorsShown < MOST_ANCESTORS;
     return html`${subheading(counted(ancestors.length - 1, isWhole ? "ancestor" : "latest ancestor"), canGrow ? button("Show older", older) : nothing)}
-      ${guard([ancestors], () => pedigree(ancestors, this.#visit))}
+      ${guard([ancestors], () => pedigree(ancestors, this.#visit, this.#lab.info.speciesNames))}
       <p class="help">A solid line leads to a fitter parent, a dashed one to the other. Larger is fitter, and colour is species. Click one to go on from there.</p>`;
   }
 

@@ -110,7 +110,7 @@ export class Inspector {
       `${role === "champion" ? "scored in" : "in"} generation ${number(generation, 0)}`,
       `age ${generation - detail.born}`,
       detail.family && (detail.name ? "put in by hand" : `descended from ${detail.family}`),
-      member && speciated && `species ${member.species}`,
+      member && speciated && `species ${this.#lab.info.speciesNames[member.species] ?? member.species}`,
     ]);
   }
 

@@ -1,4 +1,4 @@
-/** The first pane: before the start, the worlds; after it, the fitness chart and one generation's grid or map. */
+/** The first pane: before the start, the worlds; after it, a chart and one generation's grid or map. */
 
 import { keyed } from "lit-html/directives/keyed.js";
 import { live } from "lit-html/directives/live.js";
@@ -21,7 +21,7 @@ import { graphOf, layOut } from "../../views/graph.js";
 import { eliteMap } from "../../views/map.js";
 import { empty, stepper } from "../parts/controls.js";
 import { grid } from "../parts/grid.js";
-import { chartOptions } from "./charts.js";
+import { chartOptions, livingChart } from "./charts.js";
 
 const MOST_LINKS_DRAWN = 60;
 
@@ -58,7 +58,8 @@ export class Population {
     const showsMap = hasMap && this.showing === "map";
     const map = showsMap ? focus.askMap() : undefined;
     const shown = showsMap ? undefined : (phase ?? focus.askPopulation());
-    return html`${fitnessChart(/** @type {any[]} */ (session.history), { ...chartOptions(lab), height: 170, xLabel: undefined })}
+    const size = { height: 170, xLabel: undefined };
+    return html`${info.lasting ? livingChart(lab, size) : fitnessChart(/** @type {any[]} */ (session.history), { ...chartOptions(lab), ...size })}
       ${phase ? this.#phases(phase.phase, phase.generation) : [this.#timeline((map ?? shown)?.generation), (showsMap ? focus.map : focus.population).status()]}
       ${hasMap ? html`<div class="row">${choice("Who to show", { map: "The map", generation: "This generation" }, this.showing, (showing) => lab.set(this, { showing }))}</div>` : nothing}
       ${map ? this.#map(map) : nothing}
@@ -161,6 +162,7 @@ export class Population {
           bookmark: this.#bookmark,
           pictures,
           speciated: species > 1,
+          speciesNames: info.speciesNames,
           picked: focus.picked?.id,
           champion: info.champion?.id,
           onPick: (id) =>

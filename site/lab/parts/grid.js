@@ -18,6 +18,7 @@ import { nameOf, score } from "./words.js";
  * @property {number} [picked]
  * @property {number} [champion]
  * @property {boolean} speciated
+ * @property {Record<string, string>} speciesNames
  */
 
 const LEAST_CELL_PIXELS = 76;
@@ -104,7 +105,7 @@ class Grid extends HTMLElement {
 
   /** @param {any} member @param {number} place */
   #cell({ id, rank, scores, species, age, name, family, note, faded }, place) {
-    const { members, picked, champion, speciated } = this.#show;
+    const { members, picked, champion, speciated, speciesNames } = this.#show;
     const [column, row] = [place % this.#columns, Math.floor(place / this.#columns)];
     const picture = this.#show.cache.get(id);
     const inSpecies = speciated && species !== undefined;
@@ -113,7 +114,7 @@ class Grid extends HTMLElement {
       family && (name ? "put in by hand" : `descended from ${family}`),
       id === champion && "the champion",
       scores && `rank ${rank}, fitness ${score(scores.fitness)}`,
-      inSpecies && `species ${species}`,
+      inSpecies && `species ${speciesNames[species] ?? species}`,
       `age ${age}`,
       note,
     ];
@@ -124,7 +125,7 @@ class Grid extends HTMLElement {
       ?data-cursor=${place === this.#show.bookmark.cursor} ?data-faded=${faded} ?data-family=${family} @click=${() => this.#pick(place)}>
       <div aria-hidden="true">${guard([picture], () => (picture ? canvas(picture, { label: nameOf(id), aspect: 1.1 }) : html`<i></i>`))}
       <span><small>${id === champion ? "★" : nothing}${scores && rank}</small><b>${scores ? number(scores.fitness) : nameOf(id)}</b></span>
-      ${inSpecies ? html`<u style="--key: var(--${speciesColour(species)})">${species}</u>` : nothing}
+      ${inSpecies ? html`<u style="--key: var(--${speciesColour(species)})">${speciesNames[species] ?? species}</u>` : nothing}
       ${note || name ? html`<em>${note || name}</em>` : nothing}</div>
     </div>`;
   }

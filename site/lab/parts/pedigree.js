@@ -35,8 +35,8 @@ function rowsOf(ancestors, generations) {
   return rows;
 }
 
-/** @param {Relative[]} ancestors The individual first, then ever older. @param {(one: Relative) => void} onPick */
-export function pedigree(ancestors, onPick) {
+/** @param {Relative[]} ancestors The individual first, then ever older. @param {(one: Relative) => void} onPick @param {Record<string, string>} speciesNames */
+export function pedigree(ancestors, onPick, speciesNames) {
   const generations = [...new Set(ancestors.map(({ born }) => born))];
   const rows = rowsOf(ancestors, generations);
   const [top, bottom] = [Math.min(...rows.values()), Math.max(...rows.values())];
@@ -71,7 +71,7 @@ export function pedigree(ancestors, onPick) {
     const share = (one.fitness - least) / (most - least);
     const radius = LEAST_RADIUS + (MOST_RADIUS - LEAST_RADIUS) * (Number.isFinite(share) ? share : 0);
     return svg`<g transform="translate(${x} ${y})" @click=${() => onPick(one)}>
-      <title>${nameOf(one.id)}, fitness ${score(one.fitness)}, species ${one.species}</title>
+      <title>${nameOf(one.id)}, fitness ${score(one.fitness)}, species ${speciesNames[one.species] ?? one.species}</title>
       <circle r=${ROW_PIXELS / 2} /><circle r=${radius} style="fill: var(--${speciesColour(one.species)})" />
     </g>`;
   };

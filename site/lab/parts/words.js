@@ -10,6 +10,20 @@ const ACRONYMS = new Map(Object.entries({ cma: "CMA-ES", neat: "NEAT", hyperneat
 export const capitalised = (key) =>
   ACRONYMS.get(key) ?? key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");
 
+/** These are amounts of energy, but their keys read as counts. */
+const ENERGIES = new Map(
+  Object.entries({
+    eaten: "Energy eaten",
+    plants: "Energy from plants",
+    prey: "Energy from prey",
+    lost: "Energy lost to bites",
+    spent: "Energy spent",
+  }),
+);
+
+/** @param {string} world @param {string} key Of one of its measures. */
+export const measureName = (world, key) => (world === "ecosystem" && ENERGIES.get(key)) || capitalised(key);
+
 /** An id ends in five digits, which count those born in one generation: 1200007 is #12-7. @param {number} id */
 export const nameOf = (id) => `#${String(id).slice(0, -5)}-${Number(String(id).slice(-5))}`;
 

@@ -1,6 +1,6 @@
 /** Paints the ecosystem from above. In the arena y points up, and a creature is 1 unit across. */
 import { number } from "../text.js";
-import { colour, mix } from "../theme.js";
+import { colour, DIETS, mix } from "../theme.js";
 
 /**
  * @typedef {import("../player.js").Replay} Replay
@@ -9,7 +9,7 @@ import { colour, mix } from "../theme.js";
  */
 
 /** The colour of each material, in Python's order: rock, plant, creature. */
-export const MATERIALS = ["edge", "food", "species-0"];
+export const MATERIALS = ["edge", "food", DIETS[0]];
 export const [SOUND, PAIN, FOCUS] = ["parent-a", "danger", "best"];
 const [ROCK, PLANT, CREATURE] = [0, 1, 2];
 export const FACES = 6;
@@ -22,8 +22,6 @@ export const LEGEND = [
   { label: "Bitten", colour: PAIN },
   { label: "Call", colour: SOUND, mark: "stroke" },
 ];
-/** The colours of the diets 0, 0.5 and 1. */
-export const DIETS = [MATERIALS[CREATURE], "species-3", "species-5"];
 export const WILD_LEGEND = [
   LEGEND[0],
   { label: "Grazer", colour: DIETS[0] },

@@ -69,5 +69,6 @@ def test_the_film_ahead_and_the_still_show_what_the_run_comes_to_with_its_schedu
     filmed = ahead.frames["things"][0, :count] * ahead.scene["units"]["things"]
     assert still.frames["things"][0, :count] == pytest.approx(filmed, abs=0.01)
     assert still.frames["wall"][0] == ahead.frames["wall"][0] > 0
+    assert still.scene["first_step"] == ahead.scene["first_step"] > 0
     with pytest.raises(InputError, match="generation 1 is over"):
         session.schedule(handle, [], [WorldEvent(1, "drought")])

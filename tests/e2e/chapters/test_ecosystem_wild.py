@@ -80,6 +80,14 @@ def test_a_click_or_a_key_follows_a_creature_of_the_shipped_world_until_it_dies(
     expect(figure.get_by_role("status").first).to_contain_text("The hunter was taken away")
     expect(shown).to_contain_text(re.compile(r"Hunters\s*0"))
     assert [event["name"] for event in in_address(page, "events")] == ["no_hunters"]
+    assert page.url.endswith("#wild")
+
+    press(figure, "Follow a grazer")
+    close_up = figure.get_by_role("button", name="Close up")
+    if close_up.get_attribute("aria-pressed") == "false":
+        close_up.click()
+    press(figure, "Wall")
+    expect(close_up).to_have_attribute("aria-pressed", "false")
 
 
 def test_it_pauses_at_the_hunters_and_what_the_reader_does_repeats_by_link_reload_and_in_the_lab(page):
@@ -110,13 +118,38 @@ def test_it_pauses_at_the_hunters_and_what_the_reader_does_repeats_by_link_reloa
     page.reload()
     expect(figure).to_have_attribute("data-digest", digest)
     expect(figure.get_by_role("list", name="Lineages").get_by_role("textbox").first).to_have_value(NAME)
+    names = in_address(page, "names")
     press(figure, "Open in the Lab")
     expect(page.locator("evo-lab-page")).to_have_attribute("data-digest", digest)
+    counts = run.history[-1].counts
+    expect(page.locator("ui-chart").first).to_contain_text(f"Omnivores {counts['omnivores']}")
+    press(page, "Charts")
+    expect(page.locator("figure", has_text="Species")).to_contain_text(NAME)
 
     page.evaluate("sessionStorage.clear()")
-    linked = {"events": events, "generations": run.generation, "pause-at-hunters": False}
+    linked = {"events": events, "names": names, "generations": run.generation, "pause-at-hunters": False}
     press(figure := open_origin(page, settings=SMALL, **linked), "Start")
     expect(figure).to_have_attribute("data-digest", digest)
+    expect(figure.get_by_label(f"Name of lineage {next(iter(names))}", exact=True)).to_have_value(NAME)
+
+
+def test_the_acts_of_a_link_are_announced_and_offered_back_when_the_reader_drops_them(page):
+    events = [{"generation": 3, "name": "wall"}, {"generation": 4, "name": "drought"}]
+    figure = open_origin(page, settings=SMALL_WILD, events=events, names={"1": NAME})
+    status = figure.get_by_role("status").first
+    for drop, said, back in [
+        (["Reset", "Reset"], "leaves out 2 acts and 1 name", "Start again with them"),
+        (["Another world"], "leaves out 2 acts and 1 name", "Back to that world"),
+        (["Drought"], "takes the place of 2 later acts", "Start again as it was"),
+    ]:
+        expect(status).to_contain_text("2 acts will follow, from generation 3")
+        for name in drop:
+            press(figure, name)
+            expect(status).to_contain_text(said)
+        press(figure, back)
+    expect(status).to_contain_text("2 acts will follow")
+    # The address holds only what differs from the frame's own inputs.
+    expect(page).not_to_have_url(re.compile(r"\.(events|names|seed)="))
 
 
 def test_the_population_limit_and_extinction_each_say_so_and_offer_a_way_on(page):

@@ -100,6 +100,7 @@ def test_the_counts_add_up_and_founders_all_graze():
     for record in run.history:
         alive += record.counts["births"] - record.counts["deaths"]
         assert record.population == alive == sum(record.histogram)
+        assert sum(record.counts[role] for role in ("grazers", "omnivores", "hunters")) == alive
     diets = np.array([one.body for one in run.individuals])
     assert (record.counts["grazers"], record.counts["hunters"]) == (sum(diets < 1 / 3), sum(diets > 2 / 3))
     first = Run(run.recipe).film(run.recipe).scene

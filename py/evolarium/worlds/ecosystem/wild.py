@@ -248,10 +248,11 @@ class Season:
         of_living = things.diet[things.material == CREATURE]
         counts: dict[str, Any] = {
             "grazers": np.count_nonzero(of_living < GRAZER_BELOW),
+            "omnivores": np.count_nonzero((of_living >= GRAZER_BELOW) & (of_living <= HUNTER_ABOVE)),
             "hunters": np.count_nonzero(of_living > HUNTER_ABOVE),
             "births": self.births,
             "deaths": self.deaths,
-            "standing": np.count_nonzero((things.material == PLANT) & (things.energy > 0)),
+            "standing_plants": np.count_nonzero((things.material == PLANT) & (things.energy > 0)),
         }
         bins = np.minimum((of_living * DIET_BINS).astype(np.int32), DIET_BINS - 1)
         histogram = tuple(np.bincount(bins, minlength=DIET_BINS).tolist())

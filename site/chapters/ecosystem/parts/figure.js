@@ -13,28 +13,20 @@ import {
   Widget,
 } from "../../../kit/index.js";
 import { runPython } from "../../../runtime/python.js";
+import { actMarks, censusChart } from "../../../views/census.js";
 import { playerOf } from "../../../views/player.js";
+import { Acts } from "./acts.js";
 import { Following, living } from "./following.js";
-import { countsChart } from "./history.js";
 import { Picture } from "./picture.js";
 import { Playback } from "./playback.js";
 
 /** @typedef {import("../../../runtime/engine/session.js").Session} Session */
 
 const SPEEDS = { 1: "1×", 8: "8×", max: "Flat out" };
-/** @type {Record<string, string>} */
-const EVENTS = {
-  drought: "Drought",
-  wall: "Wall",
-  no_wall: "No wall",
-  meteor: "Meteor",
-  no_hunters: "No hunters",
-};
 const LIMIT = "world.most_creatures";
 const GENERATIONS_BACK = 3;
 /** A run stores its world this often. Before it first has, it goes back to its start. */
 const CHECKPOINT_GENERATIONS = 10;
-const LABELLED_MARKS = 3;
 const DEATH_NOTICE_STEPS = 50;
 /** The numbers beside the picture are written anew no more often than this. */
 const RENDER_MS = 90;
@@ -44,10 +36,11 @@ const [STILL_SECONDS, CALM_STILL_SECONDS] = [0.7, 3];
 export class WildFigure extends Widget {
   static styles = ["chapters/ecosystem/wild.css"];
   static sources = ["worlds.ecosystem.life", "worlds.ecosystem.rules", "worlds.ecosystem.wild"];
-  /** @type {typeof Widget.inputs} `events` and `changes` are what was done to the run, so that a link repeats it. */
+  /** @type {typeof Widget.inputs} `events`, `changes` and `names` are what was done to the run, so that a link repeats it. */
   static inputs = {
     events: { value: [] },
     changes: { value: [] },
+    names: { value: {} },
     speed: { value: "1", choices: SPEEDS },
     generations: { value: 0, min: 0, step: 1 },
     closeUp: { value: false },
@@ -57,6 +50,7 @@ export class WildFigure extends Widget {
   playback = new Playback(this, this.run);
   following = new Following(this.playback, this.run);
   picture = new Picture(this);
+  acts = new Acts(this);
   isPlaying = false;
   /** Shown over the picture until the reader goes on. */
   news = "";
@@ -132,10 +126,12 @@ export class WildFigure extends Widget {
     await this.pause();
     await this.playback.alter(async () => {
       await this.run.open(this.recipe, undefined, start);
+      await this.acts.applyNames();
       this.following.forget();
       return 0;
     });
     [this.news, this.picture.isAiming] = ["", false];
+    this.acts.dismiss();
     await this.onOpen();
     this.onProgress();
   }
@@ -238,30 +234,26 @@ export class WildFigure extends Widget {
   happen(name, values = []) {
     return this.act(async () => {
       this.news = "";
+      this.following.dismiss();
+      // In a close-up, these would happen out of sight.
+      if (["wall", "no_wall", "meteor"].includes(name)) this.note({ closeUp: false });
       await this.playback.happen(name, values);
-      this.#record();
+      this.acts.recordNew();
     });
   }
 
   /** The generation on show starts again under the new value. It rejects if Python refuses. @param {string} key @param {unknown} entry */
   async edit(key, entry) {
     await this.playback.alter(() => this.session.change({ [key]: entry }).then(() => 0));
-    this.#record();
+    this.acts.recordNew();
     if (!this.playback.isFlatOut) this.following.forget();
     this.onProgress();
-  }
-
-  /** Put what has been done to the run into the address. */
-  #record() {
-    const { changes, interventions } = this.session.info;
-    this.note({ changes, events: interventions.map(({ type, ...event }) => event) });
-    this.run.rememberAs(this.recipe);
   }
 
   /** To its first generation, with nothing done to it. */
   reset() {
     this.run.forget();
-    return this.set({ events: [], changes: [] });
+    return this.acts.clear("Start again with them");
   }
 
   /** It goes on as a fork, without what was done to it since. @param {number} generation */
@@ -270,7 +262,7 @@ export class WildFigure extends Widget {
     if (generation === this.firstGeneration) return this.reset();
     this.run.forget();
     await this.#open(() => session.fork(generation, { name: session.info.name }));
-    this.#record();
+    this.acts.record();
   }
 
   /** In generations since the start. @param {{generation: number, step?: number}} moment */
@@ -281,16 +273,7 @@ export class WildFigure extends Widget {
   /** @returns {import("./history.js").Timeline} */
   get timeline() {
     const { history, info } = this.session;
-    /** @param {[string, unknown]} change */
-    const edit = ([key, value]) => `${info.settings.find((one) => one.key === key)?.label}: ${value}`;
-    const marks = [
-      ...info.interventions.map((act) => ({ x: this.timeOf(act), label: EVENTS[act.name ?? ""] })),
-      ...info.changes.map(({ generation, values }) => ({
-        x: generation - 1,
-        label: Object.entries(values).map(edit).join(", "),
-      })),
-    ].sort((a, b) => a.x - b.x);
-    for (const mark of marks.slice(0, -LABELLED_MARKS)) mark.label = "";
+    const marks = actMarks(info, this.playback.constants.steps);
     const last = Math.max(10, info.generation + 1, this.values.generations, Math.ceil(marks.at(-1)?.x ?? 0));
     return { records: history, last, marks };
   }
@@ -303,14 +286,20 @@ export class WildFigure extends Widget {
 
   /** @param {number} height */
   counts(height) {
-    return this.chart("Counts", () => countsChart(this.timeline, height));
+    return this.chart("Counts", () => {
+      const { records, last, marks } = this.timeline;
+      return censusChart(records, { xRange: [0, last], marks, height });
+    });
   }
 
   /** @param {number} species */
   nameField(species) {
     const unnamed = `Lineage ${species}`;
     /** @param {string} name */
-    const onChange = (name) => this.session.nameSpecies(species, name.trim() === unnamed ? "" : name);
+    const onChange = async (name) => {
+      await this.session.nameSpecies(species, name.trim() === unnamed ? "" : name);
+      this.acts.record();
+    };
     const value = this.session.info.speciesNames[species] ?? unnamed;
     return field({ label: `Name of lineage ${species}`, value, onChange, bare: true });
   }
@@ -376,11 +365,16 @@ export class WildFigure extends Widget {
   #message() {
     const { playback, following, news } = this;
     if (playback.ending) return this.#ending();
+    const offer = this.acts.offer();
+    if (offer && !news) return offer;
     const [{ scene, frames }, frame] = this.picture.shown;
     const step = scene.first_step + frame;
     const isFresh = following.death && step - following.death.step < DEATH_NOTICE_STEPS * playback.speed;
     const text =
-      news || (isFresh && following.death?.text) || (frames.drought[frame] && "There is a drought.");
+      news ||
+      (isFresh && following.death?.text) ||
+      (frames.drought[frame] && "There is a drought.") ||
+      (this.state === "ready" && this.acts.plan);
     return text && html`<p>${text}</p>`;
   }
 
@@ -392,7 +386,8 @@ export class WildFigure extends Widget {
     const raise = () => this.attempt(() => this.edit(LIMIT, raised));
     const earlier = session.info.generation - GENERATIONS_BACK;
     const back = earlier < this.firstGeneration + CHECKPOINT_GENERATIONS ? this.firstGeneration : earlier;
-    return html`<p class="wild-ending">${playback.ending.replace(LIMIT, "the limit")}</p>
+    // The buttons stand for the advice that follows the first sentence.
+    return html`<p class="wild-ending">${playback.ending.split(/(?<=\.) /)[0]}</p>
       ${canRaise ? button("Raise the limit", raise, { once: true }) : nothing}
       ${button(`Go back to generation ${back + 1}`, () => this.attempt(() => this.#goBack(back)), { icon: "undo", once: true })}`;
   }

@@ -71,6 +71,11 @@ export class Following {
     [this.line, this.death, this.#playback.focus] = [[], undefined, 0];
   }
 
+  /** A death that has been told of is no longer news. */
+  dismiss() {
+    if (this.death) this.death.step = Number.NEGATIVE_INFINITY;
+  }
+
   /** Find out whether it has died, and how. */
   check() {
     const { film, frame, isFlatOut } = this.#playback;

@@ -1,8 +1,9 @@
 /** The history of a run in the wild: its counts, its diets and its tree of lineages. */
 import { repeat } from "lit-html/directives/repeat.js";
-import { canvas, colour, font, html, lineChart, number } from "../../../kit/index.js";
+import { canvas, colour, font, html, number } from "../../../kit/index.js";
+import { drawMarks } from "../../../views/marks.js";
 import { roundTicks } from "../../../views/text.js";
-import { DIETS, dietColour } from "../../../views/worlds/ecosystem.js";
+import { dietColour } from "../../../views/worlds/ecosystem.js";
 
 /**
  * @typedef {object} Timeline
@@ -19,27 +20,6 @@ const [LEFT, RIGHT] = [58, 12];
 const AXIS_PIXELS = 20;
 const ROW_PIXELS = 28;
 
-/** @param {Timeline} timeline @param {number} height */
-export function countsChart({ records, last, marks }, height) {
-  const column = (/** @type {string} */ name) => records.map((record) => record[name]);
-  const most = Math.max(100, ...column("standing"), ...column("population"));
-  return lineChart({
-    label: "Plants, grazers and hunters by generation",
-    xLabel: "Generation",
-    yLabel: "Alive",
-    x: column("generation"),
-    xRange: [0, last],
-    yRange: [0, 1.15 * most],
-    series: [
-      { label: "Plants", colour: "food", values: column("standing"), dashed: true },
-      { label: "Grazers", colour: DIETS[0], values: column("grazers") },
-      { label: "Hunters", colour: DIETS[2], values: column("hunters"), width: 2.75 },
-    ],
-    marks,
-    height,
-  });
-}
-
 /**
  * Draws the generations under a plot, and a rule at each mark. Gives the pixel of a generation.
  * @param {CanvasRenderingContext2D} context @param {Timeline} timeline
@@ -50,13 +30,8 @@ function timeAxis(context, { last, marks }, { left, right, bottom }) {
   Object.assign(context, { font: font(11), fillStyle: colour("muted"), textAlign: "center" });
   for (const tick of roundTicks(0, last, (right - left) / 70))
     context.fillText(number(tick, 0), xOf(tick), bottom + 14);
-  context.fillStyle = colour("ink", 0.75);
-  for (const [place, { x, label }] of marks.entries()) {
-    context.fillRect(Math.round(xOf(x)), 0, 1, bottom);
-    const side = x > last / 2 ? -1 : 1;
-    context.textAlign = side < 0 ? "right" : "left";
-    context.fillText(label, xOf(x) + 5 * side, 10 + 13 * (place % 3));
-  }
+  const rules = marks.map(({ x, label }) => ({ at: xOf(x), label }));
+  drawMarks(context, rules, { left, right, top: 0, bottom });
   return xOf;
 }
 

@@ -131,7 +131,7 @@ export class Picture {
         ${picture}
         <div class="wild-message" role="status" @click=${() => this.focus()}>${shown ? html`<div class="row">${shown}</div>` : nothing}</div>
       </div>
-      <div class="wild-counts"><span>Generation <b>${number(playback.generation, 0)}</b></span>${this.#counts()}</div>`;
+      <div class="wild-counts"><span>Generation <b>${number(replay.scene.first_step / playback.constants.steps + 1, 0)}</b></span>${this.#counts()}</div>`;
   }
 
   #counts() {

@@ -40,6 +40,7 @@ def still(run: int) -> Replay:
         scores=np.zeros(count * COLUMNS, np.float64),
     )
     replay = world.as_replay(recording, wild.arena, evolving.players[0].network, focus=-1)
-    is_dry = evolving.generation * STEPS_A_GENERATION < wild.dry_until
+    step = evolving.generation * STEPS_A_GENERATION
+    is_dry = step < wild.dry_until
     events = {"wall": np.array([wild.arena.divide], np.float32), "drought": np.array([is_dry])}
-    return replay._replace(frames=replay.frames | events)
+    return replay._replace(scene=replay.scene | {"first_step": step}, frames=replay.frames | events)
