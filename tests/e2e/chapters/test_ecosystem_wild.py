@@ -151,6 +151,9 @@ def test_the_acts_of_a_link_are_announced_and_offered_back_when_the_reader_drops
     # The address holds only what differs from the frame's own inputs.
     expect(page).not_to_have_url(re.compile(r"\.(events|names|seed)="))
 
+    page.goto(page.url.split("?")[0] + "?widget=evo-ecosystem-origin&names=" + quote('{"wolves": 1}'))
+    expect(page.get_by_role("alert")).to_contain_text("names must be by lineage")
+
 
 def test_the_population_limit_and_extinction_each_say_so_and_offer_a_way_on(page):
     changes = [{"generation": 2, "values": {"world.most_creatures": 30, "world.regrowth": 2}}]

@@ -1,7 +1,7 @@
 /** Keeps what the reader did to a run in the wild in the figure's inputs, so that a link repeats it. */
 import { pointAt } from "../../../kit/address.js";
 import { button, counted, html } from "../../../kit/index.js";
-import { isFrame } from "../../../runtime/python.js";
+import { InputError, isFrame } from "../../../runtime/python.js";
 
 /** @typedef {{generation: number, name?: string}} Act An event, which has a name, or a change of settings. */
 
@@ -57,7 +57,11 @@ export class Acts {
   /** Give the run the names that the inputs hold. */
   async applyNames() {
     const { session, values } = this.#figure;
-    for (const [species, name] of Object.entries(values.names ?? {}))
+    const names = Object.entries(values.names ?? {});
+    const isWellFormed = names.every(([species, name]) => /^\d+$/.test(species) && typeof name === "string");
+    if (typeof values.names !== "object" || !isWellFormed)
+      throw new InputError('names must be by lineage, as in {"215": "Wolves"}.', "names");
+    for (const [species, name] of names)
       if (session.info.speciesNames[species] !== name) await session.nameSpecies(Number(species), name);
   }
 

@@ -51,7 +51,9 @@ export function dietsChart(timeline, height) {
   /** @type {import("../../../views/canvas.js").Draw} */
   const draw = (context, { width }) => {
     const bottom = height - AXIS_PIXELS;
-    const yOf = (/** @type {number} */ diet) => 16 + (bottom - 30) * (1 - diet);
+    // The marks' labels would hide the hunters' band.
+    const top = timeline.marks.length ? 48 : 16;
+    const yOf = (/** @type {number} */ diet) => top + (bottom - top - 14) * (1 - diet);
     const xOf = timeAxis(context, timeline, { left: LEFT, right: width - RIGHT, bottom });
     // What follows goes under the marks.
     context.globalCompositeOperation = "destination-over";
