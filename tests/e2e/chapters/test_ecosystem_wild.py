@@ -138,7 +138,7 @@ def test_the_acts_of_a_link_are_announced_and_offered_back_when_the_reader_drops
     figure = open_origin(page, settings=SMALL_WILD, events=events, names={"1": NAME})
     status = figure.get_by_role("status").first
     for drop, said, back in [
-        (["Reset", "Reset"], "leaves out 2 acts and 1 name", "Start again with them"),
+        (["Reset", "Reset"], "leaves out 2 acts and 1 name", "Start again as it was"),
         (["Another world"], "leaves out 2 acts and 1 name", "Back to that world"),
         (["Drought"], "takes the place of 2 later acts", "Start again as it was"),
     ]:

@@ -253,7 +253,7 @@ export class WildFigure extends Widget {
   /** To its first generation, with nothing done to it. */
   reset() {
     this.run.forget();
-    return this.acts.clear("Start again with them");
+    return this.acts.clear("Start again as it was");
   }
 
   /** It goes on as a fork, without what was done to it since. @param {number} generation */
