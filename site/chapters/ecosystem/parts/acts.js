@@ -14,7 +14,7 @@ const actsIn = ({ events, changes }) => [...events, ...changes];
 
 export class Acts {
   #figure;
-  /** @type {{text: string, label: string, inputs: Record<string, any>, since: number} | undefined} What the reader has just given up. */
+  /** @type {{text: string, label: string, inputs: Record<string, any>, after: string, since: number} | undefined} What the reader has just given up. */
   #dropped;
 
   /** @param {import("./figure.js").WildFigure} figure */
@@ -49,9 +49,7 @@ export class Acts {
         ({ generation, name }) => !kept.some((one) => one.generation === generation && one.name === name),
       );
     const text = `Yours takes the place of ${counted(lost.length, "later act")}.`;
-    this.#dropped = lost.length
-      ? { text, label: "Start again as it was", inputs, since: performance.now() }
-      : undefined;
+    if (lost.length) this.#drop(inputs, text, "Start again as it was");
   }
 
   /** Give the run the names that the inputs hold. */
@@ -66,25 +64,34 @@ export class Acts {
   }
 
   /** Open a world to which nothing was done, and offer the way back. @param {string} label Of that offer. @param {Record<string, any>} [changes] To other inputs. */
-  async clear(label, changes) {
-    const [inputs, earlier] = [this.#inputs, this.#dropped];
-    await this.#figure.set({ ...UNTOUCHED, ...changes });
+  clear(label, changes) {
+    const [inputs, earlier] = [this.#inputs, this.#standingOffer];
+    const opening = this.#figure.set({ ...UNTOUCHED, ...changes });
     const counts = { act: actsIn(inputs).length, name: Object.keys(inputs.names ?? {}).length };
     const gone = Object.entries(counts).flatMap(([noun, count]) => (count ? counted(count, noun) : []));
-    const text = `This leaves out ${gone.join(" and ")}.`;
-    this.#dropped = gone.length ? { text, label, inputs, since: performance.now() } : earlier;
-    this.#figure.update();
+    if (gone.length) this.#drop(inputs, `This leaves out ${gone.join(" and ")}.`, label);
+    else if (earlier) this.#drop(earlier.inputs, earlier.text, earlier.label);
+    return opening;
   }
 
-  dismiss() {
-    this.#dropped = undefined;
+  /** @param {Record<string, any>} inputs As they were. @param {string} text @param {string} label */
+  #drop(inputs, text, label) {
+    this.#dropped = { inputs, text, label, after: JSON.stringify(this.#inputs), since: performance.now() };
+  }
+
+  /** It stands until the inputs change again. */
+  get #standingOffer() {
+    return this.#dropped?.after === JSON.stringify(this.#inputs) ? this.#dropped : undefined;
   }
 
   /** The offer to get back what was dropped, if anything was. */
   offer() {
-    if (this.#figure.isPlaying && performance.now() > (this.#dropped?.since ?? 0) + OFFER_MS) this.dismiss();
-    if (!this.#dropped) return;
-    const [figure, { text, label, inputs }] = [this.#figure, this.#dropped];
+    const [figure, standing] = [this.#figure, this.#standingOffer];
+    if (!standing || (figure.isPlaying && performance.now() > standing.since + OFFER_MS)) {
+      this.#dropped = undefined;
+      return;
+    }
+    const { text, label, inputs } = standing;
     const restore = () => {
       figure.run.forget();
       return figure.set(inputs);

@@ -131,7 +131,6 @@ export class WildFigure extends Widget {
       return 0;
     });
     [this.news, this.picture.isAiming] = ["", false];
-    this.acts.dismiss();
     await this.onOpen();
     this.onProgress();
   }
