@@ -12,9 +12,9 @@ from evolarium.worlds.volleyball.court import SENSE_SCALE
 from evolarium.worlds.volleyball.rules import DT, FENCE_RADIUS, FENCE_TOP
 from support.slimes import SlimeVolleyEnv
 
-SECONDS = 900
+SECONDS = 1700
 SEEDS = untuned_seeds("volleyball", SLOW_COUNT)
-GENERATIONS, MATCHES = 1000, 200
+HALFWAY, GENERATIONS, MATCHES = 1000, 2000, 200
 PUBLISHED_SELF_PLAY = 0.353
 LEAST_MEAN, MOST_SECONDS = 0.7, 300
 
@@ -69,7 +69,10 @@ def rows(found):
 
 def by_self_play(seed):
     run = Run.start("volleyball", seed)
-    return train(run, GENERATIONS) | score_in_slimevolleygym(as_python(run), seed)
+    first = train(run, HALFWAY)
+    halfway = score_in_slimevolleygym(as_python(run), seed)["score"]
+    costs = {key: first[key] + more for key, more in train(run, GENERATIONS - HALFWAY).items()}
+    return costs | {"halfway": halfway} | score_in_slimevolleygym(as_python(run), seed)
 
 
 def measure(bench):
@@ -77,5 +80,6 @@ def measure(bench):
     scores = found["score"]
     yield Row.over_seeds("Score", scores, "points a match", at_least=LEAST_MEAN)
     yield Row("Score, worst seed", min(scores), "points a match", at_least=PUBLISHED_SELF_PLAY)
+    yield Row.over_seeds(f"Score at generation {HALFWAY}", found["halfway"], "points a match")
     yield Quote("Score", mean_and_range(scores), section("volleyball", "ancestors"), 2)
     yield from rows(found)

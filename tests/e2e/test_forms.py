@@ -173,14 +173,17 @@ def test_the_strategy_can_change_after_one_of_its_fields_and_a_saved_file_holds_
     expect(lab.toast).to_contain_text("no effect while strategy is cloud")
 
 
-def test_a_strategy_brings_its_own_group_and_counts_as_no_change_in_any_other(lab):
+def test_a_strategy_brings_its_own_group_and_counts_as_no_change(lab):
     lab.start("poles", population=150, **{"brain.kind": "layered"})
     lab.unfold("Basics")
+    changed = lab.page.locator("summary", has_text="changed")
     for strategy, group in {"cma": "CMA-ES", "species": "Species"}.items():
         lab.page.get_by_role("combobox", name="Strategy").select_option(strategy)
         expect(lab.page.locator("summary").get_by_text(group, exact=True)).to_be_visible()
-        expect(lab.page.locator("summary", has_text="changed")).to_contain_text(["Basics"])
-        expect(lab.page.locator("summary", has_text="changed")).to_have_count(1)
+        expect(changed).to_have_count(0)
+    lab.set("population", "20")
+    expect(changed).to_contain_text(["Basics"])
+    expect(changed).to_have_count(1)
 
 
 def test_a_new_run_starts_from_an_old_link_with_values_that_had_no_effect(lab):

@@ -172,7 +172,7 @@ def test_a_signature_outside_the_subset_is_refused(definition, reason):
 
 def test_every_kernel_in_the_package_has_a_test_of_its_bits():
     tests = "".join(path.read_text() for path in Path(__file__).parents[1].rglob("test_*.py"))
-    checked = re.findall(r'"([\w.]+)"', " ".join(re.findall(r"with same_bits\((.*?)\)", tests, re.DOTALL)))
+    checked = re.findall(r'"([\w.]+)"', " ".join(re.findall(r"\bsame_bits\((.*?)\)", tests, re.DOTALL)))
     modules = {found.__module__ for found in kernels_under("evolarium")}
     assert {
         module for module in modules if not f"{module}.".startswith(tuple(f"{c}." for c in checked))

@@ -47,8 +47,15 @@ const PICTURES = {
   },
   creatures: () => still("pellets", 110, 200, { zoom: 1.08 }),
   walker: () => still("walker", 206, 200),
-  volleyball: async () =>
-    html`<div style="margin: -190px -170px 0">${await still("volleyball", 130, 390)}</div>`,
+  async volleyball() {
+    // The frame in which both slimes and the ball are nearest to a spot just over the fence.
+    const { left, right, ball, delay } = replays.volleyball.frames;
+    const spread = Array.from(delay, (_, n) =>
+      Math.max(-left[2 * n], right[2 * n], 3 * Math.hypot(ball[4 * n], ball[4 * n + 1] - 7)),
+    );
+    const frame = spread.indexOf(Math.min(...spread));
+    return html`<div style="margin: -190px -170px 0">${await still("volleyball", frame, 390)}</div>`;
+  },
   async ecosystem() {
     // The view is centred on the hunter that has the most company.
     replays.wild = await fetchRecording("wild");

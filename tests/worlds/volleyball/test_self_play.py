@@ -128,6 +128,8 @@ def test_a_setting_of_neats_chooses_that_kind(given, kind):
 
 @pytest.mark.parametrize("layers", [{}, {"brain.hidden": "none", "brain.feedback": True}])
 def test_a_network_with_features_answers_the_senses_as_a_plain_one_does_the_features(layers):
+    with same_bits("evolarium.brains.kinds.layered"):
+        small_run("volleyball", 0, layers).ask()
     run = small_run("volleyball", 1, layers)
     plain = run.stage.kind.express(run.individuals[0].genome, PORTS)
     senses = Random(1, "senses").normals(5 * BIAS).reshape(5, BIAS)
