@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from evolarium.runs.run import Run
+from support.pages import PHONE
 from support.widgets import finger_on, press, ready
 
 AT_THE_FENCE, AT_THE_WALL = " 2 from the fence", " 2[23] from the fence"
@@ -50,6 +51,12 @@ def test_a_match_starts_in_view_and_the_keys_play_whatever_was_clicked_last(page
     expect(widget.locator(".legend")).to_contain_text(re.compile(r"Generation 1\s"))
     run_by_key(widget, "ArrowRight", AT_THE_FENCE)
     press(widget, "Pause")
+
+    viewport = page.viewport_size
+    page.set_viewport_size(PHONE)
+    court = widget.get_by_role("img").bounding_box()
+    page.set_viewport_size(viewport)
+    assert court["x"] + court["width"] <= PHONE["width"]
 
 
 def test_a_thumb_slides_from_left_to_right_and_two_buttons_act_at_once(page):
