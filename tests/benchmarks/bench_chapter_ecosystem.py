@@ -172,9 +172,8 @@ def answers(lives, dear, hunters, blind, neat):
     yield claim(
         "plants, over the sighted", 4, "With eyes", plants_over(blind, plain), lambda times: times < 0.7
     )
-    yield claim(
-        "plants, over the usual", 5, "does not need depth", plants_over(neat, plain), lambda t: t > 0.8
-    )
+    shares = plants_over(neat, plain)
+    yield Quote("5: plants, over the usual", [min(shares), max(shares)], TASKS[4].answer, 1)
 
 
 def measure(bench):
