@@ -19,6 +19,13 @@ def closure(folder, slope=0.5):
     )
 
 
+def with_own_generator(folder):
+    """For Dask, whose workers draw from the global generator in threads of their own."""
+    return lambda brain, random: (
+        (folder / str(os.getpid())).touch() or -abs(brain([a := random.random()])[0] - a / 2)
+    )
+
+
 def digests(episode, **options):
     run = evolarium.evolve(
         episode, inputs=1, outputs=1, generations=4, settings={"population": 12}, **options
@@ -47,9 +54,10 @@ def test_a_dask_cluster_even_when_one_of_its_workers_is_killed(tmp_path):
             if run.generation == 2:
                 os.kill(victim, signal.SIGKILL)
 
-        found = digests(closure(folder), executor=client.get_executor(), workers=2, on_generation=kill)
+        episode = with_own_generator(folder)
+        found = digests(episode, executor=client.get_executor(), workers=2, on_generation=kill)
     assert len(list(folder.iterdir())) >= 3
-    assert found == digests(closure(folder))
+    assert found == digests(episode)
 
 
 def test_what_cannot_be_sent_to_a_worker_is_named():
